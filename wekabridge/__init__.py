@@ -1,0 +1,27 @@
+"""Replicate WEKA results, cross-check scikit-learn ports and convert legacy ARFF studies."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that the command line and the worker start quickly.
+_HOMES = {
+    "DataError": "errors",
+    "WekabridgeError": "errors",
+    "Dataset": "data.dataset",
+    "read_arff": "data.arff.reader",
+    "compare": "workflows.compare",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("wekabridge")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wekabridge' has no attribute {name!r}")
+    return getattr(import_module(f"wekabridge.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,3 @@
+from wekabridge.cli import main
+
+main()

@@ -1,0 +1,36 @@
+"""Messages and progress, which go to standard error."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from wekabridge.report.terminal import console, plain
+
+
+def complain(message: str) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+class MessageHandler(logging.Handler):
+    """Looks up standard error for each message, so that a progress bar can place it above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Yield a progress function. It draws only on a terminal. What a user's estimator prints goes beside it."""
+    from contextlib import redirect_stdout
+
+    if not sys.stderr.isatty():
+        with redirect_stdout(sys.stderr):
+            yield lambda label, share: None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console(stderr=True), transient=True) as bar, redirect_stdout(sys.stderr):
+        task = bar.add_task("starting", total=1)
+        yield lambda label, share: bar.update(task, description=plain(label)[:40], completed=share)

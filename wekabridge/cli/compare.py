@@ -1,0 +1,65 @@
+"""`wekabridge compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekabridge.cli import options
+from wekabridge.cli.common import progress_bar
+
+
+def compare(
+    data: options.Data,
+    learners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--learner",
+            "-m",
+            metavar="LEARNER",
+            help='Such as "weka:J48 -C 0.1", sklearn:J48, native:J48 or py:module:name. Repeat it for more. '
+            "[default: five WEKA trees and their scikit-learn equivalents]",
+        ),
+    ] = None,
+    class_name: options.ClassName = None,
+    folds: options.Folds = None,
+    split: options.Split = None,
+    split_order: options.SplitOrder = "shuffled",
+    test: options.Test = None,
+    on_train: options.OnTrain = False,
+    seed: options.Seed = 1,
+    repeats: options.Repeats = 1,
+    cost: options.Cost = None,
+    ranks: options.Ranks = None,
+    cost_scale: options.CostScale = 100,
+    cost_factor: options.CostFactor = 0.9,
+    weka: options.Weka = None,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Store predictions and scores here.")] = None,
+    details: Annotated[bool, typer.Option("--details", help="Add per-class measures and confusion matrices.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Run learners on the same folds and score them."""
+    if not learners or any(name.lower().startswith("weka:") for name in learners):
+        from wekabridge.jvm import runtime
+
+        runtime.start_early(quick=True)
+    from wekabridge.files import write_text
+    from wekabridge.report.comparison import comparison_document, show_comparison
+    from wekabridge.report.scores import to_json
+    from wekabridge.workflows.compare import compare as run
+
+    with progress_bar() as progress:
+        comparison = run(
+            data, learners, folds=folds, split=split, split_order=split_order, test=test, on_train=on_train,
+            seed=seed, repeats=repeats, cost=cost, ranks=ranks, cost_scale=cost_scale, cost_factor=cost_factor,
+            weka=weka, jobs=jobs, timeout=timeout, out=out, progress=progress, class_name=class_name,
+        )  # fmt: skip
+    if out:
+        write_text(out / "scores.json", to_json(comparison_document(comparison)))
+    if json:
+        print(to_json(comparison_document(comparison)))
+    else:
+        show_comparison(comparison, details=details)
+    raise typer.Exit(1 if comparison.failed else 0)

@@ -1,0 +1,157 @@
+"""Dates in Java's pattern language, in UTC and with English names."""
+
+import re
+from datetime import date, datetime, timedelta
+from functools import cache
+
+from wekabridge.errors import DataError, shown
+
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "NZST": 12}
+_ZONES |= {"NZDT": 13, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_RANGES = {"H": (0, 23), "k": (1, 24), "K": (0, 11), "h": (1, 12), "m": (0, 59), "s": (0, 59), "S": (0, 999)}
+_NAMES = {"M": _MONTHS, "E": _WEEKDAYS, "a": ["AM", "PM"], "G": ["AD"]}
+_PART = re.compile(r"([A-Za-z])\1*+|''|'((?:[^']|'')++)'|([^A-Za-z'])")
+_OFFSET = r"(?:GMT)?[+-]\d\d?(?::?\d\d)?"
+_EPOCH = date(1970, 1, 1).toordinal()
+_GREGORIAN_START = date(1582, 10, 15)
+_DAY_MS = 86_400_000
+_MAX_PATTERN = 200
+
+
+class DatePattern:
+    """A pattern such as `yyyy-MM-dd HH:mm`. As in Java, dates before 15 October 1582 are Julian."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+        self._parts, self._regex = _compiled(pattern)
+
+    def parse(self, text: str, *, ignore_rest: bool = False) -> float:
+        """Return milliseconds since 1970."""
+        match = self._regex.match(text)
+        if match and text[match.end() :].strip() and not ignore_rest:
+            raise DataError(
+                f"the pattern {shown(self.pattern)} leaves out the end of {shown(text)}. "
+                "Extend the pattern, or drop that part as WEKA does with --like-weka."
+            )
+        try:
+            if match:
+                return float(self._milliseconds(match.groups()))
+        except (ValueError, OverflowError):
+            pass
+        raise DataError(f"{shown(text)} is not a date of the form {shown(self.pattern)}. Mend it, or write ?.")
+
+    def _milliseconds(self, texts: tuple[str, ...]) -> int:
+        fields = [(letter, count) for letter, count, _ in self._parts if letter]
+        found = {letter: _value(letter, count, text) for (letter, count), text in zip(fields, texts, strict=True)}
+        year = found.get("y", 1970)
+        if "D" in found:
+            if not 1 <= found["D"] <= _days(year + 1, 1, 1) - _days(year, 1, 1):
+                raise ValueError
+            days = _days(year, 1, 1) + found["D"] - 1
+        else:
+            days = _days(year, found.get("M", 1), found.get("d", 1))
+        if "E" in found and "d" in found and (days + 3) % 7 + 1 != found["E"]:
+            raise ValueError
+        hour = found.get("h", found.get("K", 0)) % 12 + 12 * (found.get("a", 1) - 1)
+        hour = found.get("H", found.get("k", hour)) % 24
+        minutes = hour * 60 + found.get("m", 0) - found.get("Z", 0)
+        return days * _DAY_MS + (minutes * 60 + found.get("s", 0)) * 1000 + found.get("S", 0)
+
+    def format(self, milliseconds: float) -> str:
+        days, rest = divmod(int(milliseconds), _DAY_MS)
+        year, month, day = _calendar(days)
+        time = datetime.min + timedelta(milliseconds=rest)
+        values = {"y": year, "M": month, "d": day, "D": days - _days(year, 1, 1) + 1, "E": (days + 3) % 7 + 1}
+        values |= {"H": time.hour, "k": time.hour or 24, "K": time.hour % 12, "h": time.hour % 12 or 12, "G": 1}
+        values |= {"a": time.hour // 12 + 1, "m": time.minute, "s": time.second, "S": rest % 1000}
+        texts = []
+        for letter, count, literal in self._parts:
+            if letter in ("", "Z"):
+                texts.append(literal)
+            elif _is_named(letter, count):
+                texts.append(_NAMES[letter][values[letter] - 1][: None if count > 3 else 3])
+            else:
+                texts.append(str(values[letter] % 100 if (letter, count) == ("y", 2) else values[letter]).zfill(count))
+        return "".join(texts)
+
+
+def _is_named(letter: str, count: int) -> bool:
+    return letter in _NAMES and (letter != "M" or count > 2)
+
+
+@cache
+def _compiled(pattern: str) -> tuple[list[tuple[str, int, str]], re.Pattern[str]]:
+    """Split a pattern into (letter, count, literal) parts, and build the expression that reads them."""
+    matches = list(_PART.finditer(pattern[:_MAX_PATTERN]))
+    if "".join(match[0] for match in matches) != pattern:
+        raise DataError(f"{shown(pattern)} is not a date pattern. Close its quote, and keep it short.")
+    parts = []
+    for match in matches:
+        letter = (match[1] or "").replace("L", "M")
+        if not letter:
+            parts.append(("", 0, (match[2] or match[3] or "'").replace("''", "'")))
+        elif letter in "zZX":
+            parts.append(("Z", 1, {"z": "UTC", "Z": "+0000", "X": "Z"}[letter]))
+        elif letter in "yMdDEaGHkKhmsS":
+            parts.append((letter, len(match[0]), ""))
+        else:
+            raise DataError(
+                f"the date pattern {shown(pattern)} has the letter {letter}, which is not supported. "
+                "Use y for the year, M for the month and d for the day, and quote other text."
+            )
+    pieces = []
+    for (letter, count, literal), (following, following_count, _) in zip(parts, [*parts, ("", 0, "")][1:], strict=True):
+        if not letter:
+            pieces.append(re.escape(literal))
+        elif letter == "Z":
+            pieces.append(rf"[ \t]*+({_OFFSET}|(?i:{'|'.join(_ZONES)}))")
+        elif _is_named(letter, count):
+            pieces.append(f"((?i:{'|'.join(_NAMES[letter] + [name[:3] for name in _NAMES[letter]])}))")
+        else:
+            # Only a number that touches the next one is limited to its width.
+            touches = following not in ("", "Z") and not _is_named(following, following_count)
+            pieces.append(rf"[ \t]*+(\d{{1,{count if touches else 18}}}+)")
+    return parts, re.compile("".join(pieces), re.ASCII)
+
+
+def _value(letter: str, count: int, text: str) -> int:
+    if letter == "Z":
+        if text.upper() in _ZONES:
+            return _ZONES[text.upper()] * 60
+        offset = text.removeprefix("GMT").replace(":", "")
+        hours, minutes = divmod(int(offset[1:]), 100) if len(offset) > 3 else (int(offset[1:]), 0)
+        if hours > 23 or minutes > 59:
+            raise ValueError
+        return (hours * 60 + minutes) * (-1 if offset[0] == "-" else 1)
+    if _is_named(letter, count):
+        return [name[:3].lower() for name in _NAMES[letter]].index(text[:3].lower()) + 1
+    value = int(text)
+    if letter == "y" and count <= 2 and len(text) == 2:
+        first = date.today().year - 80
+        return first + (value - first) % 100
+    low, high = _RANGES.get(letter, (1, 9999))
+    if not low <= value <= high:
+        raise ValueError
+    return value
+
+
+def _days(year: int, month: int, day: int) -> int:
+    """Days since 1970."""
+    if (year, month, day) >= (1582, 10, 15):
+        return date(year, month, day).toordinal() - _EPOCH
+    if (year, month, day) > (1582, 10, 4):
+        raise ValueError
+    day_of_year = date(2001 if year % 4 else 2000, month, day).timetuple().tm_yday
+    return (year - 1) * 365 + (year - 1) // 4 + day_of_year - 2 - _EPOCH
+
+
+def _calendar(days: int) -> tuple[int, int, int]:
+    """The inverse of `_days`."""
+    if days + _EPOCH >= _GREGORIAN_START.toordinal():
+        day = date.fromordinal(days + _EPOCH)
+        return day.year, day.month, day.day
+    cycles, rest = divmod(days + _EPOCH + 1, 1461)
+    day = date(2001, 1, 1) + timedelta(rest)
+    return cycles * 4 + day.year - 2000, day.month, day.day

@@ -1,0 +1,112 @@
+"""`read_arff`."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.arff.fast import FastReader
+from wekabridge.data.arff.header import read_header
+from wekabridge.data.arff.rows import Block, RowReader
+from wekabridge.data.arff.tokens import check_line_length
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.encoded import Encoded
+from wekabridge.errors import DataError
+from wekabridge.files import FilePath, read_utf8
+
+_BLOCK_BYTES = 2**21
+
+
+def read_arff(
+    path: FilePath, *, class_name: str | None = None, encoding: str | None = None, like_weka: bool = False
+) -> Dataset:
+    """Read an ARFF file, plain or gzipped.
+
+    Parameters
+    ----------
+    class_name
+        The class attribute. By default the last one, as in WEKA.
+    encoding
+        Needed only if the file is not in UTF-8, UTF-16 or Windows-1252.
+    like_weka
+        Drop or shift values where WEKA does so silently, instead of raising `DataError`.
+    """
+    try:
+        data = Dataset.from_encoded(parse_arff(read_utf8(path, encoding), like_weka=like_weka))
+        return data if class_name is None else data.with_class(class_name)
+    except DataError as error:
+        raise error.at(path) from None
+
+
+def parse_arff(content: bytes, *, like_weka: bool = False) -> Encoded:
+    """Parse UTF-8 text whose lines end in line feeds."""
+    header = read_header(content, like_weka)
+    reader = RowReader(header.attributes, like_weka)
+    spans = _spans(content, header.end)
+    block = _joined(_blocks(content, spans, reader), len(header.attributes), len(spans))
+    return Encoded(header.relation, header.attributes, block.values, block.weights, -1, reader.pools, block.sparse_rows)
+
+
+def _spans(content: bytes, start: int) -> list[tuple[int, int]]:
+    """Cut the rows into blocks, each starting at a line feed."""
+    spans = []
+    while start < len(content):
+        end = content.find(b"\n", start + _BLOCK_BYTES)
+        end = len(content) if end < 0 else end
+        last_line = content.rfind(b"\n", start, end) + 1
+        try:
+            check_line_length(end - last_line)
+        except DataError as error:
+            raise error.at(None, content.count(b"\n", 0, last_line) + 1) from None
+        spans.append((start, end))
+        start = end
+    return spans
+
+
+def _blocks(content: bytes, spans: list[tuple[int, int]], reader: RowReader) -> Iterator[Block]:
+    fast = FastReader(reader)
+    # A bag is read once for each cell, not once for each distinct text.
+    plain = all(attribute.kind != "relational" for attribute in reader.attributes)
+    threads = min(os.cpu_count() or 1, 8)
+    with ThreadPoolExecutor(threads) as pool:
+        ahead: deque[Future[Any]] = deque()
+        for position, (start, end) in enumerate(spans):
+            while plain and len(ahead) <= threads and position + len(ahead) < len(spans):
+                ahead.append(pool.submit(fast.split, content, *spans[position + len(ahead)]))
+            table = ahead.popleft().result() if plain else None
+            block = None if table is None else fast.read(table)
+            try:
+                yield block or reader.read(content[start:end].decode())
+            except DataError as error:
+                raise DataError(error.message, line=content.count(b"\n", 0, start) + (error.line or 1)) from None
+
+
+def _joined(blocks: Iterable[Block], width: int, count: int) -> Block:
+    """Join blocks. Dense ones go straight into one array, so that a large file is not held twice."""
+    dense, rows = np.empty((0, width), order="F"), 0
+    later: list[Block] = []
+    weights = [np.ones(0)]
+    for position, block in enumerate(blocks):
+        weights.append(block.weights)
+        if later or block.sparse_rows is not None:
+            later.append(block)
+            continue
+        end = rows + len(block.values)
+        if end > len(dense):
+            # Room for the blocks to come, with a margin that costs nothing until it is touched.
+            grown = np.empty((end + int(1.1 * len(block.values) * (count - position - 1)), width), order="F")
+            grown[:rows] = dense[:rows]
+            dense = grown
+        dense[rows:end] = block.values
+        rows = end
+    if not later:
+        return Block(dense[:rows], np.concatenate(weights))
+    from scipy.sparse import csr_matrix, vstack
+
+    parts = [Block(dense[:rows], np.ones(rows)), *later]
+    flags = [np.zeros(len(part.weights), bool) if part.sparse_rows is None else part.sparse_rows for part in parts]
+    values = vstack([csr_matrix(part.values) for part in parts], format="csr")
+    return Block(values, np.concatenate(weights), np.concatenate(flags))

@@ -1,0 +1,24 @@
+"""What an ARFF header says about one column."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["numeric", "nominal", "string", "date", "relational"]
+
+DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind = "numeric"
+    labels: tuple[str, ...] = ()
+    date_pattern: str | None = None
+    weight: float = 1.0
+    children: tuple["Attribute", ...] = ()
+    """The columns inside a relational attribute."""
+
+
+def number_text(value: float) -> str:
+    """Spell a number with the fewest digits that Python and Java both read back to the same bits."""
+    return repr(float(value)).removesuffix(".0").replace("inf", "Infinity")

@@ -1,0 +1,102 @@
+"""How each kind of attribute is held in a pandas column, and how such a column becomes floats."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, number_text
+from wekabridge.errors import DataError, shown
+
+
+def label_text(value: Any) -> str:
+    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def nominal_column(cells: Any, *, ascending: bool = False) -> pd.Categorical:
+    """Turn values into labels, in order of first appearance or in ascending order."""
+    codes, values = pd.factorize(np.asarray(cells, dtype=object), sort=ascending)
+    return _categorical(codes, values)
+
+
+def _categorical(codes: np.ndarray, values: Any) -> pd.Categorical:
+    # 1 and "1" are one label.
+    merged, labels = pd.factorize(np.array([label_text(value) for value in values], dtype=object))
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], list(labels))
+
+
+def typed_column(column: pd.Series) -> Any:
+    """Return any pandas column as the array that a `Dataset` holds."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _categorical(column.cat.codes.to_numpy(), dtype.categories)
+    if isinstance(dtype, pd.SparseDtype) and types.is_numeric_dtype(dtype) and dtype.fill_value == 0:
+        return column.array.astype(pd.SparseDtype(float, 0.0))
+    if dtype == np.dtype(object):
+        column = column.infer_objects()
+    content = types.infer_dtype(column, skipna=True)
+    if content in ("datetime64", "datetime", "date"):
+        return pd.to_datetime(column, utc=True).dt.tz_localize(None).array
+    if content in ("floating", "integer", "mixed-integer-float", "decimal"):
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    if content in ("complex", "timedelta64", "timedelta") or not all(map(types.is_scalar, column)):
+        raise DataError(f"column {shown(column.name)} holds {content} values. Make them numbers or labels.")
+    return nominal_column(column)
+
+
+def attribute_of(column: pd.Series, declared: Attribute | None) -> Attribute:
+    """Describe a column as it is now, keeping what its header declared beyond that."""
+    found = Attribute(str(column.name), weight=declared.weight if declared else 1.0)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return replace(found, kind="nominal", labels=tuple(map(label_text, column.dtype.categories)))
+    if types.is_datetime64_any_dtype(column.dtype):
+        if declared and declared.date_pattern:
+            return declared
+        fractions = (column.dropna().dt.microsecond != 0).any()
+        return replace(found, kind="date", date_pattern=DEFAULT_DATE_PATTERN + (".SSS" if fractions else ""))
+    if types.is_numeric_dtype(column.dtype):
+        return found
+    return declared if declared and declared.kind == "relational" else replace(found, kind="string")
+
+
+def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[Any]]:
+    """Return a column as floats, with the pool of texts or bags that they point to."""
+    if attribute.kind == "numeric":
+        sparse = isinstance(column.dtype, pd.SparseDtype) and column.dtype.fill_value == 0
+        return column.array if sparse else column.to_numpy(dtype=float, na_value=np.nan), []
+    if attribute.kind == "date":
+        moments = column.to_numpy(dtype="datetime64[ms]")
+        return np.where(np.isnat(moments), np.nan, moments.astype(np.int64)), []
+    pool: list[Any] = []
+    if attribute.kind == "nominal":
+        codes = column.cat.codes.to_numpy()
+    elif attribute.kind == "string":
+        pool = list(dict.fromkeys(text for text in column if isinstance(text, str)))
+        positions = {text: position for position, text in enumerate(pool)}
+        codes = np.array([positions.get(text, -1) for text in column], dtype=int)
+    else:
+        present = np.array([isinstance(bag, pd.DataFrame) for bag in column], dtype=bool)
+        codes, pool = np.where(present, np.cumsum(present) - 1, -1), list(column[present])
+    return np.where(codes < 0, np.nan, codes), pool
+
+
+def decode_column(attribute: Attribute, cells: Any, pool: list[Any]) -> Any:
+    """The inverse of `encode_column`. `cells` is a vector or one column of a sparse matrix."""
+    if not isinstance(cells, np.ndarray):
+        if attribute.kind == "numeric":
+            return pd.arrays.SparseArray.from_spmatrix(cells)
+        cells = cells.toarray().ravel()
+    if attribute.kind == "numeric":
+        return cells
+    missing = np.isnan(cells)
+    whole = np.where(missing, -1, cells).astype(np.int64)
+    if attribute.kind == "date":
+        return np.where(missing, np.datetime64("NaT", "ms"), whole.astype("datetime64[ms]"))
+    if attribute.kind == "nominal":
+        return pd.Categorical.from_codes(whole, list(attribute.labels), validate=False)
+    objects = np.full(len(pool) + 1, None, dtype=object)
+    for position, item in enumerate(pool):
+        objects[position] = item
+    return pd.Series(objects[whole], dtype=object)

@@ -1,0 +1,173 @@
+"""`Dataset`: a pandas frame with what ARFF knows beyond it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
+from wekabridge.data.columns import attribute_of, decode_column, encode_column, typed_column
+from wekabridge.data.encoded import Encoded
+from wekabridge.errors import DataError, listed, shown, suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A table of rows to learn from.
+
+    In `frame`, nominal columns are categoricals in declared order, dates are UTC without a zone, a relational
+    cell is a frame, and the numeric columns of a sparse file are pandas sparse arrays.
+    """
+
+    relation: str
+    frame: pd.DataFrame
+    weights: np.ndarray
+    class_name: str
+    declared: Mapping[str, Attribute] = field(default_factory=dict, repr=False)
+    """The header, for what a frame cannot hold: date patterns, attribute weights, relational columns."""
+    sparse_rows: np.ndarray | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, *, relation: str = "data", weights: Any = None) -> "Dataset":
+        """Make a dataset of any frame. Text and booleans become labels, in order of first appearance."""
+        names = [str(name) for name in frame.columns]
+        if not names:
+            raise DataError("the frame has no columns. Give it at least the class.")
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise DataError(f"two columns are named {shown(twice)}. Rename one.")
+        typed = pd.DataFrame({str(name): typed_column(column) for name, column in frame.items()}, copy=False)
+        weights = np.ones(len(typed)) if weights is None else np.array(weights, dtype=float)
+        if weights.shape != (len(typed),) or not (np.isfinite(weights) & (weights >= 0)).all():
+            raise DataError(f"the weights must be {len(typed)} finite numbers, none negative: one for each row.")
+        sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in typed.dtypes)
+        return cls(relation, typed, weights, names[-1], sparse_rows=np.ones(len(typed), bool) if sparse else None)
+
+    @classmethod
+    def from_encoded(cls, encoded: Encoded) -> "Dataset":
+        values = encoded.values if encoded.sparse_rows is None else encoded.values.tocsc()
+        columns = {}
+        for index, attribute in enumerate(encoded.attributes):
+            cells = values[:, index] if encoded.sparse_rows is None else values[:, index : index + 1]
+            pool = encoded.pools.get(index, [])
+            if attribute.kind == "relational":
+                pool = [_bag_frame(bag) for bag in pool]
+            columns[attribute.name] = decode_column(attribute, cells, pool)
+        return cls(
+            encoded.relation,
+            pd.DataFrame(columns, copy=False),
+            encoded.weights,
+            encoded.attributes[encoded.class_index].name,
+            {attribute.name: attribute for attribute in encoded.attributes},
+            encoded.sparse_rows,
+        )
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def X(self) -> pd.DataFrame:
+        """All columns but the class."""
+        predictors = self.frame.drop(columns=self.class_name)
+        # WEKA's RandomTree seeds itself from a row's text, so estimators need to know how ARFF spelled the row.
+        if self.class_index != self.frame.shape[1] - 1:
+            predictors.attrs["class_index"] = self.class_index
+        patterns = {name: a.date_pattern for name, a in self.declared.items() if a.kind == "date"}
+        if any(pattern != DEFAULT_DATE_PATTERN for pattern in patterns.values()):
+            predictors.attrs["date_patterns"] = patterns
+        return predictors
+
+    @property
+    def y(self) -> pd.Series:
+        """The class column."""
+        return self.frame[self.class_name]
+
+    @property
+    def class_index(self) -> int:
+        return int(self.frame.columns.get_loc(self.class_name))
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return tuple(attribute_of(column, self.declared.get(name)) for name, column in self.frame.items())
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The class labels, in declared order."""
+        return attribute_of(self.y, None).labels
+
+    @property
+    def classes(self) -> np.ndarray:
+        """Each row's class as a position in `labels`, or -1 if it is unknown."""
+        return self.y.cat.codes.to_numpy(dtype=np.int64)
+
+    def column_name(self, name: str) -> str:
+        """Return the column that a user means by `name`, in whichever letter case."""
+        names = list(self.frame.columns)
+        matches = [name] if name in names else [other for other in names if other.casefold() == name.casefold()]
+        if len(matches) != 1:
+            remedy = suggestion(name, names, f"The columns are {listed(names)}.")
+            raise DataError(f"there is no column {shown(name)}. {remedy}")
+        return matches[0]
+
+    def with_class(self, name: str) -> "Dataset":
+        return replace(self, class_name=self.column_name(name))
+
+    def with_column(self, name: str, cells: Any) -> "Dataset":
+        frame = self.frame.copy(deep=False)
+        frame[name] = cells
+        return replace(self, frame=frame)
+
+    def without(self, names: Sequence[str]) -> "Dataset":
+        """Drop columns. If the class goes, the last column left becomes the class."""
+        frame = self.frame.drop(columns=[self.column_name(name) for name in names])
+        if frame.shape[1] == 0:
+            raise DataError("no column is left. Drop fewer columns.")
+        return replace(self, frame=frame, class_name=self.class_name if self.class_name in frame else frame.columns[-1])
+
+    def encode(self) -> Encoded:
+        attributes = self.attributes
+        pools: dict[int, list[Any]] = {}
+        dense = np.empty(self.frame.shape if self.sparse_rows is None else (0, 0))
+        stored = []
+        for index, (attribute, (_, column)) in enumerate(zip(attributes, self.frame.items(), strict=True)):
+            cells, pool = encode_column(attribute, column)
+            if attribute.kind == "relational":
+                pools[index] = [_encoded_bag(attribute, bag) for bag in pool]
+            elif attribute.kind == "string":
+                pools[index] = pool
+            if self.sparse_rows is None:
+                dense[:, index] = cells
+            else:
+                stored.append(_stored_cells(cells))
+        values = dense if self.sparse_rows is None else _compressed(stored, len(self))
+        return Encoded(self.relation, attributes, values, self.weights, self.class_index, pools, self.sparse_rows)
+
+
+def _stored_cells(cells: Any) -> tuple[np.ndarray, np.ndarray]:
+    if isinstance(cells, pd.arrays.SparseArray):
+        return cells.sp_index.indices, cells.sp_values
+    rows = np.flatnonzero((cells != 0) | np.signbit(cells))
+    return rows, cells[rows]
+
+
+def _compressed(columns: list[tuple[np.ndarray, np.ndarray]], rows: int) -> Any:
+    from scipy.sparse import csc_matrix
+
+    starts = np.cumsum([0] + [len(positions) for positions, _ in columns])
+    positions, cells = (np.concatenate(part) for part in zip(*columns, strict=True))
+    return csc_matrix((cells, positions, starts), shape=(rows, len(columns))).tocsr()
+
+
+def _bag_frame(bag: Encoded) -> pd.DataFrame:
+    frame = Dataset.from_encoded(bag).frame
+    if (bag.weights != 1).any():
+        frame.attrs["weights"] = bag.weights.tolist()
+    return frame
+
+
+def _encoded_bag(attribute: Attribute, bag: pd.DataFrame) -> Encoded:
+    weights = np.array(bag.attrs.get("weights", np.ones(len(bag))))
+    children = {child.name: child for child in attribute.children}
+    return replace(Dataset(attribute.name, bag, weights, bag.columns[-1], children).encode(), class_index=-1)

@@ -1,0 +1,40 @@
+"""A dataset as plain arrays: the form that crosses to the worker and enters the native trees."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.attribute import Attribute
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """Every cell is a float: a number, a label's position, milliseconds since 1970, or NaN for missing."""
+
+    relation: str
+    attributes: tuple[Attribute, ...]
+    values: Any
+    """An array of rows by attributes, or a SciPy CSR matrix if any row is sparse."""
+    weights: np.ndarray
+    class_index: int = -1
+    """-1 if there is no class."""
+    pools: dict[int, list[Any]] = field(default_factory=dict)
+    """For each string or relational column, the texts or `Encoded` bags that its cells point to."""
+    sparse_rows: np.ndarray | None = None
+    """Which rows are sparse. WEKA's RandomTree seeds itself from a row's text, so this changes results."""
+
+    def dense(self) -> np.ndarray:
+        return self.values if self.sparse_rows is None else self.values.toarray()
+
+    def select(self, columns: list[int]) -> "Encoded":
+        """Keep these predictors, in this order, and the class after them."""
+        kept = [*columns, self.class_index]
+        values = self.values[:, kept]
+        return replace(
+            self,
+            attributes=tuple(self.attributes[column] for column in kept),
+            values=values if self.sparse_rows is None else values.sorted_indices(),
+            class_index=len(columns),
+            pools={new: self.pools[old] for new, old in enumerate(kept) if old in self.pools},
+        )

@@ -1,0 +1,60 @@
+"""The errors that wekabridge raises on purpose. Each message gives a cause and a remedy."""
+
+import difflib
+from collections.abc import Iterable
+from os import PathLike
+
+
+class WekabridgeError(Exception):
+    """Base of all errors that a user can act on."""
+
+
+class UsageError(WekabridgeError, ValueError):
+    """An argument or option is wrong."""
+
+
+class DataError(WekabridgeError, ValueError):
+    """A file or frame cannot be used as it is."""
+
+    def __init__(self, message: str, path: str | PathLike[str] | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.path = path
+        self.line = line
+
+    def at(self, path: str | PathLike[str] | None, line: int | None = None) -> "DataError":
+        """Return this error with its place filled in, where it has none yet."""
+        return DataError(self.message, self.path or path, self.line or line)
+
+    def __str__(self) -> str:
+        place = [str(self.path)] if self.path else []
+        if self.line:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class LearnerError(WekabridgeError, ValueError):
+    """A learner refused the data, crashed or ran out of time."""
+
+
+class SetupError(WekabridgeError):
+    """Java, a jar or an optional library is not available."""
+
+
+def shown(text: object, limit: int = 60) -> str:
+    """Quote a user's text for a one-line message."""
+    text = str(text)
+    return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def listed(names: Iterable[object], limit: int = 8) -> str:
+    """Join the first few names for a one-line message."""
+    texts = [shown(name)[1:-1] for name in names]
+    return ", ".join(texts[:limit]) + (f" and {len(texts) - limit} more" if len(texts) > limit else "")
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Return "Did you mean ...?" with the closest choice, or `otherwise` if none is close."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(word[:200].casefold(), folded, n=1)
+    return f"Did you mean {shown(folded[close[0]])}?" if close else otherwise

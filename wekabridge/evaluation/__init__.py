@@ -1,0 +1,1 @@
+"""Splits, predictions, measures and significance tests: NumPy in, NumPy out."""

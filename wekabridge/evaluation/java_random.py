@@ -1,0 +1,46 @@
+"""The numbers of java.util.Random, on which WEKA's folds depend."""
+
+import numpy as np
+
+MULTIPLIER = 0x5DEECE66D
+INCREMENT = 11
+MASK = 2**48 - 1
+
+# The state after k steps is _POWERS[k-1] * state + _OFFSETS[k-1], which lets NumPy draw many at once.
+_POWERS = np.cumprod(np.full(4096, MULTIPLIER, dtype=np.uint64))
+_OFFSETS = np.cumsum(np.append(np.uint64(1), _POWERS[:-1])) * np.uint64(INCREMENT)
+
+
+class JavaRandom:
+    def __init__(self, seed: int) -> None:
+        self.state = (seed ^ MULTIPLIER) & MASK
+
+    def _states(self, count: int) -> np.ndarray:
+        return ((_POWERS[:count] * np.uint64(self.state) + _OFFSETS[:count]) & np.uint64(MASK)).astype(np.int64)
+
+    def integers(self, bounds: np.ndarray) -> np.ndarray:
+        """Draw one integer below each bound, in turn."""
+        drawn = np.empty(len(bounds), dtype=np.int64)
+        done = 0
+        while done < len(bounds):
+            bound = bounds[done : done + len(_POWERS)].astype(np.int64)
+            states = self._states(len(bound))
+            bits = states >> 17
+            values = np.where(bound & (bound - 1) == 0, (bound * bits) >> 31, bits % bound)
+            rejected = np.flatnonzero(bits - bits % bound + bound > 2**31)
+            good = int(rejected[0]) if len(rejected) else len(bound)
+            drawn[done : done + good] = values[:good]
+            self.state = int(states[min(good, len(bound) - 1)])
+            done += good
+        return drawn
+
+    def real(self) -> float:
+        high, self.state = self._states(2).tolist()
+        return ((high >> 22 << 27) + (self.state >> 21)) / 2**53
+
+    def shuffled(self, rows: np.ndarray) -> np.ndarray:
+        order = rows.tolist()
+        partners = self.integers(np.arange(len(order), 1, -1)).tolist()
+        for position, partner in zip(range(len(order) - 1, 0, -1), partners, strict=True):
+            order[position], order[partner] = order[partner], order[position]
+        return np.array(order, dtype=np.int32)

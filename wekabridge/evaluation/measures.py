@@ -1,0 +1,126 @@
+"""The list of measures. One entry here reaches the JSON, the frames, the rankings and the tests of a study."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from wekabridge.errors import UsageError, listed, shown, suggestion
+from wekabridge.evaluation import costs
+from wekabridge.evaluation.confusion import (
+    Confusion,
+    accuracy,
+    class_rates,
+    kappa,
+    macro_average,
+    ratio,
+    weighted_average,
+)
+from wekabridge.evaluation.curves import class_areas
+from wekabridge.evaluation.predictions import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known about a run, with the intermediate results that several measures share."""
+
+    confusion: Confusion
+    predictions: Predictions | None = None
+    cost: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, source: Predictions | Confusion, cost: np.ndarray | None = None) -> "Evidence":
+        return cls(source, None, cost) if isinstance(source, Confusion) else cls(source.confusion, source, cost)
+
+    @cached_property
+    def per_class(self) -> dict[str, np.ndarray]:
+        scored = self.predictions is not None and self.predictions.probabilities is not None
+        return class_rates(self.confusion) | (class_areas(self.predictions) if self.predictions and scored else {})
+
+    def mean_error(self, power: int, *, of_priors: bool = False) -> float:
+        """The mean absolute or squared error. Both sum over classified rows; the priors' divides by all rows."""
+        if self.predictions is None:
+            return math.nan
+        given = self.predictions
+        estimates = given.priors if of_priors else given.probabilities
+        if estimates is None:
+            return math.nan
+        used = (given.actual >= 0) & (given.predicted >= 0)
+        errors = estimates[used]
+        errors[np.arange(len(errors)), given.actual[used]] -= 1
+        total = (np.abs(errors) ** power).mean(axis=1) @ given.weight[used]
+        return ratio(total, self.confusion.total if of_priors else self.confusion.counts.sum())
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A pure function of the evidence. It gives NaN where the evidence cannot support it."""
+
+    name: str
+    title: str
+    direction: int
+    """1 if higher is better, -1 if lower is better, 0 for a plain count."""
+    function: Callable[[Evidence], float]
+
+    def __call__(self, source: Predictions | Confusion, cost: np.ndarray | None = None) -> float:
+        return float(self.function(Evidence.of(source, cost)))
+
+
+def _weighted(name: str, evidence: Evidence) -> float:
+    return weighted_average(evidence.per_class[name], evidence.confusion) if name in evidence.per_class else math.nan
+
+
+def _macro(name: str, evidence: Evidence) -> float:
+    return macro_average(evidence.per_class[name]) if name in evidence.per_class else math.nan
+
+
+def _relative_error(power: int, evidence: Evidence) -> float:
+    return 100 * ratio(evidence.mean_error(power), evidence.mean_error(power, of_priors=True)) ** (1 / power)
+
+
+def _costed(function: Callable[[Confusion, np.ndarray], float], evidence: Evidence) -> float:
+    return math.nan if evidence.cost is None else function(evidence.confusion, evidence.cost)
+
+
+MEASURES = {
+    measure.name: measure
+    for measure in (
+        Measure("total", "Total", 0, lambda e: e.confusion.total),
+        Measure("correct", "Correct", 1, lambda e: e.confusion.correct),
+        Measure("unclassified", "Unclassified", -1, lambda e: e.confusion.unclassified),
+        Measure("accuracy", "Accuracy", 1, lambda e: accuracy(e.confusion)),
+        Measure("kappa", "Kappa", 1, lambda e: kappa(e.confusion)),
+        Measure("mae", "MAE", -1, lambda e: e.mean_error(1)),
+        Measure("rmse", "RMSE", -1, lambda e: math.sqrt(e.mean_error(2))),
+        Measure("rae", "RAE %", -1, partial(_relative_error, 1)),
+        Measure("rrse", "RRSE %", -1, partial(_relative_error, 2)),
+        Measure("sensitivity", "Sensitivity", 1, partial(_weighted, "sensitivity")),
+        Measure("specificity", "Specificity", 1, partial(_weighted, "specificity")),
+        Measure("precision", "Precision", 1, partial(_weighted, "precision")),
+        Measure("f_measure", "F", 1, partial(_weighted, "f_measure")),
+        Measure("mcc", "MCC", 1, partial(_weighted, "mcc")),
+        Measure("auc", "AUC", 1, partial(_weighted, "auc")),
+        Measure("weka_auc", "WEKA's AUC", 1, partial(_weighted, "weka_auc")),
+        Measure("auc_optimistic", "Optimistic AUC", 1, partial(_weighted, "auc_optimistic")),
+        Measure("auc_pessimistic", "Pessimistic AUC", 1, partial(_weighted, "auc_pessimistic")),
+        Measure("auc_macro", "Macro AUC", 1, partial(_macro, "auc")),
+        Measure("auc_hand_till", "Hand-Till AUC", 1, partial(_macro, "auc_hand_till")),
+        Measure("prc_area", "PRC area", 1, partial(_weighted, "prc_area")),
+        Measure("weka_prc_area", "WEKA's PRC area", 1, partial(_weighted, "weka_prc_area")),
+        Measure("mcm", "MCM", -1, partial(_costed, costs.mcm)),
+        Measure("average_cost", "Average cost", -1, partial(_costed, costs.average_cost)),
+        Measure("total_cost", "Total cost", -1, partial(_costed, costs.total_cost)),
+    )
+}
+
+COST_MEASURES = ("mcm", "average_cost", "total_cost")
+
+
+def find_measure(name: str) -> Measure:
+    choices = [measure.name for measure in MEASURES.values() if measure.direction]
+    if name.lower() not in choices:
+        remedy = suggestion(name, choices, f"The measures are {listed(choices, len(choices))}.")
+        raise UsageError(f"There is no measure {shown(name)}. {remedy}")
+    return MEASURES[name.lower()]

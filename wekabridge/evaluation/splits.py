@@ -1,0 +1,155 @@
+"""WEKA's ways of dividing rows into training and test rows, row for row and in training order."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from wekabridge.errors import DataError, UsageError
+from wekabridge.evaluation.java_random import JavaRandom
+
+Rows = tuple[np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    repeat: int
+    fold: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+Splits = tuple[Split, ...]
+
+
+@dataclass(frozen=True)
+class Resampling:
+    """How to make splits. Repeat r, counted from 0, uses the seed `seed + r`."""
+
+    method: Literal["folds", "split", "test", "train"] = "folds"
+    folds: int = 10
+    percent: float = 66
+    seed: int = 1
+    repeats: int = 1
+    order: Literal["shuffled", "stratified", "preserved"] = "shuffled"
+    """For a percentage split: the Explorer's shuffle, the Experimenter's stratified draw, or file order."""
+
+    @classmethod
+    def choose(
+        cls,
+        folds: int | None = None,
+        split: float | None = None,
+        test: bool = False,
+        on_train: bool = False,
+        seed: int = 1,
+        repeats: int = 1,
+        order: Literal["shuffled", "stratified", "preserved"] = "shuffled",
+    ) -> "Resampling":
+        """Build a resampling from a user's options, of which at most one picks the method."""
+        if (folds is not None) + (split is not None) + test + on_train > 1:
+            raise UsageError("Give only one of --folds, --split, --test and --on-train.")
+        if split is not None:
+            return cls("split", percent=split, seed=seed, repeats=repeats, order=order)
+        method: Literal["test", "train", "folds"] = "test" if test else "train" if on_train else "folds"
+        return cls(method, 10 if folds is None else folds, seed=seed, repeats=repeats, order=order)
+
+    def __post_init__(self) -> None:
+        if self.folds < 2:
+            raise UsageError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
+        if not 1 <= self.percent < 100:
+            raise UsageError(f"--split is the percentage of rows that train, such as 66, not {self.percent:g}.")
+        if self.repeats < 1:
+            raise UsageError(f"--repeats must be at least 1, not {self.repeats}.")
+        if self.repeats > 1 and not self.is_random:
+            raise UsageError("Every repeat would be the same. Use --repeats with --folds or a shuffled --split.")
+        if self.order not in ("shuffled", "stratified", "preserved"):
+            raise UsageError(f"--split-order is shuffled, stratified or preserved, not {self.order!r}.")
+        if self.order != "shuffled" and self.method != "split":
+            raise UsageError("--split-order applies to a percentage split. Add --split, or leave it out.")
+
+    @property
+    def is_random(self) -> bool:
+        return self.method == "folds" or (self.method == "split" and self.order != "preserved")
+
+    def __str__(self) -> str:
+        text = {
+            "folds": f"{self.folds}-fold cross-validation",
+            "split": f"{self.percent:g}% split" + ("" if self.order == "shuffled" else f" ({self.order})"),
+            "test": "supplied test set",
+            "train": "evaluation on the training set",
+        }[self.method]
+        if self.repeats > 1:
+            return f"{self.repeats} x {text}, seeds {self.seed} to {self.seed + self.repeats - 1}"
+        return f"{text}, seed {self.seed}" if self.is_random else text
+
+    def splits(self, classes: np.ndarray, label_count: int, test_rows: int = 0) -> Splits:
+        """Divide rows by their classes (-1 for unknown). A supplied test set is the last `test_rows` of them."""
+        return tuple(
+            Split(repeat, fold, train, test)
+            for repeat in range(self.repeats)
+            for fold, (train, test) in enumerate(self._rows(classes, label_count, test_rows, self.seed + repeat))
+        )
+
+    def _rows(self, classes: np.ndarray, label_count: int, test_rows: int, seed: int) -> Iterator[Rows]:
+        rows = np.arange(len(classes), dtype=np.int32)
+        if self.method == "folds":
+            yield from cross_validation(classes, self.folds, seed)
+        elif self.method == "train":
+            yield rows, rows
+        elif self.method == "test":
+            yield rows[: len(rows) - test_rows], rows[len(rows) - test_rows :]
+        else:
+            if self.order == "stratified":
+                train, test = _stratified_split(classes, label_count, self.percent, seed)
+            else:
+                rows = JavaRandom(seed).shuffled(rows) if self.order == "shuffled" else rows
+                train, test = np.split(rows, [math.floor(len(rows) * self.percent / 100 + 0.5)])
+            if not len(train) or not len(test):
+                raise DataError(f"a {self.percent:g}% split of {len(rows)} rows leaves one side empty. Change --split.")
+            yield train, test
+
+
+def cross_validation(classes: np.ndarray, folds: int, seed: int) -> Iterator[Rows]:
+    """Yield the training and test rows of each fold, as WEKA's stratified cross-validation makes them."""
+    if len(classes) < folds:
+        raise DataError(f"{len(classes)} rows are too few for {folds} folds. Use at most --folds {len(classes)}.")
+    random = JavaRandom(seed)
+    order = stratified(random.shuffled(np.arange(len(classes))), classes, folds)
+    for train, test in consecutive_folds(order, folds):
+        yield random.shuffled(train), test
+
+
+def stratified(rows: np.ndarray, classes: np.ndarray, folds: int) -> np.ndarray:
+    """Group rows by class, by WEKA's exchanges, then deal them out so that consecutive blocks are balanced."""
+    order = rows.copy()
+    start = 0
+    while start < len(order):
+        members = np.flatnonzero(classes[order[start:]] == classes[order[start]]).tolist()
+        rest = order[start:].tolist()
+        for target, source in enumerate(members):
+            rest[target], rest[source] = rest[source], rest[target]
+        order[start:] = rest
+        start += len(members)
+    return np.concatenate([order[fold::folds] for fold in range(folds)])
+
+
+def consecutive_folds(rows: np.ndarray, folds: int) -> Iterator[Rows]:
+    start = 0
+    for test in np.array_split(rows, folds):
+        yield np.concatenate([rows[:start], rows[start + len(test) :]]), test
+        start += len(test)
+
+
+def _stratified_split(classes: np.ndarray, label_count: int, percent: float, seed: int) -> Rows:
+    random = JavaRandom(seed)
+    order = random.shuffled(np.arange(len(classes)))
+    train, test = [], []
+    for label in [*range(label_count), -1]:
+        members = order[classes[order] == label]
+        share = len(members) * percent / 100
+        size = math.floor(share) + (random.real() < share - math.floor(share))
+        train.append(members[:size])
+        test.append(members[size:])
+    return random.shuffled(np.concatenate(train)), random.shuffled(np.concatenate(test))

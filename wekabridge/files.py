@@ -1,0 +1,100 @@
+"""Reading text and writing files atomically."""
+
+import codecs
+import gzip
+import os
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wekabridge.errors import DataError, UsageError, shown
+
+FilePath = str | os.PathLike[str]
+
+MAX_UNPACKED_BYTES = 2**31
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """Return a file's content, unpacked if its name ends in .gz."""
+    try:
+        if Path(path).suffix.lower() != ".gz":
+            return Path(path).read_bytes()
+        with gzip.open(path) as packed:
+            size = 0
+            while block := packed.read(2**22):  # measured first, so that a refusal costs no memory
+                size += len(block)
+                check_unpacked_size(size, path)
+            packed.seek(0)
+            return packed.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(f"not a whole gzip file ({error}). Pack or fetch it again.", path) from None
+    except OSError as error:
+        raise DataError(f"cannot be read ({error.strerror}). Check the path.", path) from None
+
+
+def check_unpacked_size(size: int, path: FilePath) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES // 2**20
+        raise DataError(f"unpacks to more than the limit of {limit} MiB. Store it as plain ARFF or CSV.", path)
+
+
+def read_utf8(path: FilePath, encoding: str | None = None) -> bytes:
+    """Return a text file as UTF-8, with no byte order mark and with line feeds as line ends."""
+    content = read_bytes(path)
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+        possible = {name for match in matches for name in match.could_be_from_charset}
+        del matches  # each holds a decoded copy
+        encoding = min(possible, key=_ENCODINGS.index, default="utf_8")
+    try:
+        if encoding != "utf_8" or not content.isascii():
+            content = content.decode(encoding).encode()
+    except LookupError:
+        raise UsageError(f"{shown(encoding)} is not a text encoding. Use a name such as utf-8 or cp1250.") from None
+    except UnicodeError:
+        raise DataError(f"is not text in {encoding}. If it is text, name its encoding with --encoding.", path) from None
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n")
+        content = content.replace(b"\r", b"\n")
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    return read_utf8(path, encoding).decode()
+
+
+def check_replaceable(path: FilePath, overwrite: bool) -> None:
+    if not overwrite and Path(path).exists():
+        raise UsageError(f"{path} exists. Choose another name, or replace it with --overwrite (overwrite=True).")
+
+
+@contextmanager
+def atomic(path: FilePath, *, overwrite: bool = True) -> Iterator[Path]:
+    """Yield a temporary path that becomes `path` only if the block succeeds."""
+    check_replaceable(path, overwrite)
+    target = Path(path).resolve()
+    temporary = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.is_file():
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    except OSError as error:
+        reason = error.strerror or error
+        raise DataError(f"cannot be written ({reason}). Free some space or choose another folder.", path) from None
+    finally:
+        if temporary.exists():
+            temporary.unlink()
+
+
+def write_text(path: FilePath, text: str, *, overwrite: bool = True) -> None:
+    with atomic(path, overwrite=overwrite) as temporary:
+        temporary.write_bytes(text.encode())

@@ -1,0 +1,1 @@
+"""Jars, the worker process, and the only code that touches Java."""

@@ -1,0 +1,107 @@
+"""Starting the JVM, loading each release's classes, and turning Java's exceptions into ours."""
+
+import logging
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import jpype
+from jpype import JArray, JClass, JString
+
+from wekabridge.errors import LearnerError, UsageError, WekabridgeError, shown, suggestion
+from wekabridge.jvm.process import Exhausted
+from wekabridge.jvm.release import Scheme, find_release
+
+_started_with: list[str] = []
+
+
+def start() -> None:
+    from weka.core import jvm
+
+    # Java runs on Python's threads here, and -Xss alone would not reach them.
+    size, unit = re.findall(r"-xss(\d+)([kmg]?)", os.environ["JAVA_TOOL_OPTIONS"].lower())[-1]
+    threading.stack_size(int(size) * 1024 ** ("", "k", "m", "g").index(unit))
+    _started_with[:] = find_release().classpath()
+    jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
+
+
+class Weka:
+    """The classes of one release. Any but the bundled one gets a class loader of its own."""
+
+    def __init__(self, classpath: tuple[str, ...]) -> None:
+        loaders = JClass("java.lang.ClassLoader")
+        if list(classpath) == _started_with:
+            self.loader = loaders.getSystemClassLoader()
+        else:
+            urls = JArray(JClass("java.net.URL"))([JClass("java.io.File")(jar).toURI().toURL() for jar in classpath])
+            self.loader = JClass("java.net.URLClassLoader")(urls, loaders.getPlatformClassLoader())
+        self._classes: dict[str, Any] = {}
+        self.is_legacy = self.loader.getResource("weka/core/DenseInstance.class") is None
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._classes:
+            self._classes[name] = JClass(name, loader=self.loader)
+        return self._classes[name]
+
+    def create(self, scheme: Scheme) -> Any:
+        made = self[scheme.class_name]()
+        options = JArray(JString)(scheme.options)
+        if isinstance(made, self["weka.core.OptionHandler"]):
+            made.setOptions(options)
+        self["weka.core.Utils"].checkForRemainingOptions(options)
+        for name, value in scheme.properties:
+            _set_property(made, name, value)
+        return made
+
+
+def _set_property(target: Any, name: str, value: object) -> None:
+    setters = {
+        re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", method.getName()[3:]).lower(): method
+        for method in target.getClass().getMethods()
+        if method.getName().startswith("set") and [kind.isPrimitive() for kind in method.getParameterTypes()] == [True]
+    }
+    if name not in setters:
+        remedy = suggestion(name, setters, f"It has {', '.join(sorted(setters))}.")
+        raise UsageError(f"{target.getClass().getSimpleName()} has no option {shown(name)}. {remedy}")
+    try:
+        getattr(target, setters[name].getName())(value)
+    except TypeError:
+        kind = setters[name].getParameterTypes()[0].getName()
+        raise UsageError(f"The option {name} takes a value of type {kind}, not {value!r}.") from None
+
+
+_loaded = cache(Weka)
+_loading = threading.Lock()
+
+
+@contextmanager
+def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerError) -> Iterator[Weka]:
+    """Give this thread a release's classes. A Java exception in the block is raised as `failure`."""
+    with _loading:
+        weka = _loaded(classpath)
+    JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
+    try:
+        yield weka
+    except jpype.JException as error:
+        raise _translated(error, failure) from None
+
+
+def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
+    while error.getCause() is not None:
+        error = error.getCause()
+    kind = error.getClass().getSimpleName()
+    if kind == "OutOfMemoryError":
+        return Exhausted("Java ran out of memory. Use fewer --jobs, or set WEKABRIDGE_JAVA_OPTIONS=-Xmx16g or more.")
+    if kind == "StackOverflowError":
+        return Exhausted("Java ran out of stack on a deep model. Set WEKABRIDGE_JAVA_OPTIONS=-Xss512m or more.")
+    message = " ".join((error.getMessage() or "").split())[:400]
+    speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in ("Exception", "IllegalArgumentException")
+    return failure(message if message and speaks_for_itself else f"{kind}: {message}")
+
+
+def java_version() -> str:
+    return str(JClass("java.lang.System").getProperty("java.version"))

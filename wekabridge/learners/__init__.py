@@ -1,0 +1,1 @@
+"""Real WEKA, the scikit-learn equivalents, and the lookup of learners by name."""

@@ -1,0 +1,52 @@
+"""`Learner`: what the runner needs from anything that can be compared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.evaluation.splits import Splits
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A learner's output for the test rows of one split. Columns and classes are in declared order."""
+
+    position: int
+    predicted: np.ndarray
+    probabilities: np.ndarray | None
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    data: Dataset
+    splits: Splits
+    columns: Sequence[list[int]] | None = None
+    """For each split, the predictors that attribute selection kept."""
+    jobs: int = 1
+    timeout: float | None = None
+
+
+class Learner(ABC):
+    name: str
+    note: str = ""
+    """What a reader of its results should know, such as preparation that was added."""
+    weka_version: str | None = None
+
+    def java_version(self) -> str | None:
+        """The version of the Java that runs it, if any does."""
+        return None
+
+    def check(self) -> None:  # noqa: B027
+        """Raise `UsageError` now if the learner could never run, before others have spent time."""
+
+    @abstractmethod
+    def run(self, job: Job) -> Iterator[Answer]:
+        """Train and test on every split, in any order. Raise `LearnerError` on failure."""
+
+    @abstractmethod
+    def identity(self) -> dict[str, Any]:
+        """All that decides its predictions besides the data, as JSON. Stored results are reused only if equal."""

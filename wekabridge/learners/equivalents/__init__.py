@@ -1,0 +1,34 @@
+"""The `sklearn:` learners: as close to WEKA's as scikit-learn's own parts get. docs/differences.md has the table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+
+from wekabridge.learners.equivalents.binned import BayesTree, BinnedTree
+from wekabridge.learners.equivalents.encoding import Indicators
+from wekabridge.learners.equivalents.pruning import PrunedTree
+
+
+def j48() -> Any:
+    tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=1)
+    return make_pipeline(Indicators(), PrunedTree(tree, "pessimistic"))
+
+
+def simple_cart() -> Any:
+    tree = DecisionTreeClassifier(criterion="gini", min_samples_leaf=2, random_state=1)
+    return make_pipeline(Indicators(), PrunedTree(tree, "folds"))
+
+
+def random_tree() -> Any:
+    return make_pipeline(Indicators(), DecisionTreeClassifier(criterion="entropy", max_features="sqrt", random_state=1))
+
+
+EQUIVALENTS: dict[str, Callable[[], Any]] = {
+    "J48": j48,
+    "NBTree": BayesTree,
+    "SimpleCart": simple_cart,
+    "Id3": BinnedTree,
+    "RandomTree": random_tree,
+}

@@ -1,0 +1,103 @@
+"""From a dataset's frame to the numbers that scikit-learn's learners take."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.tree import DecisionTreeClassifier
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.errors import LearnerError, shown
+
+
+class _FrameEncoder(TransformerMixin, BaseEstimator):
+    def _learn_columns(self, X: pd.DataFrame) -> Any:
+        for name, dtype in X.dtypes.items():
+            if pd.api.types.is_string_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
+                raise LearnerError(f"Cannot handle the text in {shown(name)}. Use --drop or --nominal on it.")
+        self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in X.dtypes], dtype=int)
+        self.nominal_ = np.flatnonzero(self.label_counts_)
+        self.numeric_ = np.flatnonzero(self.label_counts_ == 0)
+        return self._values(X)
+
+    def _values(self, X: pd.DataFrame) -> Any:
+        is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
+        data = Dataset("", X, np.ones(len(X)), X.columns[-1], sparse_rows=np.ones(len(X), bool) if is_sparse else None)
+        return data.encode().values
+
+    def _imputers(self, values: Any) -> list[tuple[np.ndarray, SimpleImputer]]:
+        """Modes and means, as WEKA's ReplaceMissingValues."""
+        return [
+            (columns, SimpleImputer(strategy=strategy, keep_empty_features=True).fit(values[:, columns]))
+            for columns, strategy in ((self.nominal_, "most_frequent"), (self.numeric_, "mean"))
+            if len(columns)
+        ]
+
+
+class Indicators(_FrameEncoder):
+    """Numbers as they are, and one indicator for each label (one in all for a pair of labels).
+
+    A missing label makes all its indicators NaN, which scikit-learn's trees route by themselves.
+    With `impute`, and always for sparse data, modes and means fill in instead.
+    """
+
+    def __init__(self, impute: bool = False) -> None:
+        self.impute = impute
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        values = self._learn_columns(X)
+        self.imputers_ = self._imputers(values) if self.impute or sparse.issparse(values) else []
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Any:
+        values = self._values(X)
+        parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]
+        parts = parts or [values[:, columns] for columns in (self.nominal_, self.numeric_) if len(columns)]
+        if len(self.nominal_):
+            codes = parts[0].toarray() if sparse.issparse(values) else parts[0]
+            parts[0] = one_hot(np.nan_to_num(codes), self.label_counts_[self.nominal_], sparse.issparse(values))
+            if not self.imputers_:
+                widths = np.where(self.label_counts_ == 2, 1, self.label_counts_)[self.nominal_]
+                parts[0][np.repeat(np.isnan(codes), widths, axis=1)] = np.nan
+        return sparse.hstack(parts, format="csr") if sparse.issparse(values) else np.hstack(parts)
+
+
+def one_hot(codes: np.ndarray, counts: np.ndarray, as_sparse: bool = False) -> Any:
+    categories = [np.arange(count, dtype=float) for count in counts]
+    encoder = OneHotEncoder(categories=categories, drop="if_binary", sparse_output=as_sparse, dtype=np.float32)
+    return encoder.fit_transform(codes.astype(float))
+
+
+class Bins(_FrameEncoder):
+    """Imputes, then turns each number into the bin of a small entropy tree on that column alone."""
+
+    def fit(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> Self:
+        values = self._learn_columns(X)
+        self.imputers_ = self._imputers(values)
+        values, classes = self._filled(values), pd.factorize(y)[0]
+        # In place of Fayyad and Irani's test, a cut must save the bits that it takes to describe it.
+        bits = np.log2(len(values)) + np.log2(3.0 ** min(classes.max() + 1, 4))
+        cutter = DecisionTreeClassifier(criterion="entropy", min_impurity_decrease=bits / len(values), random_state=1)
+        self.cuts_ = {}
+        for column in self.numeric_:
+            tree = cutter.fit(values[:, [column]], classes, sample_weight).tree_
+            self.cuts_[column] = np.sort(tree.threshold[tree.feature >= 0])
+        self.counts_ = self.label_counts_.copy()
+        self.counts_[self.numeric_] = [len(cuts) + 1 for cuts in self.cuts_.values()]
+        return self
+
+    def _filled(self, values: Any) -> np.ndarray:
+        values = values.toarray() if sparse.issparse(values) else values
+        for columns, imputer in self.imputers_:
+            values[:, columns] = imputer.transform(values[:, columns])
+        return values
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        values = self._filled(self._values(X))
+        for column, cuts in self.cuts_.items():
+            values[:, column] = np.searchsorted(cuts, values[:, column])
+        return values.astype(int)

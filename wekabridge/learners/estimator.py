@@ -1,0 +1,114 @@
+"""Any scikit-learn classifier as a `Learner`."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from multiprocessing.pool import ThreadPool
+from typing import Any
+
+import cloudpickle
+import numpy as np
+import pandas as pd
+
+from wekabridge.data.columns import label_text
+from wekabridge.errors import LearnerError, WekabridgeError, shown
+from wekabridge.evaluation.predictions import most_probable
+from wekabridge.jvm.process import Worker
+from wekabridge.learners.base import Answer, Job, Learner
+
+_worker = Worker()
+
+
+class EstimatorLearner(Learner):
+    """Runs the fresh estimators that `make` returns. As in WEKA, the most probable class is the prediction."""
+
+    asks_for_labels = False
+
+    def __init__(self, name: str, make: Callable[[], Any], note: str = "") -> None:
+        self.name = name
+        self.make = make
+        self.note = note
+
+    def identity(self) -> dict[str, Any]:
+        return {"name": self.name, "scikit-learn": version("scikit-learn"), "wekabridge": version("wekabridge")}
+
+    def run(self, job: Job) -> Iterator[Answer]:
+        if job.timeout is None:
+            return self._run_here(job)
+        # Only a process can be stopped in the middle of a fit.
+        work = cloudpickle.dumps(partial(self.run, replace(job, timeout=None)))
+        _worker.call(f"{__name__}:_load_libraries")
+        return _worker.stream(f"{__name__}:_run_pickled", work, timeout=job.timeout)
+
+    def _run_here(self, job: Job) -> Iterator[Answer]:
+        predictors = job.data.X
+        with ThreadPool(min(job.jobs, len(job.splits))) as pool, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The least populated class|Found unknown categories")
+            yield from pool.imap_unordered(partial(self._answer, job, predictors), range(len(job.splits)))
+
+    def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:
+        data, split = job.data, job.splits[position]
+        if job.columns is not None:
+            predictors = predictors[data.frame.columns[job.columns[position]]]
+            predictors.attrs.pop("class_index", None)
+        try:
+            estimator = self.make()
+            fit(estimator, predictors.iloc[split.train], data.y.iloc[split.train], data.weights[split.train])
+            test = predictors.iloc[split.test]
+            probabilities = declared_probabilities(estimator, test, data.labels)
+            if probabilities is not None and not self.asks_for_labels:
+                return Answer(position, most_probable(probabilities), probabilities)
+            predicted = _positions(np.ravel(estimator.predict(test)), data.labels)
+            if probabilities is not None:
+                predicted[~probabilities.any(axis=1)] = -1
+            return Answer(position, predicted, probabilities)
+        except WekabridgeError:
+            raise
+        except Exception as error:
+            raise LearnerError(f"{type(error).__name__}: {' '.join(str(error).split())[:400]}") from error
+
+
+def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> Any:
+    """Fit an estimator on the rows of known class, with row weights if any differ from 1."""
+    from sklearn.pipeline import Pipeline
+    from sklearn.utils.validation import has_fit_parameter
+
+    if not getattr(estimator, "takes_unknown_classes", False):
+        known = y.notna().to_numpy()
+        X, y, weights = X[known], y[known], weights[known]
+    if (weights == 1).all():
+        return estimator.fit(X, y)
+    prefix, last = "", estimator
+    while isinstance(last, Pipeline):
+        prefix, last = f"{prefix}{last.steps[-1][0]}__", last.steps[-1][1]
+    if not has_fit_parameter(last, "sample_weight"):
+        raise LearnerError(f"The rows have weights, but {type(last).__name__} takes none. Use a learner that does.")
+    return estimator.fit(X, y, **{f"{prefix}sample_weight": weights})
+
+
+def declared_probabilities(estimator: Any, X: pd.DataFrame, labels: tuple[str, ...]) -> np.ndarray | None:
+    """An estimator's probabilities, with one column for each declared label."""
+    if not hasattr(estimator, "predict_proba"):
+        return None
+    probabilities = np.zeros((len(X), len(labels)))
+    probabilities[:, _positions(estimator.classes_, labels)] = estimator.predict_proba(X)
+    return probabilities
+
+
+def _positions(values: Any, labels: tuple[str, ...]) -> np.ndarray:
+    texts = [label_text(value) for value in values]
+    positions = pd.Index(labels).get_indexer(texts)
+    if (positions < 0).any():
+        raise LearnerError(f"It answers {shown(texts[positions.argmin()])}, which is no class. Return the labels of y.")
+    return positions
+
+
+def _load_libraries() -> None:
+    """Import scikit-learn before the clock starts."""
+    import sklearn.pipeline  # noqa: F401
+
+
+def _run_pickled(work: bytes) -> Iterator[Answer]:
+    return cloudpickle.loads(work)()

@@ -1,0 +1,61 @@
+"""From a name such as `weka:J48 -C 0.1` to a `Learner`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.errors import UsageError, listed, shown, suggestion
+from wekabridge.jvm.release import Release
+from wekabridge.learners.base import Learner
+from wekabridge.learners.estimator import EstimatorLearner
+from wekabridge.learners.user import UserLearner, import_learner
+from wekabridge.learners.weka import WekaLearner, prepared_id3
+
+TREES = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree")
+
+
+def find_learner(choice: Any, release: Release) -> Learner:
+    """Return the learner for a name, an estimator, or a (name, estimator) pair."""
+    if isinstance(choice, Learner):
+        return choice
+    if isinstance(choice, tuple):
+        return UserLearner(*choice)
+    if not isinstance(choice, str):
+        return UserLearner(f"py:{getattr(choice, '__name__', type(choice).__name__)}", choice)
+    family, _, rest = (part.strip() for part in choice.partition(":"))
+    name = f"{family.lower()}:{rest}"
+    if family.lower() == "weka":
+        return WekaLearner(name, rest, release)
+    if family.lower() == "sklearn":
+        from wekabridge.learners.equivalents import EQUIVALENTS
+
+        tree = _known(rest, list(EQUIVALENTS), "scikit-learn equivalent")
+        return EstimatorLearner(f"sklearn:{tree}", EQUIVALENTS[tree])
+    if family.lower() == "py":
+        return import_learner(name)
+    raise UsageError(
+        f"The learner {shown(choice)} needs a prefix: weka:, sklearn:, native: or py:. For example, weka:J48."
+    )
+
+
+def _known(name: str, names: Sequence[str], kind: str) -> str:
+    for known in names:
+        if known.casefold() == name.casefold():
+            return known
+    raise UsageError(f"There is no {kind} {shown(name)}. {suggestion(name, names, f'Use one of {listed(names)}.')}")
+
+
+def weka_trees(data: Dataset, release: Release) -> list[Learner]:
+    return [prepared_id3(data, release) if tree == "Id3" else find_learner(f"weka:{tree}", release) for tree in TREES]
+
+
+def default_line_up(data: Dataset, release: Release) -> list[Learner]:
+    """Each of the five trees, followed by its scikit-learn equivalent."""
+    equivalents = [find_learner(f"sklearn:{tree}", release) for tree in TREES]
+    return [learner for pair in zip(weka_trees(data, release), equivalents, strict=True) for learner in pair]
+
+
+def counterpart(name: str) -> str | None:
+    """The name of the WEKA learner that a `sklearn:` or `native:` learner stands for."""
+    family, _, rest = name.partition(":")
+    return f"weka:{rest}" if family in ("sklearn", "native") else None

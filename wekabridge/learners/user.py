@@ -1,0 +1,72 @@
+"""The user's own estimator, named `py:package.module:name` or passed as an object."""
+
+import hashlib
+import importlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from wekabridge.errors import UsageError, shown, suggestion
+from wekabridge.learners.estimator import EstimatorLearner
+
+
+class UserLearner(EstimatorLearner):
+    """Its own `predict` gives the label, since that is what the user's program does."""
+
+    asks_for_labels = True
+
+    def __init__(self, name: str, source: Any, folder: Path | None = None) -> None:
+        try:
+            self.estimator = source if hasattr(source, "fit") and not isinstance(source, type) else source()
+        except Exception as error:
+            raise UsageError(f"{name} gives no classifier ({error}). Name an estimator, or a function that makes one.") from None
+        if not (hasattr(self.estimator, "fit") and hasattr(self.estimator, "predict")):
+            raise UsageError(f"{name} has no fit and predict. Name an estimator, or a function that makes one.")
+        self.folder = folder
+        super().__init__(name, self.fresh)
+
+    def fresh(self) -> Any:
+        """A copy of the estimator in which every unset `random_state` is 1, so that a run can be repeated."""
+        from sklearn.base import clone
+
+        estimator = clone(self.estimator, safe=False)
+        parameters = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        unset = {key: 1 for key, value in parameters.items() if key.split("__")[-1] == "random_state" and value is None}
+        return estimator.set_params(**unset) if unset else estimator
+
+    def identity(self) -> dict[str, Any]:
+        import joblib
+
+        if self.folder is None:
+            # Code that lives only in memory cannot be recognised later, so its results are never reused.
+            return super().identity() | {"run": os.urandom(8).hex()}
+        files = {Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())}
+        own = sorted(file for file in files if self.folder in file.parents and _is_users(file) and file.is_file())
+        code = hashlib.sha256(b"".join(file.read_bytes() for file in own)).hexdigest()
+        try:
+            settings = joblib.hash(self.estimator)
+        except Exception:  # a lambda cannot be pickled, but the source files cover it
+            settings = None
+        return super().identity() | {"code_sha256": code, "settings": settings}
+
+
+def _is_users(file: Path) -> bool:
+    return not {"site-packages", "dist-packages"} & set(file.parts) and Path(__file__).parents[1] not in file.parents
+
+
+def import_learner(name: str) -> UserLearner:
+    module_name, _, attribute = name.removeprefix("py:").rpartition(":")
+    if not module_name or not attribute:
+        raise UsageError(f"{shown(name)} lacks a part. Write py:package.module:name.")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        module = importlib.import_module(module_name)
+    except Exception as error:
+        raise UsageError(f"{name} cannot be imported ({error!r}). Run from its folder, or set PYTHONPATH.") from None
+    if not hasattr(module, attribute):
+        raise UsageError(f"{module_name} has no {shown(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}")
+    top = sys.modules[module_name.partition(".")[0]]
+    file = getattr(top, "__file__", None) or getattr(module, "__file__", None)
+    return UserLearner(name, getattr(module, attribute), Path(file).parent if file else None)

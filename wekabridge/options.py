@@ -1,0 +1,24 @@
+"""WEKA's option syntax: words, and double-quoted groups with backslash escapes."""
+
+import re
+from collections.abc import Iterable
+
+from wekabridge.errors import UsageError, shown
+
+_OPTION = re.compile(r'"((?:[^"\\]++|\\.)*+)"|([^\s"]\S*+)|"', re.DOTALL)
+_ESCAPES = {"\\": "\\\\", "'": "\\'", "\t": "\\t", "\n": "\\n", "\r": "\\r", '"': '\\"', "%": "\\%"}
+_UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
+
+
+def split_options(text: str) -> list[str]:
+    options = []
+    for match in _OPTION.finditer(text):
+        if match[0] == '"':
+            raise UsageError(f"A quote in the options {shown(text)} never closes. Close it.")
+        options.append(match[2] or re.sub(r"\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), match[1]))
+    return options
+
+
+def join_options(options: Iterable[str]) -> str:
+    escapes = str.maketrans(_ESCAPES)
+    return " ".join(f'"{o.translate(escapes)}"' if re.search(r'[\s"]', o) or not o else o for o in options)

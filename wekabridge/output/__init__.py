@@ -1,0 +1,1 @@
+"""Readers of what WEKA wrote. Nothing here starts Java."""

@@ -1,0 +1,1 @@
+"""Terminal tables, JSON, HTML, LaTeX and plots. Nothing here computes a measure."""

@@ -1,0 +1,90 @@
+"""A `Comparison`, for the terminal and as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wekabridge.report.scores import scores_document, show_classes, title_of
+from wekabridge.report.terminal import figure, percent, say, show_table
+from wekabridge.workflows.results import RANKED, Comparison, Result
+
+
+def _ranks(comparison: Comparison, result: Result) -> dict[str, int | None]:
+    return {str(name): int(rank) or None for name, rank in comparison.rankings.loc[result.name].fillna(0).items()}
+
+
+def comparison_document(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "weka_version": comparison.weka_version,
+        "relation": comparison.relation,
+        "rows": comparison.rows,
+        "class": comparison.class_name,
+        "labels": comparison.labels,
+        "resampling": asdict(comparison.resampling),
+        "cost_matrix": comparison.cost_matrix,
+        "results": [
+            {
+                **{key: getattr(result, key) for key in ("learner", "error", "note", "weka_version", "seconds")},
+                "agreement": comparison.agreement["agreement"].get(result.name),
+                "ranks": _ranks(comparison, result),
+                **scores_document(result.scores),
+            }
+            for result in comparison.results
+        ],
+        "remarks": comparison.remarks,
+    }
+
+
+def heading(comparison: Comparison) -> str:
+    classes = f"{len(comparison.labels)} classes of {comparison.class_name}"
+    return f"{comparison.rows} rows, {classes}; {comparison.resampling}; WEKA {comparison.weka_version}"
+
+
+def _spread(result: Result) -> str:
+    assert result.scores is not None
+    return f"{100 * result.scores.fold_mean('accuracy'):.1f} ±{100 * result.scores.fold_std('accuracy'):4.1f}"
+
+
+def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
+    say(f"{comparison.relation[:60]}: {heading(comparison)}", style="bold")
+    say()
+    costed = comparison.cost_matrix is not None
+    measures = ["correct", "accuracy", "kappa", *(["auc", "mcm", "average_cost"] if costed else ["mae", "auc"])]
+    has_folds = any(len(scores.by_fold["total"]) > 1 for _, scores in comparison.scored())
+    titles = ["Learner", *(title_of(name).replace("Average", "Avg") for name in measures)]
+    titles += ["Folds"] * has_folds + ["Ranks"]
+    rows, footnotes = [], []
+    for result in comparison.results:
+        name = result.name
+        if notes := _notes(result):
+            footnotes.append(f"[{len(footnotes) + 1}] {name}: {notes}")
+            name += f" [{len(footnotes)}]"
+        if result.error:
+            rows.append([name, "failed", *[""] * (len(titles) - 2)])
+            continue
+        figures = [figure(measure, result.value(measure), result.weka_version) for measure in measures]
+        ranks = "/".join(str(rank or "?") for rank in _ranks(comparison, result).values())
+        rows.append([name, *figures, *([_spread(result)] if has_folds else []), ranks])
+    show_table(titles, rows)
+    say()
+    legend = f"Ranks: by {' / '.join(RANKED[name] for name in comparison.rankings)}."
+    say(legend + (" Folds: mean and standard deviation of accuracy." if has_folds else ""), style="dim")
+    for footnote in footnotes:
+        say(footnote)
+    if len(comparison.agreement):
+        shares = (f"{name} {percent(share)}" for name, share in comparison.agreement["agreement"].items())
+        say(f"Rows with WEKA's label: {', '.join(shares)}.")
+    for remark in comparison.remarks:
+        say(remark)
+    if details:
+        for result, scores in comparison.scored():
+            say(f"\n{result.name}", style="bold")
+            others = ("mae", "rmse", "rae", "rrse", "auc_pessimistic", "auc_optimistic", "auc_macro", "auc_hand_till")
+            say(", ".join(f"{title_of(name)} {figure(name, scores.pooled[name], result.weka_version)}" for name in others))
+            say()
+            show_classes(scores, result.weka_version)
+
+
+def _notes(result: Result) -> str:
+    unclassified = result.value("unclassified")
+    parts = [result.error, result.note, f"{figure('total', unclassified)} unclassified" if unclassified > 0 else ""]
+    return "; ".join(part for part in parts if part)

@@ -1,0 +1,59 @@
+"""One run's scores, for the terminal and as JSON."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+
+from wekabridge.evaluation.measures import MEASURES
+from wekabridge.evaluation.scores import Scores
+from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.rounding import trimmed
+
+_PER_CLASS = ("sensitivity", "specificity", "precision", "f_measure", "mcc", "auc", "prc_area")
+
+
+def to_json(document: Any) -> str:
+    """Strict JSON, with null for what is undefined."""
+    return json.dumps(_jsonable(document), indent=2, allow_nan=False)
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def scores_document(scores: Scores | None) -> dict[str, Any]:
+    if scores is None:
+        return dict.fromkeys([*MEASURES, "confusion", "per_class", "fold_mean", "fold_std"])
+    return {
+        **scores.pooled,
+        "confusion": scores.confusion.counts,
+        "per_class": scores.per_class,
+        "fold_mean": {name: scores.fold_mean(name) for name in scores.by_fold} or None,
+        "fold_std": {name: scores.fold_std(name) for name in scores.by_fold} or None,
+    }
+
+
+def title_of(measure: str) -> str:
+    return MEASURES[measure].title + (" %" if measure == "accuracy" else "")
+
+
+def show_classes(scores: Scores, weka_version: str | None = None) -> None:
+    """Print the measures of each class, then the confusion matrix."""
+    labels, names = scores.confusion.labels, [name for name in _PER_CLASS if name in scores.per_class]
+    rows = [[label, *(figure(n, scores.per_class[n][i], weka_version) for n in names)] for i, label in enumerate(labels)]
+    rows.append(["Weighted average", *(figure(name, scores.pooled[name], weka_version) for name in names)])
+    show_table(["Class", *map(title_of, names)], rows)
+    say()
+    short = sum(len(label) + 2 for label in labels) < 75
+    heads = list(labels) if short else [str(number) for number in range(1, len(labels) + 1)]
+    counts = zip(heads, labels, scores.confusion.counts, strict=True)
+    rows = [[label if short else f"{head} {label}", *(trimmed(count, 2) for count in row)] for head, label, row in counts]
+    show_table(["True \\ predicted", *heads], rows)

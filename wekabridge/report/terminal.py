@@ -1,0 +1,64 @@
+"""What all terminal output shares. Users' text is never read as markup or as control codes."""
+
+import math
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from wekabridge.rounding import fixed, rule_of, trimmed
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SUMMARY = ("total", "correct", "unclassified", "total_cost")
+_FOUR_DECIMALS = ("kappa", "mae", "rmse", "rae", "rrse", "mcm", "average_cost")
+
+
+def plain(text: object) -> str:
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], str(text))
+
+
+def console(*, stderr: bool = False) -> Console:
+    width = shutil.get_terminal_size((100, 24)).columns
+    return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
+
+
+def say(text: str = "", *, style: str | None = None, wrap: bool = True) -> None:
+    console().print(plain(text), style=style, soft_wrap=not wrap)
+
+
+def show_table(titles: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
+    """Print a table. Text wraps to fit; a figure is never cut, even if the table then outgrows the terminal."""
+    cells = [[plain(cell) for cell in row] for row in [titles, *rows]]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    needed = 0
+    for position, title in enumerate(cells[0]):
+        is_text = position < text_columns
+        widest = max(len(row[position]) for row in cells)
+        needed += 2 + (min(widest, 18) if is_text else widest)
+        table.add_column(title, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text)
+    for row in cells[1:]:
+        table.add_row(*row)
+    screen = console()
+    screen.width = max(screen.width, needed)
+    screen.print(table)
+
+
+def figure(measure: str, value: float, weka_version: str | None = None) -> str:
+    """Print a measure with the digits and the rounding that WEKA gives it."""
+    if math.isnan(value):
+        return "?"
+    if measure in _SUMMARY:
+        return trimmed(value, 4, rule_of(weka_version))
+    if measure == "accuracy":
+        return fixed(100 * value, 4, rule_of(weka_version))
+    if measure in _FOUR_DECIMALS:
+        return fixed(value, 4, rule_of(weka_version))
+    return fixed(value, 3, rule_of(weka_version, class_table=True))
+
+
+def percent(share: float) -> str:
+    """One decimal, and never 100.0% for less than all."""
+    return "?" if math.isnan(share) else f"{min(100 * share, 100 if share == 1 else 99.9):.1f}%"

@@ -1,0 +1,74 @@
+"""`compare`: several learners on the same splits of one data set."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
+from wekabridge.evaluation.splits import Resampling
+from wekabridge.files import FilePath
+from wekabridge.jvm.release import Release, find_release
+from wekabridge.learners.base import Learner
+from wekabridge.learners.lookup import default_line_up, find_learner
+from wekabridge.workflows.cells import run_cell
+from wekabridge.workflows.costs import Costs
+from wekabridge.workflows.problem import Problem
+from wekabridge.workflows.results import Comparison
+from wekabridge.workflows.runner import Limits, Progress, check_learners, part_of, silent
+from wekabridge.workflows.store import Store, open_store
+
+
+def compare(
+    data: Any,
+    learners: Sequence[Any] | str | None = None,
+    *,
+    folds: int | None = None,
+    split: float | None = None,
+    split_order: Any = "shuffled",
+    test: Any = None,
+    on_train: bool = False,
+    seed: int = 1,
+    repeats: int = 1,
+    cost: Any = None,
+    ranks: Mapping[str, float] | str | None = None,
+    cost_scale: float = DEFAULT_SCALE,
+    cost_factor: float = DEFAULT_FACTOR,
+    weka: FilePath | None = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    out: FilePath | None = None,
+    progress: Progress = silent,
+    **reading: Any,
+) -> Comparison:
+    """Run learners on the same splits and score them.
+
+    `data` and `test` are paths, frames or datasets. A learner is a name such as `"weka:J48 -C 0.1"`, an estimator,
+    or a (name, estimator) pair; by default the five WEKA trees run beside their scikit-learn equivalents.
+    The other arguments are the command's options, and `reading` goes to `read_data`.
+    A learner that fails gets an `error` in its result while the others finish.
+    """
+    resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
+    limits, release = Limits(jobs, timeout), find_release(weka)
+    problem = Problem.load(data, resampling, test=test, costs=Costs(cost, ranks, cost_scale, cost_factor), reading=reading)
+    choices = [learners] if isinstance(learners, str) else learners
+    chosen = [find_learner(c, release) for c in choices] if choices else default_line_up(problem.data, release)
+    check_learners(chosen)
+    with open_store(out) as store:
+        comparison = run_comparison(problem, chosen, release, limits, store, progress)
+        if store:
+            store.finish(comparison.scores)
+    return comparison
+
+
+def run_comparison(
+    problem: Problem,
+    learners: Sequence[Learner],
+    release: Release,
+    limits: Limits,
+    store: Store | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    results = [
+        run_cell(problem, learner, limits, store, part_of(progress, done, len(learners)))
+        for done, learner in enumerate(learners)
+    ]
+    return Comparison.of(problem, release.version, results)

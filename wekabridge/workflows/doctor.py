@@ -1,0 +1,60 @@
+"""`doctor`: what is installed, and fetching what is not."""
+
+import platform
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+
+from wekabridge.errors import WekabridgeError
+from wekabridge.files import FilePath
+from wekabridge.jvm import runtime
+from wekabridge.jvm.artifacts import ADD_ONS, RELEASES
+from wekabridge.jvm.cache import cache_folder, cached
+from wekabridge.jvm.release import REFERENCE_VERSIONS, find_release
+
+_LIBRARIES = ("wekabridge", "python-weka-wrapper3", "scikit-learn", "numpy", "pandas", "scipy", "numba", "distributed")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    java: str | None
+    java_version: str | None
+    weka_version: str
+    classpath: list[str]
+    cache: str
+    jars: dict[str, bool]
+    """Whether each jar that `--fetch` gets is in the cache, undamaged."""
+    libraries: dict[str, str | None]
+    problems: list[str]
+
+
+def library_versions() -> dict[str, str | None]:
+    versions: dict[str, str | None] = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        try:
+            versions[name] = version(name)
+        except PackageNotFoundError:
+            versions[name] = None
+    return versions
+
+
+def doctor(*, fetch: bool = False, weka: FilePath | None = None) -> Diagnosis:
+    """Start WEKA and look at the cache. `fetch` first gets every jar that a command may need by default."""
+    release, problems = find_release(weka), []
+    java = java_version = None
+    if fetch:
+        try:
+            find_release().classpath(" ".join(ADD_ONS))
+            for reference in REFERENCE_VERSIONS:
+                find_release(reference)
+        except WekabridgeError as error:
+            problems.append(str(error))
+    try:
+        java = str(runtime.java_program())
+        runtime.call("classify:check", release.scheme("J48"))
+        java_version = runtime.call("machine:java_version")
+    except WekabridgeError as error:
+        problems.append(str(error))
+    wanted = [*ADD_ONS.values(), *(RELEASES[name] for name in REFERENCE_VERSIONS if name in RELEASES)]
+    jars = {artifact.file_name: cached(artifact) is not None for artifact in wanted}
+    classpath = list(release.classpath())
+    return Diagnosis(java, java_version, release.version, classpath, str(cache_folder()), jars, library_versions(), problems)

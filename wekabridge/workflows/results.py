@@ -1,0 +1,149 @@
+"""`Result` and `Comparison`: scored learners on one data set, as plain values and as frames."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.errors import UsageError, listed, shown
+from wekabridge.evaluation.confusion import never_predicted
+from wekabridge.evaluation.measures import MEASURES
+from wekabridge.evaluation.predictions import Predictions, agreement
+from wekabridge.evaluation.scores import Scores, dense_ranks
+from wekabridge.evaluation.splits import Resampling
+from wekabridge.learners.lookup import counterpart
+from wekabridge.workflows.prediction_table import prediction_frame
+from wekabridge.workflows.problem import Problem
+
+RANKED = {"accuracy": "accuracy", "auc": "AUC", "mcm": "cost (MCM)"}
+"""The measures that learners are ranked by, with their names in a sentence."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    learner: str
+    scores: Scores | None
+    source: Predictions | Callable[[], Predictions] | None = field(repr=False)
+    """The predictions, or a way to load them. They stay on disk in a study, so that memory does not grow with its size."""
+    error: str | None = None
+    note: str = ""
+    weka_version: str | None = None
+    seconds: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return self.learner
+
+    @property
+    def predictions(self) -> Predictions:
+        if self.source is None:
+            raise UsageError(f"{self.name} has no predictions: {self.error}")
+        return self.source() if callable(self.source) else self.source
+
+    def value(self, measure: str) -> float:
+        return self.scores.pooled[measure] if self.scores else math.nan
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Learners on the same splits of one data set. Its frames are indexed by learner."""
+
+    relation: str
+    rows: int
+    class_name: str
+    labels: tuple[str, ...]
+    resampling: Resampling
+    cost_matrix: np.ndarray | None
+    weka_version: str
+    results: tuple[Result, ...]
+
+    @classmethod
+    def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
+        data = problem.data
+        facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
+        return cls(*facts, weka_version, tuple(results))
+
+    def __repr__(self) -> str:
+        columns = ["correct", "accuracy", "kappa", "auc", *(["mcm"] if self.cost_matrix is not None else [])]
+        return f"{self.relation}, {self.resampling}, WEKA {self.weka_version}\n{self.scores[columns]}"
+
+    def __getitem__(self, name: str) -> Result:
+        for result in self.results:
+            if result.name == name:
+                return result
+        raise KeyError(f"There is no result {shown(name)}. There are {listed(r.name for r in self.results)}.")
+
+    @property
+    def failed(self) -> bool:
+        return any(result.error for result in self.results)
+
+    def scored(self) -> list[tuple[Result, Scores]]:
+        return [(result, result.scores) for result in self.results if result.scores]
+
+    def _by_learner(self, columns: dict[str, list]) -> pd.DataFrame:
+        return pd.DataFrame(columns, index=pd.Index([result.name for result in self.results], name="learner"))
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Every measure, pooled over the folds."""
+        measures = {name: [result.value(name) for result in self.results] for name in MEASURES}
+        texts = {name: [getattr(result, name) for result in self.results] for name in ("weka_version", "note", "error")}
+        return self._by_learner(measures | texts)
+
+    def _stacked(self, make: Callable[[Result, Scores], pd.DataFrame]) -> pd.DataFrame:
+        frames = {result.name: make(result, scores) for result, scores in self.scored()}
+        return pd.concat(frames, names=["learner"]) if frames else pd.DataFrame()
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        return self._stacked(lambda _, scores: pd.DataFrame(scores.per_class, pd.Index(self.labels, name="class")))
+
+    @property
+    def folds(self) -> pd.DataFrame:
+        """Every measure on each split alone."""
+        folds = self.resampling.folds if self.resampling.method == "folds" else 1
+        index = pd.MultiIndex.from_product([range(self.resampling.repeats), range(folds)], names=["repeat", "fold"])
+        return self._stacked(lambda _, scores: pd.DataFrame(scores.by_fold, index))
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        return self._stacked(lambda result, _: prediction_frame(result.predictions).set_index("row"))
+
+    @cached_property
+    def rankings(self) -> pd.DataFrame:
+        """Dense ranks by accuracy, by AUC and, if there are costs, by MCM."""
+        names = [name for name in RANKED if name != "mcm" or self.cost_matrix is not None]
+        ranks = {name: dense_ranks([r.value(name) for r in self.results], MEASURES[name].direction) for name in names}
+        return self._by_learner(ranks).astype("Int64")
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """For each stand-in of a WEKA learner, the share of test rows on which the two give the same label."""
+        scored = {result.name: result for result, _ in self.scored()}
+        pairs = [(name, weka) for name in scored if (weka := counterpart(name)) in scored]
+        rows = [(name, weka, agreement(scored[name].predictions, scored[weka].predictions)) for name, weka in pairs]
+        return pd.DataFrame(rows, columns=["learner", "reference", "agreement"]).set_index("learner")
+
+    def winners(self) -> dict[str, list[str]]:
+        best = {str(name): list(ranks.index[(ranks == 1).fillna(False)]) for name, ranks in self.rankings.items()}
+        return {name: learners for name, learners in best.items() if learners}
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader could overlook in the figures."""
+        remarks, winners = [], self.winners()
+        if winners and not set.intersection(*map(set, winners.values())):
+            best = "; ".join(f"{listed(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
+            remarks.append(f"The measures name different winners: {best}.")
+        missed = {result.name: never_predicted(scores.confusion) for result, scores in self.scored()}
+        for label in self.labels:
+            if learners := [name for name, labels in missed.items() if label in labels]:
+                remarks.append(f"The class {shown(label)} is never predicted by {listed(learners, 10)}.")
+        if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
+            remarks.append("AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc.")
+        if self.resampling.method == "train":
+            remarks.append("These learners were tested on their own training rows, which flatters them.")
+        return remarks

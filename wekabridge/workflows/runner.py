@@ -1,0 +1,103 @@
+"""Running one learner on one problem: the step that every workflow is built from."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError
+from wekabridge.evaluation.predictions import Predictions
+from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.workflows.problem import Problem
+
+Progress = Callable[[str, float], None]
+"""Called with what is running and the share of all work that is done."""
+
+
+def silent(label: str, share: float) -> None:
+    """The progress function that shows nothing."""
+
+
+def part_of(progress: Progress, done: int, count: int) -> Progress:
+    """The progress function for one of `count` equal parts, of which `done` are finished."""
+    return lambda label, share: progress(label, (done + share) / count)
+
+
+@dataclass(frozen=True)
+class Limits:
+    jobs: int | None = None
+    """Threads. By default one for each core."""
+    timeout: float | None = None
+    """Seconds for one learner on all splits of one data set."""
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
+            raise UsageError(f"--jobs must be at least 1, not {self.jobs}.")
+        if self.timeout is not None and not 0 < self.timeout < 1e6:
+            raise UsageError(f"--timeout is a number of seconds from above 0 to a million, not {self.timeout:g}.")
+
+    @property
+    def threads(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return cores if self.jobs in (None, -1) else self.jobs or 1
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Predictions, or the reason why there are none."""
+
+    predictions: Predictions | None
+    error: str | None = None
+    seconds: float = 0.0
+
+
+def check_learners(learners: Sequence[Learner]) -> None:
+    """Refuse unknown learners and options before any work. A missing jar fails only its own learner, later."""
+    names = [learner.name for learner in learners]
+    for learner in learners:
+        if names.count(learner.name) > 1:
+            raise UsageError(f"{learner.name} is named twice. Remove one, or give it another name.")
+        try:
+            learner.check()
+        except SetupError:
+            continue
+
+
+def predict(
+    problem: Problem,
+    learner: Learner,
+    limits: Limits,
+    progress: Progress = silent,
+    columns: Sequence[list[int]] | None = None,
+) -> Predictions:
+    data, answers = problem.data, []
+    progress(learner.name, 0)
+    for answer in learner.run(Job(data, problem.splits, columns, limits.threads, limits.timeout)):
+        answers.append(answer)
+        progress(learner.name, len(answers) / len(problem.splits))
+    answers.sort(key=lambda answer: answer.position)
+    predicted = np.concatenate([answer.predicted for answer in answers])
+    made = Predictions.of_splits(data.labels, data.classes, data.weights, problem.splits, predicted, _stacked(answers))
+    # The rows of a supplied test set are numbered within that set.
+    return replace(made, row=made.row - problem.train_rows) if problem.test_rows else made
+
+
+def _stacked(answers: list[Answer]) -> np.ndarray | None:
+    parts = [answer.probabilities for answer in answers if answer.probabilities is not None]
+    if len(parts) < len(answers):
+        return None
+    probabilities = np.concatenate(parts)
+    if not np.isfinite(probabilities).all():
+        raise LearnerError("Some of its probabilities are not numbers. Look for infinite values in the data.")
+    return probabilities
+
+
+def attempt(work: Callable[[], Predictions]) -> Outcome:
+    """Time the work, and record a failure instead of raising it."""
+    start = time.perf_counter()
+    try:
+        return Outcome(work(), None, time.perf_counter() - start)
+    except WekabridgeError as error:
+        return Outcome(None, str(error), time.perf_counter() - start)
