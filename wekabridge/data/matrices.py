@@ -58,7 +58,9 @@ def _numbers(words: Sequence[str], line: int) -> list[float]:
     for word in words:
         number = parse_number(word)
         if number is None and re.fullmatch(r"-?\d{1,3},\d{3}", word) and not word.startswith("0"):
-            raise DataError(f"{shown(word)} may have a decimal comma or a thousands mark. Use a point, or none.", line=line)
+            raise DataError(
+                f"{shown(word)} may have a decimal comma or a thousands mark. Use a point, or none.", line=line
+            )
         number = parse_number(word.replace(",", ".")) if number is None else number
         if number is None or not math.isfinite(number):
             raise DataError(f"{shown(word)} is not a number. Give every cell a plain number.", line=line)
@@ -69,12 +71,16 @@ def _numbers(words: Sequence[str], line: int) -> list[float]:
 def _full_form(lines: Lines, size: int) -> np.ndarray:
     (first, shape), *rows = lines
     if _numbers(shape, first) != [size, size]:
-        raise DataError(f"the matrix is {' x '.join(shape)}, but there are {size} classes. Make it {size} x {size}.", line=first)
+        raise DataError(
+            f"the matrix is {' x '.join(shape)}, but there are {size} classes. Make it {size} x {size}.", line=first
+        )
     for number, words in rows:
         if len(words) != size:
             raise DataError(f"expected {size} costs, found {len(words)}. Give one for each class.", line=number)
     if len(rows) != size:
-        raise DataError(f"expected {size} rows of costs, found {len(rows)}. Give one for each class.", line=lines[-1][0])
+        raise DataError(
+            f"expected {size} rows of costs, found {len(rows)}. Give one for each class.", line=lines[-1][0]
+        )
     return np.array([_numbers(words, number) for number, words in rows])
 
 
@@ -98,7 +104,10 @@ def labelled_matrix(text: str) -> tuple[list[str], np.ndarray]:
     """Read CSV in which one row and the first column name the same classes. Titles above it are skipped."""
     for delimiter in ",;\t|":
         try:
-            cells = [[cell.strip() for cell in row] for row in csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)]
+            cells = [
+                [cell.strip() for cell in row]
+                for row in csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
+            ]
         except csv.Error:
             continue
         lines = [(number, _without_trailing_blanks(row)) for number, row in enumerate(cells, 1) if any(row)]
@@ -125,5 +134,7 @@ def _labelled_rows(labels: list[str], rows: Lines) -> np.ndarray:
         order = label_positions([row[0] for _, row in rows], labels, "")
     except DataError:
         names = listed(row[0] for _, row in rows)
-        raise DataError(f"the rows are {names}, but the columns {listed(labels)}. Name the classes on both sides.", line=rows[0][0]) from None
+        raise DataError(
+            f"the rows are {names}, but the columns {listed(labels)}. Name the classes on both sides.", line=rows[0][0]
+        ) from None
     return np.array([_numbers(row[1:], number) for number, row in rows])[order]

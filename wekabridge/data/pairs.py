@@ -13,12 +13,15 @@ _PAIR = re.compile(r"\s*(.+?)\s*=\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*(?:[,;]\s*(
 def named_numbers(given: Mapping[str, float] | str, option: str) -> list[tuple[str, float]]:
     if not isinstance(given, str):
         return [(str(name), float(number)) for name, number in given.items()]
-    pairs, position = [], 0
+    pairs: list[tuple[str, float]] = []
+    position = 0
     while position < len(given) or not pairs:
         match = _PAIR.match(given, position)
         number = parse_number(match[2]) if match else None
         if not match or number is None or re.match(r"\d+,", match[1]):
-            raise UsageError(f"{option} cannot read {shown(given[position:])}. Write name=number,name=number, with points.")
+            raise UsageError(
+                f"{option} cannot read {shown(given[position:])}. Write name=number,name=number, with points."
+            )
         pairs.append((match[1], number))
         position = match.end()
     return pairs

@@ -55,7 +55,9 @@ def class_rates(confusion: Confusion) -> dict[str, np.ndarray]:
         "specificity": ratio(tn, tn + fp),
         "fp_rate": ratio(fp, tn + fp),
         "precision": precision,
-        "f_measure": np.where(precision + sensitivity == 0, 0, ratio(2 * precision * sensitivity, precision + sensitivity)),
+        "f_measure": np.where(
+            precision + sensitivity == 0, 0, ratio(2 * precision * sensitivity, precision + sensitivity)
+        ),
         "mcc": ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
     }
 

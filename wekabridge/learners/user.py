@@ -20,7 +20,9 @@ class UserLearner(EstimatorLearner):
         try:
             self.estimator = source if hasattr(source, "fit") and not isinstance(source, type) else source()
         except Exception as error:
-            raise UsageError(f"{name} gives no classifier ({error}). Name an estimator, or a function that makes one.") from None
+            raise UsageError(
+                f"{name} gives no classifier ({error}). Name an estimator, or a function that makes one."
+            ) from None
         if not (hasattr(self.estimator, "fit") and hasattr(self.estimator, "predict")):
             raise UsageError(f"{name} has no fit and predict. Name an estimator, or a function that makes one.")
         self.folder = folder
@@ -66,7 +68,9 @@ def import_learner(name: str) -> UserLearner:
     except Exception as error:
         raise UsageError(f"{name} cannot be imported ({error!r}). Run from its folder, or set PYTHONPATH.") from None
     if not hasattr(module, attribute):
-        raise UsageError(f"{module_name} has no {shown(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}")
+        raise UsageError(
+            f"{module_name} has no {shown(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}"
+        )
     top = sys.modules[module_name.partition(".")[0]]
     file = getattr(top, "__file__", None) or getattr(module, "__file__", None)
     return UserLearner(name, getattr(module, attribute), Path(file).parent if file else None)

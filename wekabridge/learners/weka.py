@@ -42,7 +42,13 @@ class WekaLearner(Learner):
 
     def run(self, job: Job) -> Iterator[Answer]:
         answers = runtime.each(
-            "classify:run_splits", job.splits, self.scheme, job.data.encode(), job.columns, job.jobs, timeout=job.timeout
+            "classify:run_splits",
+            job.splits,
+            self.scheme,
+            job.data.encode(),
+            job.columns,
+            job.jobs,
+            timeout=job.timeout,
         )
         for position, probabilities in answers:
             yield Answer(position, most_probable(probabilities), probabilities)

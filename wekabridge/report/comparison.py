@@ -5,6 +5,7 @@ from typing import Any
 
 from wekabridge.report.scores import scores_document, show_classes, title_of
 from wekabridge.report.terminal import figure, percent, say, show_table
+from wekabridge.rounding import fixed
 from wekabridge.workflows.results import RANKED, Comparison, Result
 
 
@@ -41,7 +42,8 @@ def heading(comparison: Comparison) -> str:
 
 def _spread(result: Result) -> str:
     assert result.scores is not None
-    return f"{100 * result.scores.fold_mean('accuracy'):.1f} ±{100 * result.scores.fold_std('accuracy'):4.1f}"
+    mean, spread = result.scores.fold_mean("accuracy"), result.scores.fold_std("accuracy")
+    return f"{fixed(round(100 * mean, 9), 1, 'shortest')} ±{fixed(100 * spread, 1):>4}"
 
 
 def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
@@ -52,7 +54,8 @@ def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
     has_folds = any(len(scores.by_fold["total"]) > 1 for _, scores in comparison.scored())
     titles = ["Learner", *(title_of(name).replace("Average", "Avg") for name in measures)]
     titles += ["Folds"] * has_folds + ["Ranks"]
-    rows, footnotes = [], []
+    rows = []
+    footnotes: list[str] = []
     for result in comparison.results:
         name = result.name
         if notes := _notes(result):
@@ -79,7 +82,11 @@ def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
         for result, scores in comparison.scored():
             say(f"\n{result.name}", style="bold")
             others = ("mae", "rmse", "rae", "rrse", "auc_pessimistic", "auc_optimistic", "auc_macro", "auc_hand_till")
-            say(", ".join(f"{title_of(name)} {figure(name, scores.pooled[name], result.weka_version)}" for name in others))
+            say(
+                ", ".join(
+                    f"{title_of(name)} {figure(name, scores.pooled[name], result.weka_version)}" for name in others
+                )
+            )
             say()
             show_classes(scores, result.weka_version)
 

@@ -48,12 +48,16 @@ def title_of(measure: str) -> str:
 def show_classes(scores: Scores, weka_version: str | None = None) -> None:
     """Print the measures of each class, then the confusion matrix."""
     labels, names = scores.confusion.labels, [name for name in _PER_CLASS if name in scores.per_class]
-    rows = [[label, *(figure(n, scores.per_class[n][i], weka_version) for n in names)] for i, label in enumerate(labels)]
+    rows = [
+        [label, *(figure(n, scores.per_class[n][i], weka_version) for n in names)] for i, label in enumerate(labels)
+    ]
     rows.append(["Weighted average", *(figure(name, scores.pooled[name], weka_version) for name in names)])
     show_table(["Class", *map(title_of, names)], rows)
     say()
     short = sum(len(label) + 2 for label in labels) < 75
     heads = list(labels) if short else [str(number) for number in range(1, len(labels) + 1)]
     counts = zip(heads, labels, scores.confusion.counts, strict=True)
-    rows = [[label if short else f"{head} {label}", *(trimmed(count, 2) for count in row)] for head, label, row in counts]
+    rows = [
+        [label if short else f"{head} {label}", *(trimmed(count, 2) for count in row)] for head, label, row in counts
+    ]
     show_table(["True \\ predicted", *heads], rows)

@@ -3,6 +3,7 @@
 import math
 import re
 import shutil
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -26,7 +27,10 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def say(text: str = "", *, style: str | None = None, wrap: bool = True) -> None:
-    console().print(plain(text), style=style, soft_wrap=not wrap)
+    screen = console()
+    for line in plain(text).split("\n"):
+        parts = textwrap.wrap(line, screen.width, break_on_hyphens=False, break_long_words=False) if wrap else [line]
+        screen.print("\n".join(parts), style=style, soft_wrap=True)
 
 
 def show_table(titles: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:

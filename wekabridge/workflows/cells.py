@@ -22,7 +22,9 @@ def run_cell(problem: Problem, learner: Learner, limits: Limits, store: Store | 
         if store and cell:
             store.save(cell, outcome, _versions(learner, outcome))
     scores = score(outcome.predictions, problem.cost) if outcome.predictions else None
-    return Result(learner.name, scores, outcome.predictions, outcome.error, learner.note, learner.weka_version, outcome.seconds)
+    return Result(
+        learner.name, scores, outcome.predictions, outcome.error, learner.note, learner.weka_version, outcome.seconds
+    )
 
 
 def describe_cell(problem: Problem, learner: Learner) -> Cell:

@@ -48,7 +48,9 @@ def compare(
     """
     resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
     limits, release = Limits(jobs, timeout), find_release(weka)
-    problem = Problem.load(data, resampling, test=test, costs=Costs(cost, ranks, cost_scale, cost_factor), reading=reading)
+    problem = Problem.load(
+        data, resampling, test=test, costs=Costs(cost, ranks, cost_scale, cost_factor), reading=reading
+    )
     choices = [learners] if isinstance(learners, str) else learners
     chosen = [find_learner(c, release) for c in choices] if choices else default_line_up(problem.data, release)
     check_learners(chosen)

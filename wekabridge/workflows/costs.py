@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-
 from wekabridge.data.matrices import in_label_order, label_positions, read_cost_matrix
 from wekabridge.data.pairs import named_numbers
 from wekabridge.errors import DataError, UsageError

@@ -57,4 +57,6 @@ def doctor(*, fetch: bool = False, weka: FilePath | None = None) -> Diagnosis:
     wanted = [*ADD_ONS.values(), *(RELEASES[name] for name in REFERENCE_VERSIONS if name in RELEASES)]
     jars = {artifact.file_name: cached(artifact) is not None for artifact in wanted}
     classpath = list(release.classpath())
-    return Diagnosis(java, java_version, release.version, classpath, str(cache_folder()), jars, library_versions(), problems)
+    return Diagnosis(
+        java, java_version, release.version, classpath, str(cache_folder()), jars, library_versions(), problems
+    )

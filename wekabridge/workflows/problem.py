@@ -86,7 +86,9 @@ def check_class(data: Dataset) -> None:
     name = shown(data.class_name)
     if not isinstance(data.y.dtype, pd.CategoricalDtype):
         kind = data.attributes[data.class_index].kind
-        raise DataError(f"the class {name} is {kind}. Pick another with --class, or make labels with --grades or --nominal.")
+        raise DataError(
+            f"the class {name} is {kind}. Pick another with --class, or make labels with --grades or --nominal."
+        )
     if not len(data):
         raise DataError("there are no rows. Check that the file is whole.")
     if (count := data.y.nunique()) < 2:

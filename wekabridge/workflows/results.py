@@ -27,7 +27,7 @@ class Result:
     learner: str
     scores: Scores | None
     source: Predictions | Callable[[], Predictions] | None = field(repr=False)
-    """The predictions, or a way to load them. They stay on disk in a study, so that memory does not grow with its size."""
+    """The predictions, or a way to load them. A study leaves them on disk, so that its memory stays flat."""
     error: str | None = None
     note: str = ""
     weka_version: str | None = None

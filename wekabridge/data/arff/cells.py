@@ -30,7 +30,9 @@ def parse_number(text: str) -> float | None:
 def parse_weight(tokens: list[str]) -> float:
     weight = parse_number(unquote(tokens[1])) if len(tokens) == 3 and tokens[2] == "}" else None
     if weight is None or not 0 <= weight < math.inf:
-        raise DataError(f"{shown(''.join(tokens))} is not a weight. End the line with a number from 0 up, as in {{2.5}}.")
+        raise DataError(
+            f"{shown(''.join(tokens))} is not a weight. End the line with a number from 0 up, as in {{2.5}}."
+        )
     return weight
 
 

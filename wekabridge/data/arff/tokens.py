@@ -28,7 +28,9 @@ def tokenize(line: str, like_weka: bool = False) -> list[str]:
             tokens.pop()
         elif last[0] in "'\"" and not _CLOSED.fullmatch(last):
             if not like_weka:
-                raise DataError(rf"a {last[0]} opens a text that never closes. Close it, or write \{last[0]} in quotes.")
+                raise DataError(
+                    rf"a {last[0]} opens a text that never closes. Close it, or write \{last[0]} in quotes."
+                )
             tokens[-1] += last[0]
     return tokens
 

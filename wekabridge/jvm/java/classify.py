@@ -50,7 +50,11 @@ def run_splits(
 
     def run(position: int) -> tuple[int, np.ndarray]:
         with using(scheme.classpath) as weka:
-            whole = shared if own is None else to_instances(weka, own.select(columns[position]) if columns is not None else own)
+            whole = (
+                shared
+                if own is None
+                else to_instances(weka, own.select(columns[position]) if columns is not None else own)
+            )
             model = weka.create(scheme)
             model.buildClassifier(subset(weka, whole, splits[position].train))
             return position, distributions(weka, model, subset(weka, whole, splits[position].test))

@@ -22,7 +22,10 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
     for column, pool in data.pools.items():
         attribute = instances.attribute(column)
         numbers[column] = np.array(
-            [attribute.addStringValue(i) if isinstance(i, str) else attribute.addRelation(to_instances(weka, i)) for i in pool]
+            [
+                attribute.addStringValue(i) if isinstance(i, str) else attribute.addRelation(to_instances(weka, i))
+                for i in pool
+            ]
         )
     if data.sparse_rows is None:
         for start in range(0, len(data.weights), _BATCH_ROWS):

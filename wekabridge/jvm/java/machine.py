@@ -99,7 +99,10 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
     if kind == "StackOverflowError":
         return Exhausted("Java ran out of stack on a deep model. Set WEKABRIDGE_JAVA_OPTIONS=-Xss512m or more.")
     message = " ".join((error.getMessage() or "").split())[:400]
-    speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in ("Exception", "IllegalArgumentException")
+    speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in (
+        "Exception",
+        "IllegalArgumentException",
+    )
     return failure(message if message and speaks_for_itself else f"{kind}: {message}")
 
 

@@ -58,7 +58,9 @@ class BayesTree(_OnBins):
         errors = 0.0
         for train, test in inner_folds(classes):
             model = self._grow(leaves, *(part[train] for part in rows))
-            errors += weights[test] @ (self._apply(model, codes[test], indicators[test]).argmax(axis=1) != classes[test])
+            errors += weights[test] @ (
+                self._apply(model, codes[test], indicators[test]).argmax(axis=1) != classes[test]
+            )
         return errors
 
     def _grow(self, leaves: int, *rows: np.ndarray) -> tuple[DecisionTreeClassifier, dict[int, CategoricalNB]]:

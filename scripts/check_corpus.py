@@ -1,0 +1,42 @@
+"""Compare every row of a corpus's weka_cli_results.tsv with wekabridge: `check_corpus.py CORPUS`."""
+
+import csv
+import sys
+from pathlib import Path
+
+from wekabridge import compare
+from wekabridge.report.terminal import figure
+from wekabridge.workflows.results import Result
+
+COLUMNS = {name: name for name in ("total", "correct", "unclassified", "kappa", "mae")} | {"weighted_auc": "weka_auc"}
+
+
+def expected_rows(corpus: Path) -> list[dict[str, str]]:
+    with (corpus / "weka_cli_results.tsv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def differences(row: dict[str, str], result: Result) -> list[str]:
+    if result.error:
+        return [result.error]
+    printed = {column: figure(measure, result.value(measure)) for column, measure in COLUMNS.items()}
+    return [
+        f"{column} is {text}, not {row[column]}"
+        for column, text in printed.items()
+        if text != row[column] and ("?" in (text, row[column]) or float(text) != float(row[column]))
+    ]
+
+
+def main(corpus: Path) -> int:
+    rows, failures = expected_rows(corpus), 0
+    for row in rows:
+        (result,) = compare(corpus / row["data"], f"weka:{row['tree']}").results
+        found = differences(row, result)
+        failures += bool(found)
+        print(row["data"], row["tree"], "; ".join(found) or "equal", flush=True)
+    print(f"{len(rows) - failures} of {len(rows)} rows equal WEKA's command line.")
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

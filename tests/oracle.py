@@ -1,0 +1,87 @@
+"""Expected values from WEKA's own loader and Evaluation. These functions run in the JVM, through `ask_weka`."""
+
+import numpy as np
+from jpype import JArray, JClass, JObject, JString
+
+from wekabridge.jvm.java.machine import using
+
+
+def load(weka, path):
+    text = JClass("java.io.InputStreamReader")(JClass("java.io.FileInputStream")(str(path)), "UTF-8")
+    data = weka["weka.core.Instances"](JClass("java.io.BufferedReader")(text))
+    data.setClassIndex(data.numAttributes() - 1)
+    return data
+
+
+def make(weka, name, options=()):
+    made = weka[name]()
+    made.setOptions(JArray(JString)(list(options)))
+    return made
+
+
+def evaluation(classpath, path, classifier, cost):
+    with using(classpath) as weka:
+        data = load(weka, path)
+        size = data.numClasses()
+        matrix = weka["weka.classifiers.CostMatrix"](size)
+        for i, j in np.ndindex(size, size):
+            matrix.setElement(i, j, cost[i, j])
+        e = weka["weka.classifiers.Evaluation"](data, matrix)
+        e.crossValidateModel(make(weka, classifier), data, 10, JClass("java.util.Random")(1), JArray(JObject)(0))
+        pooled = {
+            "total": e.numInstances(),
+            "correct": e.correct(),
+            "unclassified": e.unclassified(),
+            "accuracy": e.pctCorrect() / 100,
+            "kappa": e.kappa(),
+            "mae": e.meanAbsoluteError(),
+            "rmse": e.rootMeanSquaredError(),
+            "rae": e.relativeAbsoluteError(),
+            "rrse": e.rootRelativeSquaredError(),
+            "sensitivity": e.weightedTruePositiveRate(),
+            "specificity": e.weightedTrueNegativeRate(),
+            "precision": e.weightedPrecision(),
+            "f_measure": e.weightedFMeasure(),
+            "mcc": e.weightedMatthewsCorrelation(),
+            "weka_auc": e.weightedAreaUnderROC(),
+            "weka_prc_area": e.weightedAreaUnderPRC(),
+            "total_cost": e.totalCost(),
+            "average_cost": e.avgCost(),
+        }
+        methods = {
+            "sensitivity": e.recall,
+            "specificity": e.trueNegativeRate,
+            "fp_rate": e.falsePositiveRate,
+            "precision": e.precision,
+            "f_measure": e.fMeasure,
+            "mcc": e.matthewsCorrelationCoefficient,
+            "weka_auc": e.areaUnderROC,
+            "weka_prc_area": e.areaUnderPRC,
+        }
+        per_class = {name: [float(method(i)) for i in range(size)] for name, method in methods.items()}
+        return {name: float(value) for name, value in pooled.items()}, per_class, np.array(e.confusionMatrix())
+
+
+def folds(classpath, path, count, seed):
+    """The training and test rows of each fold, by the row numbers in the first attribute."""
+    with using(classpath) as weka:
+        data, random = load(weka, path), JClass("java.util.Random")(seed)
+        data.randomize(random)
+        data.stratify(count)
+        parts = [(data.trainCV(count, fold, random), data.testCV(count, fold)) for fold in range(count)]
+        return [[np.array(part.attributeToDoubleArray(0)).astype(int).tolist() for part in pair] for pair in parts]
+
+
+def random_numbers(classpath, seed, bounds):
+    random = JClass("java.util.Random")(seed)
+    return [int(random.nextInt(bound)) for bound in bounds], float(random.nextDouble())
+
+
+def printed(classpath, values, decimals):
+    with using(classpath) as weka:
+        return [str(weka["weka.core.Utils"].doubleToString(value, decimals)) for value in values]
+
+
+def split_options(classpath, text):
+    with using(classpath) as weka:
+        return [str(option) for option in weka["weka.core.Utils"].splitOptions(text)]
