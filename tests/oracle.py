@@ -85,3 +85,38 @@ def printed(classpath, values, decimals):
 def split_options(classpath, text):
     with using(classpath) as weka:
         return [str(option) for option in weka["weka.core.Utils"].splitOptions(text)]
+
+
+def loaded(classpath, path):
+    with using(classpath) as weka:
+        return described(load(weka, path))
+
+
+def loaded_csv(classpath, path):
+    with using(classpath) as weka:
+        loader = weka["weka.core.converters.CSVLoader"]()
+        loader.setSource(JClass("java.io.File")(str(path)))
+        return described(loader.getDataSet())
+
+
+def described(data):
+    """Instances in the plain form of `datasets.described`."""
+    rows = [data.instance(row) for row in range(data.numInstances())]
+    attributes, columns = [], []
+    for index in range(data.numAttributes()):
+        attribute = data.attribute(index)
+        kind = str(attribute.typeToString(attribute))
+        cells = np.array(data.attributeToDoubleArray(index)).tolist()
+        labels = (
+            [str(attribute.value(i)) for i in range(attribute.numValues())] if kind in ("nominal", "string") else []
+        )
+        if kind == "relational":
+            cells = [None if np.isnan(c) else described(attribute.relation(int(c)))[1:] for c in cells]
+        else:
+            cells = [None if np.isnan(c) else labels[int(c)] if labels else repr(c + 0.0) for c in cells]
+        pattern = str(attribute.getDateFormat()) or None
+        attributes.append(
+            (str(attribute.name()), kind, labels if kind == "nominal" else [], pattern, float(attribute.weight()))
+        )
+        columns.append(cells)
+    return str(data.relationName()), attributes, columns, [float(row.weight()) for row in rows]

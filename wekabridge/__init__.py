@@ -9,6 +9,9 @@ _HOMES = {
     "WekabridgeError": "errors",
     "Dataset": "data.dataset",
     "read_arff": "data.arff.reader",
+    "read_data": "data.reading",
+    "write_arff": "data.writing",
+    "write_data": "data.writing",
     "compare": "workflows.compare",
 }
 

@@ -44,15 +44,17 @@ def check_unpacked_size(size: int, path: FilePath) -> None:
 def read_utf8(path: FilePath, encoding: str | None = None) -> bytes:
     """Return a text file as UTF-8, with no byte order mark and with line feeds as line ends."""
     content = read_bytes(path)
+    is_ascii = content.isascii()
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+        sample = content[:4096] if is_ascii else content
+        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
         possible = {name for match in matches for name in match.could_be_from_charset}
         del matches  # each holds a decoded copy
         encoding = min(possible, key=_ENCODINGS.index, default="utf_8")
     try:
-        if encoding != "utf_8" or not content.isascii():
+        if encoding != "utf_8" or not is_ascii:
             content = content.decode(encoding).encode()
     except LookupError:
         raise UsageError(f"{shown(encoding)} is not a text encoding. Use a name such as utf-8 or cp1250.") from None

@@ -9,6 +9,7 @@ from wekabridge.cli import options
 from wekabridge.cli.common import progress_bar
 
 
+@options.with_groups
 def compare(
     data: options.Data,
     learners: Annotated[
@@ -21,21 +22,12 @@ def compare(
             "[default: five WEKA trees and their scikit-learn equivalents]",
         ),
     ] = None,
-    class_name: options.ClassName = None,
-    folds: options.Folds = None,
-    split: options.Split = None,
-    split_order: options.SplitOrder = "shuffled",
-    test: options.Test = None,
-    on_train: options.OnTrain = False,
-    seed: options.Seed = 1,
-    repeats: options.Repeats = 1,
-    cost: options.Cost = None,
-    ranks: options.Ranks = None,
-    cost_scale: options.CostScale = 100,
-    cost_factor: options.CostFactor = 0.9,
+    *,
+    reading: options.Reading,
+    resampling: options.Resampling,
+    costs: options.Costs,
     weka: options.Weka = None,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = None,
+    limits: options.Limits,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Store predictions and scores here.")] = None,
     details: Annotated[bool, typer.Option("--details", help="Add per-class measures and confusion matrices.")] = False,
     json: options.Json = False,
@@ -52,10 +44,8 @@ def compare(
 
     with progress_bar() as progress:
         comparison = run(
-            data, learners, folds=folds, split=split, split_order=split_order, test=test, on_train=on_train,
-            seed=seed, repeats=repeats, cost=cost, ranks=ranks, cost_scale=cost_scale, cost_factor=cost_factor,
-            weka=weka, jobs=jobs, timeout=timeout, out=out, progress=progress, class_name=class_name,
-        )  # fmt: skip
+            data, learners, weka=weka, out=out, progress=progress, **reading, **resampling, **costs, **limits
+        )
     if out:
         write_text(out / "scores.json", to_json(comparison_document(comparison)))
     if json:

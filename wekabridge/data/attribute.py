@@ -1,7 +1,9 @@
 """What an ARFF header says about one column."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from wekabridge.errors import DataError, shown
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -22,3 +24,10 @@ class Attribute:
 def number_text(value: float) -> str:
     """Spell a number with the fewest digits that Python and Java both read back to the same bits."""
     return repr(float(value)).removesuffix(".0").replace("inf", "Infinity")
+
+
+def check_exact(cell: Any, name: str) -> None:
+    """Refuse a whole number that a float would change, such as a long identifier."""
+    digits = str(cell).lstrip("+-")
+    if digits.isdecimal() and (len(digits) > 300 or int(digits) != float(digits)):
+        raise DataError(f"{shown(cell)} in {shown(name)} has too many digits for a number. Use --nominal or --drop.")

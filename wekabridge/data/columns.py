@@ -7,12 +7,24 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, number_text
+from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, check_exact, number_text
 from wekabridge.errors import DataError, shown
 
 
 def label_text(value: Any) -> str:
     return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def column_texts(column: pd.Series) -> list[str | None]:
+    """Each cell as text that tells it from any other value, or None if it is missing."""
+    if types.is_datetime64_any_dtype(column.dtype):
+        return [None if pd.isna(moment) else moment.isoformat() for moment in column]
+    cells = column.to_numpy(dtype=object)
+    return [None if missing else _cell_text(cell) for cell, missing in zip(cells, pd.isna(cells), strict=True)]
+
+
+def _cell_text(cell: Any) -> str:
+    return f"{cell.to_csv(index=False)}{cell.attrs}" if isinstance(cell, pd.DataFrame) else label_text(cell)
 
 
 def nominal_column(cells: Any, *, ascending: bool = False) -> pd.Categorical:
@@ -40,7 +52,10 @@ def typed_column(column: pd.Series) -> Any:
     if content in ("datetime64", "datetime", "date"):
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).array
     if content in ("floating", "integer", "mixed-integer-float", "decimal"):
-        return column.to_numpy(dtype=float, na_value=np.nan)
+        numbers = column.to_numpy(dtype=float, na_value=np.nan)
+        for cell in column[np.abs(numbers) >= 2**53] if content != "floating" else ():
+            check_exact(cell, str(column.name))
+        return numbers
     if content in ("complex", "timedelta64", "timedelta") or not all(map(types.is_scalar, column)):
         raise DataError(f"column {shown(column.name)} holds {content} values. Make them numbers or labels.")
     return nominal_column(column)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
+from wekabridge.data.choices import find_column
 from wekabridge.data.columns import attribute_of, decode_column, encode_column, typed_column
-from wekabridge.data.encoded import Encoded
-from wekabridge.errors import DataError, listed, shown, suggestion
+from wekabridge.data.encoded import Encoded, compressed, stored_cells
+from wekabridge.errors import DataError, shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Dataset:
             cells = values[:, index] if encoded.sparse_rows is None else values[:, index : index + 1]
             pool = encoded.pools.get(index, [])
             if attribute.kind == "relational":
-                pool = [_bag_frame(bag) for bag in pool]
+                pool = [bag_frame(bag) for bag in pool]
             columns[attribute.name] = decode_column(attribute, cells, pool)
         return cls(
             encoded.relation,
@@ -63,6 +64,19 @@ class Dataset:
             {attribute.name: attribute for attribute in encoded.attributes},
             encoded.sparse_rows,
         )
+
+    @classmethod
+    def from_liac(cls, content: Mapping[str, Any]) -> "Dataset":
+        """Make a dataset of what liac-arff's `load` returns."""
+        from wekabridge.data.liac import from_liac
+
+        return from_liac(content)
+
+    def to_liac(self) -> dict[str, Any]:
+        """The dictionary that liac-arff's `dump` takes. What it cannot hold is refused."""
+        from wekabridge.data.liac import to_liac
+
+        return to_liac(self)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -102,17 +116,8 @@ class Dataset:
         """Each row's class as a position in `labels`, or -1 if it is unknown."""
         return self.y.cat.codes.to_numpy(dtype=np.int64)
 
-    def column_name(self, name: str) -> str:
-        """Return the column that a user means by `name`, in whichever letter case."""
-        names = list(self.frame.columns)
-        matches = [name] if name in names else [other for other in names if other.casefold() == name.casefold()]
-        if len(matches) != 1:
-            remedy = suggestion(name, names, f"The columns are {listed(names)}.")
-            raise DataError(f"there is no column {shown(name)}. {remedy}")
-        return matches[0]
-
     def with_class(self, name: str) -> "Dataset":
-        return replace(self, class_name=self.column_name(name))
+        return replace(self, class_name=find_column(name, list(self.frame.columns)))
 
     def with_column(self, name: str, cells: Any) -> "Dataset":
         frame = self.frame.copy(deep=False)
@@ -121,7 +126,7 @@ class Dataset:
 
     def without(self, names: Sequence[str]) -> "Dataset":
         """Drop columns. If the class goes, the last column left becomes the class."""
-        frame = self.frame.drop(columns=[self.column_name(name) for name in names])
+        frame = self.frame.drop(columns=list(names))
         if frame.shape[1] == 0:
             raise DataError("no column is left. Drop fewer columns.")
         return replace(self, frame=frame, class_name=self.class_name if self.class_name in frame else frame.columns[-1])
@@ -134,40 +139,26 @@ class Dataset:
         for index, (attribute, (_, column)) in enumerate(zip(attributes, self.frame.items(), strict=True)):
             cells, pool = encode_column(attribute, column)
             if attribute.kind == "relational":
-                pools[index] = [_encoded_bag(attribute, bag) for bag in pool]
+                pools[index] = [encoded_bag(attribute, bag) for bag in pool]
             elif attribute.kind == "string":
                 pools[index] = pool
             if self.sparse_rows is None:
                 dense[:, index] = cells
             else:
-                stored.append(_stored_cells(cells))
-        values = dense if self.sparse_rows is None else _compressed(stored, len(self))
+                is_sparse = isinstance(cells, pd.arrays.SparseArray)
+                stored.append((cells.sp_index.indices, cells.sp_values) if is_sparse else stored_cells(cells))
+        values = dense if self.sparse_rows is None else compressed(stored, len(self)).tocsr()
         return Encoded(self.relation, attributes, values, self.weights, self.class_index, pools, self.sparse_rows)
 
 
-def _stored_cells(cells: Any) -> tuple[np.ndarray, np.ndarray]:
-    if isinstance(cells, pd.arrays.SparseArray):
-        return cells.sp_index.indices, cells.sp_values
-    rows = np.flatnonzero((cells != 0) | np.signbit(cells))
-    return rows, cells[rows]
-
-
-def _compressed(columns: list[tuple[np.ndarray, np.ndarray]], rows: int) -> Any:
-    from scipy.sparse import csc_matrix
-
-    starts = np.cumsum([0] + [len(positions) for positions, _ in columns])
-    positions, cells = (np.concatenate(part) for part in zip(*columns, strict=True))
-    return csc_matrix((cells, positions, starts), shape=(rows, len(columns))).tocsr()
-
-
-def _bag_frame(bag: Encoded) -> pd.DataFrame:
+def bag_frame(bag: Encoded) -> pd.DataFrame:
     frame = Dataset.from_encoded(bag).frame
     if (bag.weights != 1).any():
         frame.attrs["weights"] = bag.weights.tolist()
     return frame
 
 
-def _encoded_bag(attribute: Attribute, bag: pd.DataFrame) -> Encoded:
+def encoded_bag(attribute: Attribute, bag: pd.DataFrame) -> Encoded:
     weights = np.array(bag.attrs.get("weights", np.ones(len(bag))))
     children = {child.name: child for child in attribute.children}
     return replace(Dataset(attribute.name, bag, weights, bag.columns[-1], children).encode(), class_index=-1)

@@ -38,3 +38,18 @@ class Encoded:
             class_index=len(columns),
             pools={new: self.pools[old] for new, old in enumerate(kept) if old in self.pools},
         )
+
+
+def stored_cells(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and values of a column that a sparse matrix must hold."""
+    rows = np.flatnonzero((cells != 0) | np.signbit(cells))
+    return rows, cells[rows]
+
+
+def compressed(columns: list[tuple[np.ndarray, np.ndarray]], rows: int) -> Any:
+    """A CSC matrix of the `stored_cells` of each column."""
+    from scipy.sparse import csc_matrix
+
+    starts = np.cumsum([0] + [len(positions) for positions, _ in columns])
+    positions, cells = (np.concatenate(part) for part in zip(*columns, strict=True))
+    return csc_matrix((cells, positions, starts), shape=(rows, len(columns)))

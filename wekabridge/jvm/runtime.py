@@ -62,7 +62,8 @@ class _QuickStart:
     seconds_left = 0.0
 
     def flags(self) -> list[str]:
-        return ["-XX:TieredStopAtLevel=1"] if self.seconds_left > 0 else []
+        # A small, fixed young generation saves a short job from touching fresh memory all the time.
+        return ["-XX:TieredStopAtLevel=1", "-Xmn64m"] if self.seconds_left > 0 else []
 
     @contextmanager
     def watching(self, is_half_done: Callable[[], bool]) -> Iterator[None]:

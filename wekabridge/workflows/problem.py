@@ -1,7 +1,6 @@
 """`Problem`: data that has been checked for classification, with its splits and costs."""
 
 import hashlib
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ import pandas as pd
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.joining import with_test_rows
-from wekabridge.data.reading import read_data
+from wekabridge.data.reading import path_of, read_data, read_test_set
 from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.splits import Resampling, Splits
 from wekabridge.workflows.costs import Costs
@@ -47,7 +46,7 @@ class Problem:
             raise error.at(path_of(source)) from None
         if test is not None:
             try:
-                data = with_test_rows(data, read_data(test, **(reading or {})))
+                data = with_test_rows(data, read_test_set(test, data, **(reading or {})))
                 if len(data) == rows:
                     raise DataError("the test set has no rows. Add some, or leave out --test.")
             except DataError as error:
@@ -76,10 +75,6 @@ def _parts(data: Encoded) -> Sequence[Any]:
     cells = [values] if data.sparse_rows is None else [values.data, values.indices, values.indptr, data.sparse_rows]
     pooled = [part for pool in data.pools.values() for i in pool for part in ([i] if isinstance(i, str) else _parts(i))]
     return [data.attributes, data.class_index, data.weights, *cells, *pooled]
-
-
-def path_of(source: Any) -> str | None:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
 def check_class(data: Dataset) -> None:

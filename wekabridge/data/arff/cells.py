@@ -37,7 +37,7 @@ def parse_weight(tokens: list[str]) -> float:
 
 
 def cell_reader(
-    attribute: Attribute, pool: list[Any], read_bag: Callable[[Attribute, str], Any], like_weka: bool
+    attribute: Attribute, pool: list[Any], read_bag: Callable[[Attribute, str, bool], Any], like_weka: bool
 ) -> Callable[[str], float]:
     """Return a function from a token to its float. Texts and bags are added to `pool`."""
     positions = {label: float(position) for position, label in enumerate(attribute.labels)}
@@ -57,7 +57,7 @@ def cell_reader(
         if pattern:
             return pattern.parse(text, ignore_rest=like_weka)
         if attribute.kind == "relational":
-            pool.append(read_bag(attribute, text))
+            pool.append(read_bag(attribute, text, like_weka))
             return len(pool) - 1
         if text not in positions:
             if attribute.kind == "nominal":

@@ -62,9 +62,13 @@ def _relation(tokens: list[str]) -> str:
     return unquote(tokens[1])
 
 
-def _declare(levels: list[dict[str, Attribute]], attribute: Attribute, count: int) -> None:
+def check_attribute_count(count: int) -> None:
     if count > MAX_ATTRIBUTES:
         raise DataError(f"there are more attributes than the limit of {MAX_ATTRIBUTES:,}. Select fewer.")
+
+
+def _declare(levels: list[dict[str, Attribute]], attribute: Attribute, count: int) -> None:
+    check_attribute_count(count)
     if attribute.name in levels[-1]:
         raise DataError(f"attribute {shown(attribute.name)} is declared twice. Rename one.")
     levels[-1][attribute.name] = attribute

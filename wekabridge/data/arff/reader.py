@@ -12,12 +12,13 @@ from wekabridge.data.arff.fast import FastReader
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.rows import Block, RowReader
 from wekabridge.data.arff.tokens import check_line_length
+from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
 from wekabridge.files import FilePath, read_utf8
 
-_BLOCK_BYTES = 2**21
+_BLOCK_BYTES = 2**20
 
 
 def read_arff(
@@ -35,10 +36,20 @@ def read_arff(
         Drop or shift values where WEKA does so silently, instead of raising `DataError`.
     """
     try:
-        data = Dataset.from_encoded(parse_arff(read_utf8(path, encoding), like_weka=like_weka))
+        data = read(path, Choices(encoding=encoding, like_weka=like_weka))
         return data if class_name is None else data.with_class(class_name)
     except DataError as error:
         raise error.at(path) from None
+
+
+def read(path: FilePath, choices: Choices) -> Dataset:
+    return arff_dataset(read_utf8(path, choices.encoding), choices.like_weka)
+
+
+def arff_dataset(content: bytes, like_weka: bool = False) -> Dataset:
+    encoded = parse_arff(content, like_weka=like_weka)
+    del content
+    return Dataset.from_encoded(encoded)
 
 
 def parse_arff(content: bytes, *, like_weka: bool = False) -> Encoded:

@@ -33,7 +33,7 @@ class RowReader:
             index: [] for index, attribute in enumerate(attributes) if attribute.kind in ("string", "relational")
         }
         self.cell_readers = [
-            cell_reader(attribute, self.pools.get(index, []), self._bag, like_weka)
+            cell_reader(attribute, self.pools.get(index, []), read_bag, like_weka)
             for index, attribute in enumerate(attributes)
         ]
         self._without_zero = [index for index, a in enumerate(attributes) if a.kind == "nominal" and not a.labels]
@@ -114,11 +114,13 @@ class RowReader:
             "comma or an unquoted space, or drop the surplus as WEKA does with --like-weka."
         )
 
-    def _bag(self, attribute: Attribute, text: str) -> Encoded:
-        reader = RowReader(attribute.children, self.like_weka)
-        try:
-            block = reader.read(text)
-        except DataError as error:
-            raise DataError(f"in row {error.line} inside {shown(attribute.name)}: {error.message}") from None
-        values = block.values if block.sparse_rows is None else block.values.toarray()
-        return Encoded(attribute.name, attribute.children, values, block.weights, pools=reader.pools)
+
+def read_bag(attribute: Attribute, text: str, like_weka: bool) -> Encoded:
+    """Read the rows inside one cell of a relational attribute."""
+    reader = RowReader(attribute.children, like_weka)
+    try:
+        block = reader.read(text)
+    except DataError as error:
+        raise DataError(f"in row {error.line} inside {shown(attribute.name)}: {error.message}") from None
+    values = block.values if block.sparse_rows is None else block.values.toarray()
+    return Encoded(attribute.name, attribute.children, values, block.weights, pools=reader.pools)

@@ -1,0 +1,45 @@
+"""`Choices`: what a user can say about how to read a file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wekabridge.errors import DataError, UsageError, listed, shown, suggestion
+
+
+@dataclass(frozen=True)
+class Choices:
+    class_name: str | None = None
+    """The class column. By default the last one."""
+    nominal: Sequence[str] | str = ()
+    """Columns whose values are labels, whatever they look like."""
+    drop: Sequence[str] | str = ()
+    grades: Mapping[str, float] | float | str | None = None
+    """Cuts a numeric class: the full mark, for Ramaswami's five grades, or each grade's lowest mark."""
+    sheet: str | int | None = None
+    """A name, or a number from 1."""
+    decimal: str | None = None
+    """Needed only if a table does not show whether 1,234 is a fraction."""
+    encoding: str | None = None
+    like_weka: bool = False
+    known_nominal: frozenset[str] = frozenset()
+    """Like `nominal`, for columns that another file has shown to be so, and that this one may lack."""
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise UsageError(f"--decimal is . or , but not {shown(self.decimal)}.")
+
+
+def find_column(name: str, columns: Sequence[str]) -> str:
+    """Return the column that a user means by `name`, in whichever letter case."""
+    matches = [name] if name in columns else [c for c in columns if c.casefold() == name.strip().casefold()]
+    if len(matches) != 1:
+        remedy = suggestion(name, columns, f"The columns are {listed(columns)}.")
+        raise DataError(f"there is no column {shown(name)}. {remedy}")
+    return matches[0]
+
+
+def find_columns(names: Sequence[str] | str, columns: Sequence[str]) -> list[str]:
+    """Like `find_column`, for names given one by one or with commas between them."""
+    entries = [names] if isinstance(names, str) else map(str, names)
+    parts = [part for entry in entries for part in ([entry] if entry in columns else entry.split(","))]
+    return list(dict.fromkeys(find_column(part, columns) for part in parts))

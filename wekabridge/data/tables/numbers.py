@@ -1,0 +1,46 @@
+"""Numbers as people type them, with either decimal mark and with thousands marks."""
+
+import math
+import re
+from typing import Any
+
+MISSING_MARKS = frozenset(["na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "#null!", "missing", "-", "--", "."])
+"""In a column of numbers, in any letter case. Among labels they are labels, as in WEKA."""
+
+_PLAIN = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.I | re.A)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3})++(?:\.\d*+)?", re.A)
+_WITH_UNIT = re.compile(r"[-+(]?[$€£¥₹]?\s?[-+]?\d[\d.,' ]*+[%$€£]?\)?")
+_TYPOGRAPHY = str.maketrans("\u2212\u00a0\u202f\u2009\u2019", "-   '")
+_SWAP = str.maketrans(",.", ".,")
+
+
+def is_missing_mark(cell: Any) -> bool:
+    return isinstance(cell, str) and (cell.lower() in MISSING_MARKS or cell == "None")
+
+
+def has_unit(cell: Any) -> bool:
+    """Whether a text that is no number is one with a currency, a percent sign or accounting brackets."""
+    return isinstance(cell, str) and bool(_WITH_UNIT.fullmatch(cell.translate(_TYPOGRAPHY))) and _has_sign(cell)
+
+
+def _has_sign(text: str) -> bool:
+    return any(sign in text for sign in "$€£¥₹%(")
+
+
+def readings(cell: Any) -> tuple[float, float]:
+    """A cell's value if the decimal mark is a point, and if it is a comma. NaN where it is no number."""
+    if not isinstance(cell, str):
+        return (cell, cell) if isinstance(cell, int | float) else (math.nan, math.nan)
+    if _PLAIN.fullmatch(cell):
+        if "." not in cell:
+            return float(cell), float(cell)
+        if cell[-4:-3] != ".":
+            return float(cell), math.nan
+    text = cell.translate(_TYPOGRAPHY)
+    return _with_point(text), _with_point(text.translate(_SWAP))
+
+
+def _with_point(text: str) -> float:
+    if _THOUSANDS.fullmatch(text):
+        return float(re.sub(r"[, ']", "", text))
+    return float(text) if _PLAIN.fullmatch(text) else math.nan

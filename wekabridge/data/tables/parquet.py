@@ -1,0 +1,91 @@
+"""Parquet. What we write keeps its ARFF header in the file's metadata."""
+
+from collections.abc import Iterator
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from wekabridge.data.arff.header import check_attribute_count
+from wekabridge.data.choices import Choices, find_columns
+from wekabridge.data.columns import nominal_column, typed_column
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.formats import relation_of
+from wekabridge.data.tables.stored import StoredHeader, header_json, table_of, weighted
+from wekabridge.errors import DataError, shown
+from wekabridge.files import FilePath, read_bytes
+
+MAX_CELLS = 2_000_000_000
+MAX_UNPACKED_BYTES = 2**34
+_KEY = b"wekabridge"
+_CELLS_AT_ONCE = 2**24
+"""Sparse data is dense only this many cells at a time."""
+
+
+def read(path: FilePath, choices: Choices) -> Dataset:
+    try:
+        file = parquet.ParquetFile(pa.BufferReader(read_bytes(path)))
+        _check_size(file.metadata)
+        text = (file.schema_arrow.metadata or {}).get(_KEY)
+        stored = StoredHeader.parse(text) if text else None
+        as_text = find_columns(choices.drop, file.schema_arrow.names)
+        columns = {}
+        for column in _columns(file):
+            if column.name in as_text:
+                columns[column.name] = nominal_column(column.astype(str))
+            else:
+                columns[column.name] = stored.restore(column) if stored else typed_column(column)
+    except (pa.ArrowException, OSError) as error:
+        raise DataError(f"is not a whole Parquet file ({shown(error, 100)}). Write or fetch it again.") from None
+    data = weighted(pd.DataFrame(columns, copy=False), relation_of(path))
+    return stored.applied(data) if stored else data
+
+
+def _check_size(metadata: parquet.FileMetaData) -> None:
+    check_attribute_count(metadata.num_columns)
+    size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    if metadata.num_rows * metadata.num_columns > MAX_CELLS or size > MAX_UNPACKED_BYTES:
+        limit = f"{MAX_CELLS:,} cells or {MAX_UNPACKED_BYTES // 2**30} GiB"
+        raise DataError(f"unpacks to more than the limit of {limit}. Take a sample of it.")
+
+
+def _columns(file: parquet.ParquetFile) -> Iterator[pd.Series]:
+    schema = file.schema_arrow
+    if len(set(schema.names)) < len(schema.names):
+        raise DataError("two columns have one name. Rename one.")
+    # pandas stores its index after the columns. One with a name is data, and goes first, where pandas shows it.
+    index = [name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in schema.names]
+    names = [name for name in dict.fromkeys(index + schema.names) if not name.startswith("__index_level_")]
+    step = max(1, _CELLS_AT_ONCE // max(file.metadata.num_rows, 1))
+    for start in range(0, len(names), step):
+        table = file.read(columns=names[start : start + step])
+        for name in names[start : start + step]:
+            yield table[name].to_pandas().rename(name)
+
+
+def write(data: Dataset, file: IO[bytes]) -> None:
+    table = table_of(data)
+    types = {"nominal": pa.dictionary(pa.int32(), pa.string()), "string": pa.string(), "relational": pa.string()}
+    declared = {a.name: types.get(a.kind) for a in data.attributes}
+    step = max(1, _CELLS_AT_ONCE // table.shape[1])
+
+    def batch(start: int) -> pa.Table:
+        part = table.iloc[start : start + step]
+        arrays = {name: _array(column, declared.get(name)) for name, column in part.items()}
+        return pa.table(arrays, metadata={_KEY: header_json(data)})
+
+    first = batch(0)
+    # Dictionary encoding takes 0 and -0 for one number, so only labels get it.
+    labelled = [name for name, kind in declared.items() if kind]
+    with parquet.ParquetWriter(file, first.schema, use_dictionary=labelled, compression="zstd") as writer:
+        writer.write_table(first)
+        for start in range(step, len(table), step):
+            writer.write_table(batch(start))
+
+
+def _array(column: pd.Series, kind: pa.DataType | None) -> pa.Array:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.cat.codes.to_numpy(dtype="int32")
+        return pa.DictionaryArray.from_arrays(codes, pa.array(list(column.cat.categories), pa.string()), mask=codes < 0)
+    return pa.array(column.to_numpy(), kind, from_pandas=True)

@@ -1,0 +1,71 @@
+"""`write_arff` and `write_data`. Nothing is lost in silence, and nothing is left half-written."""
+
+import gzip
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from wekabridge.data.choices import Choices
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.differences import changed_header, changed_values
+from wekabridge.data.formats import ARFF, Format, format_of
+from wekabridge.data.reading import read_data
+from wekabridge.errors import DataError, shown
+from wekabridge.files import FilePath, atomic
+
+
+def write_arff(data: Dataset | pd.DataFrame, path: FilePath, *, overwrite: bool = False) -> None:
+    """Write ARFF in UTF-8, gzipped if the name ends in .gz."""
+    _write(ARFF, data, path, overwrite)
+
+
+def write_data(data: Dataset | pd.DataFrame, path: FilePath, *, overwrite: bool = False) -> list[str]:
+    """Write the format that the name ends in. Return the facts of the header that it cannot hold."""
+    return _write(format_of(path), data, path, overwrite)
+
+
+def _write(kind: Format, source: Any, path: FilePath, overwrite: bool) -> list[str]:
+    data = source if isinstance(source, Dataset) else Dataset.from_frame(source)
+    name = Path(path).name
+    try:
+        with atomic(path, overwrite=overwrite) as temporary:
+            with temporary.open("wb") as file:
+                if name.lower().endswith(".gz"):
+                    with gzip.GzipFile(name, "wb", 6, file, mtime=0) as packed:
+                        kind.write(data, packed)
+                else:
+                    kind.write(data, file)
+            return [] if kind.holds_everything else _verified(kind, data, temporary, name)
+    except UnicodeEncodeError as error:
+        raise DataError(f"{shown(error.object[error.start])} is not a character. Mend that text.", path) from None
+    except DataError as error:
+        raise error.at(path) from None
+
+
+def _verified(kind: Format, data: Dataset, written: Path, name: str) -> list[str]:
+    """Refuse a file whose cells read back otherwise."""
+    texts = frozenset(attribute.name for attribute in data.attributes if attribute.kind != "numeric")
+    with _renamed(written, name) as path:
+        try:
+            changes = changed_values(data, kind.read(path, Choices(known_nominal=texts, decimal=".", encoding="utf_8")))
+        except DataError as error:
+            changes = [f"it would not be read back ({error.message.partition('. ')[0]})"]
+        if changes:
+            raise DataError(f"{kind.name} cannot hold this data: {changes[0]}. Write Parquet or ARFF instead.")
+        try:
+            return changed_header(data, read_data(path))
+        except DataError:
+            return ["the types of the columns, so reading it needs --nominal"]
+
+
+@contextmanager
+def _renamed(file: Path, name: str) -> Iterator[Path]:
+    """A reader goes by a file's name."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=file.parent) as folder:
+        moved = file.rename(Path(folder) / name)
+        yield moved
+        moved.rename(file)
