@@ -18,6 +18,7 @@ from wekabridge.jvm.release import find_release
 
 ROOT = Path(__file__).parents[1]
 STUDENTS, LOANS, KILNS = (ROOT / "arff_samples" / f"{name}.arff" for name in ("students", "loans", "kilns"))
+BUFFER = ROOT / "arff_samples/students-j48.txt"
 RANKS = "excellent=0,very-good=0.1,good=0.2,fair=0.3,fail=0.9"
 
 

@@ -12,6 +12,8 @@ _HOMES = {
     "read_data": "data.reading",
     "write_arff": "data.writing",
     "write_data": "data.writing",
+    "read_output": "workflows.read",
+    "replicate": "workflows.replication.replicate",
     "compare": "workflows.compare",
 }
 

@@ -1,11 +1,13 @@
+import re
 import shutil
 import socket
 from pathlib import Path
 
 import pytest
-from helpers import KILNS, cli, process
+from helpers import KILNS, LOANS, cli, process
+from weka_command import run_weka
 
-from wekabridge import WekabridgeError
+from wekabridge import WekabridgeError, compare
 from wekabridge.jvm.artifacts import ADD_ONS, Artifact
 from wekabridge.jvm.cache import fetch
 
@@ -47,3 +49,9 @@ def test_doctor():
     assert found["weka_version"] == "3.9.7"
     assert all(Path(file).is_file() for file in [found["java"], *found["classpath"]])
     assert all(found["jars"].values())
+
+
+def test_simple_carts_options_reach_it_in_the_bundled_release():
+    text = run_weka("weka.classifiers.trees.SimpleCart", "-t", LOANS, "-M", 9, "-N", 3, "-A", release="3.6.14")
+    (result,) = compare(LOANS, "weka:SimpleCart -M 9 -N 3 -A").results
+    assert round(result.value("mae"), 4) == float(re.findall(r"Mean absolute error +(\S+)", text)[-1])

@@ -18,12 +18,13 @@ def compare(
             "--learner",
             "-m",
             metavar="LEARNER",
-            help='Such as "weka:J48 -C 0.1", sklearn:J48, native:J48 or py:module:name. Repeat it for more. '
-            "[default: five WEKA trees and their scikit-learn equivalents]",
+            help='Such as "weka:J48 -C 0.1", sklearn:J48, native:J48, py:module:name or a prediction listing. '
+            "Repeat it for more. [default: five WEKA trees and their scikit-learn equivalents]",
         ),
     ] = None,
     *,
     reading: options.Reading,
+    filters: options.Filters = None,
     resampling: options.Resampling,
     costs: options.Costs,
     weka: options.Weka = None,
@@ -44,7 +45,16 @@ def compare(
 
     with progress_bar() as progress:
         comparison = run(
-            data, learners, weka=weka, out=out, progress=progress, **reading, **resampling, **costs, **limits
+            data,
+            learners,
+            filters=filters or (),
+            weka=weka,
+            out=out,
+            progress=progress,
+            **reading,
+            **resampling,
+            **costs,
+            **limits,
         )
     if out:
         write_text(out / "scores.json", to_json(comparison_document(comparison)))

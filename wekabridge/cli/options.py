@@ -13,6 +13,12 @@ from typing import Annotated, Any, TypedDict, get_args, is_typeddict
 from typer import Argument, Option
 
 Data = Annotated[Path, Argument(metavar="DATA", help="An ARFF, CSV, TSV, xlsx or Parquet file.")]
+Output = Annotated[Path, Argument(metavar="OUTPUT", help="A file that WEKA wrote.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")]
+Filters = Annotated[
+    list[str] | None,
+    Option("--filter", metavar="FILTER", help="A WEKA filter for all rows before they are split, as in Preprocess."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing file.")]
 Weka = Annotated[str | None, Option(metavar="VERSION|JAR", help="The WEKA release, such as 3.6.14 or a weka.jar.")]
@@ -31,7 +37,7 @@ class Reading(TypedDict, total=False):
     ]
     sheet: Annotated[str, Option(metavar="NAME", help="The sheet of a workbook, or its number from 1.")]
     decimal: Annotated[str, Option(metavar=".|,", help="The decimal mark, if the table does not show it.")]
-    encoding: Annotated[str, Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")]
+    encoding: Encoding
     like_weka: Annotated[bool, Option("--like-weka", help="Drop or shift faulty ARFF values as WEKA does.")]
 
 

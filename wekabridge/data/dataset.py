@@ -124,6 +124,11 @@ class Dataset:
         frame[name] = cells
         return replace(self, frame=frame)
 
+    def take(self, rows: np.ndarray | slice) -> "Dataset":
+        frame = self.frame.iloc[rows].reset_index(drop=True)
+        sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]
+        return replace(self, frame=frame, weights=self.weights[rows], sparse_rows=sparse_rows)
+
     def without(self, names: Sequence[str]) -> "Dataset":
         """Drop columns. If the class goes, the last column left becomes the class."""
         frame = self.frame.drop(columns=list(names))

@@ -1,6 +1,8 @@
 """`read_data`: any supported file or frame as a `Dataset`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ def read_data(source: Any, **choices: Any) -> Dataset:
     as the command line's options.
     """
     chosen = Choices(**choices)
-    try:
+    with located(source):
         if isinstance(source, pd.DataFrame):
             return _shaped(Dataset.from_frame(source), chosen)
         if isinstance(source, Dataset):
@@ -34,6 +36,13 @@ def read_data(source: Any, **choices: Any) -> Dataset:
         if chosen.sheet is not None and kind.name != "xlsx":
             raise DataError("has no sheets. Leave out --sheet.")
         return _shaped(kind.read(source, chosen), chosen)
+
+
+@contextmanager
+def located(source: Any) -> Iterator[None]:
+    """Name the file in a `DataError` of the block, if the source is one."""
+    try:
+        yield
     except DataError as error:
         raise error.at(path_of(source)) from None
 

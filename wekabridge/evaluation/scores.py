@@ -12,7 +12,8 @@ from wekabridge.evaluation.predictions import Predictions
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    confusion: Confusion
+    confusion: Confusion | None
+    """None only for a saved output that has no matrix."""
     pooled: dict[str, float]
     per_class: dict[str, np.ndarray]
     by_fold: dict[str, np.ndarray]

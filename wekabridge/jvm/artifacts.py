@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-GROUP = "nz.ac.waikato.cms.weka"
-
 
 @dataclass(frozen=True)
 class Artifact:
     name: str
     version: str
     sha256: str
+    group: str = "nz.ac.waikato.cms.weka"
 
     @property
     def file_name(self) -> str:
@@ -54,3 +53,12 @@ RELEASES = {
         "3.9.6": "fddae1352375e1518d02ab6e6267e4ab1c9eb04ebc4c3072ea5e9ddd8092d870",
     }.items()
 }
+
+_PACKAGE_MANAGER = Artifact(
+    "pentaho-package-manager",
+    "1.0.11",
+    "96233a8ba685e42edd14837deee8d8f326448850863eac0ebc8c03a2ad24ba42",
+    "org.pentaho.pentaho-commons",
+)
+OWN_LIBRARIES = {"3.7.13": [_PACKAGE_MANAGER]}
+"""What a release needs beyond the libraries of the bundled one."""

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from wekabridge.errors import DataError, SetupError
 from wekabridge.files import atomic
-from wekabridge.jvm.artifacts import GROUP, Artifact
+from wekabridge.jvm.artifacts import Artifact
 
 _log = logging.getLogger("wekabridge")
 
@@ -77,7 +77,7 @@ def _download(artifact: Artifact, scratch: Path) -> Path:
     cause = "could not be fetched from Maven Central"
     for context in contexts:
         try:
-            path = context.project(GROUP, artifact.name).at_version(artifact.version).artifact().resolve()
+            path = context.project(artifact.group, artifact.name).at_version(artifact.version).artifact().resolve()
         except (OSError, RuntimeError, AssertionError) as error:
             _log.debug("Fetching %s failed: %s", artifact.file_name, error)
             continue

@@ -117,7 +117,7 @@ class Worker:
                 del arguments
                 while True:
                     if not connection.poll(None if deadline is None else max(deadline - time.monotonic(), 0)):
-                        raise LearnerError(f"Stopped after {timeout:g} seconds. Raise --timeout to let it finish.")
+                        raise TimedOut(f"Stopped after {timeout:g} seconds. Raise --timeout to let it finish.")
                     kind, value = connection.recv()
                     if kind != "item":
                         finished = not isinstance(value, Exhausted)
@@ -140,6 +140,10 @@ class Worker:
         if child:
             child.process.returncode = 0
             child.close()
+
+
+class TimedOut(LearnerError):
+    """The call ran past its time limit."""
 
 
 class Died(LearnerError):

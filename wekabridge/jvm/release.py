@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wekabridge.errors import UsageError, listed, shown, suggestion
 from wekabridge.files import FilePath
-from wekabridge.jvm.artifacts import ADD_ONS, RELEASES
+from wekabridge.jvm.artifacts import ADD_ONS, OWN_LIBRARIES, RELEASES
 from wekabridge.jvm.cache import cached, fetch, libraries_of
 from wekabridge.options import split_options
 
@@ -44,6 +44,10 @@ class Release:
     """WEKA's own jar, then the libraries that it needs."""
 
     @property
+    def is_pinned(self) -> bool:
+        return self.version in RELEASES and self.jars[0] == cached(RELEASES[self.version])
+
+    @property
     def class_names(self) -> frozenset[str]:
         """Its own classes, and those that an add-on can supply."""
         return _classes_in(self.jars[0]) | set(ADD_ONS)
@@ -75,10 +79,13 @@ class Release:
 
     def scheme(self, text: str, package: str = "weka.classifiers") -> Scheme:
         """Read a class and its options, such as `J48 -C 0.1`, and fetch what they need."""
+        class_name, *options = words = self.words(text, package)
+        return Scheme(class_name, tuple(options), self.classpath(" ".join(words)))
+
+    def words(self, text: str, package: str = "weka.classifiers") -> list[str]:
+        """Split a class and its options, with every class name in full."""
         name, *rest = text.split(maxsplit=1) or [""]
-        class_name = self.find_class(name, package)
-        options = _ABBREVIATION.sub(self._completed, "".join(rest))
-        return Scheme(class_name, tuple(split_options(options)), self.classpath(f"{class_name} {options}"))
+        return [self.find_class(name, package), *split_options(_ABBREVIATION.sub(self._completed, "".join(rest)))]
 
     def _completed(self, match: re.Match[str]) -> str:
         try:
@@ -95,7 +102,9 @@ def find_release(choice: FilePath | None = None) -> Release:
     if text == BUNDLED_VERSION:
         return Release(text, (bundled, *libraries))
     if text in RELEASES:
-        return Release(text, (fetch(RELEASES[text]), *libraries, libraries_of(bundled)))
+        return Release(
+            text, (fetch(RELEASES[text]), *libraries, libraries_of(bundled), *map(fetch, OWN_LIBRARIES.get(text, ())))
+        )
     try:
         with zipfile.ZipFile(text) as jar:
             version = jar.read("weka/core/version.txt").decode().strip().replace("-", ".", 2)

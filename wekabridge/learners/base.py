@@ -40,8 +40,8 @@ class Learner(ABC):
         """The version of the Java that runs it, if any does."""
         return None
 
-    def check(self) -> None:  # noqa: B027
-        """Raise `UsageError` now if the learner could never run, before others have spent time."""
+    def check(self, job: Job) -> None:  # noqa: B027
+        """Raise `UsageError` or `DataError` now if the learner could never run, before others have spent time."""
 
     @abstractmethod
     def run(self, job: Job) -> Iterator[Answer]:

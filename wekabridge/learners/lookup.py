@@ -1,5 +1,6 @@
 """From a name such as `weka:J48 -C 0.1` to a `Learner`."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from wekabridge.errors import UsageError, listed, shown, suggestion
 from wekabridge.jvm.release import Release
 from wekabridge.learners.base import Learner
 from wekabridge.learners.estimator import EstimatorLearner
+from wekabridge.learners.listed import ListedLearner
 from wekabridge.learners.user import UserLearner, import_learner
 from wekabridge.learners.weka import WekaLearner, prepared_id3
 
@@ -20,6 +22,8 @@ def find_learner(choice: Any, release: Release) -> Learner:
         return choice
     if isinstance(choice, tuple):
         return UserLearner(*choice)
+    if isinstance(choice, os.PathLike):
+        return ListedLearner(os.fspath(choice))
     if not isinstance(choice, str):
         return UserLearner(f"py:{getattr(choice, '__name__', type(choice).__name__)}", choice)
     family, _, rest = (part.strip() for part in choice.partition(":"))
@@ -33,8 +37,10 @@ def find_learner(choice: Any, release: Release) -> Learner:
         return EstimatorLearner(f"sklearn:{tree}", EQUIVALENTS[tree])
     if family.lower() == "py":
         return import_learner(name)
+    if family.lower() == "file" or os.path.isfile(choice):
+        return ListedLearner(rest if family.lower() == "file" else choice)
     raise UsageError(
-        f"The learner {shown(choice)} needs a prefix: weka:, sklearn:, native: or py:. For example, weka:J48."
+        f"{shown(choice)} is no file, and needs a prefix: weka:, sklearn:, native: or py:, as in weka:J48."
     )
 
 

@@ -32,7 +32,7 @@ class WekaLearner(Learner):
     def java_version(self) -> str:
         return runtime.call("machine:java_version")
 
-    def check(self) -> None:
+    def check(self, job: Job) -> None:
         scheme = self.scheme
         try:
             runtime.call("classify:check", scheme)

@@ -34,7 +34,7 @@ def scores_document(scores: Scores | None) -> dict[str, Any]:
         return dict.fromkeys([*MEASURES, "confusion", "per_class", "fold_mean", "fold_std"])
     return {
         **scores.pooled,
-        "confusion": scores.confusion.counts,
+        "confusion": scores.confusion and scores.confusion.counts,
         "per_class": scores.per_class,
         "fold_mean": {name: scores.fold_mean(name) for name in scores.by_fold} or None,
         "fold_std": {name: scores.fold_std(name) for name in scores.by_fold} or None,
@@ -47,6 +47,7 @@ def title_of(measure: str) -> str:
 
 def show_classes(scores: Scores, weka_version: str | None = None) -> None:
     """Print the measures of each class, then the confusion matrix."""
+    assert scores.confusion is not None
     labels, names = scores.confusion.labels, [name for name in _PER_CLASS if name in scores.per_class]
     rows = [
         [label, *(figure(n, scores.per_class[n][i], weka_version) for n in names)] for i, label in enumerate(labels)

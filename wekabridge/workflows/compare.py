@@ -11,6 +11,7 @@ from wekabridge.learners.base import Learner
 from wekabridge.learners.lookup import default_line_up, find_learner
 from wekabridge.workflows.cells import run_cell
 from wekabridge.workflows.costs import Costs
+from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison
 from wekabridge.workflows.runner import Limits, Progress, check_learners, part_of, silent
@@ -21,6 +22,7 @@ def compare(
     data: Any,
     learners: Sequence[Any] | str | None = None,
     *,
+    filters: Sequence[str] = (),
     folds: int | None = None,
     split: float | None = None,
     split_order: Any = "shuffled",
@@ -48,12 +50,11 @@ def compare(
     """
     resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
     limits, release = Limits(jobs, timeout), find_release(weka)
-    problem = Problem.load(
-        data, resampling, test=test, costs=Costs(cost, ranks, cost_scale, cost_factor), reading=reading
-    )
+    costs, steps = Costs(cost, ranks, cost_scale, cost_factor), filter_schemes(filters, release)
+    problem = Problem.load(data, resampling, test=test, costs=costs, filters=steps, reading=reading)
     choices = [learners] if isinstance(learners, str) else learners
     chosen = [find_learner(c, release) for c in choices] if choices else default_line_up(problem.data, release)
-    check_learners(chosen)
+    check_learners(problem, chosen)
     with open_store(out) as store:
         comparison = run_comparison(problem, chosen, release, limits, store, progress)
         if store:

@@ -12,10 +12,12 @@ import pandas as pd
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.joining import with_test_rows
-from wekabridge.data.reading import path_of, read_data, read_test_set
+from wekabridge.data.reading import located, read_data, read_test_set
 from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.splits import Resampling, Splits
+from wekabridge.jvm.release import Scheme
 from wekabridge.workflows.costs import Costs
+from wekabridge.workflows.filtering import are_supervised, filtered
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class Problem:
     splits: Splits
     cost: np.ndarray | None
     test_rows: int = 0
+    leaks: bool = False
+    """Whether a supervised filter saw the classes of the test rows."""
 
     @classmethod
     def load(
@@ -35,27 +39,25 @@ class Problem:
         *,
         test: Any = None,
         costs: Costs | None = None,
+        filters: Sequence[Scheme] = (),
         reading: Mapping[str, Any] | None = None,
     ) -> "Problem":
-        """Read the data with the `read_data` options in `reading`, check it and split it."""
+        """Read the data with the `read_data` options in `reading`, filter it, check it and split it."""
         data = read_data(source, **(reading or {}))
-        rows = len(data)
-        try:
+        held_out = None if test is None else read_test_set(test, data, **(reading or {}))
+        with located(source):
+            data, held_out = filtered(data, held_out, filters)
             check_class(data)
-        except DataError as error:
-            raise error.at(path_of(source)) from None
-        if test is not None:
-            try:
-                data = with_test_rows(data, read_test_set(test, data, **(reading or {})))
-                if len(data) == rows:
+        rows = len(data)
+        if held_out is not None:
+            with located(test):
+                if not len(held_out):
                     raise DataError("the test set has no rows. Add some, or leave out --test.")
-            except DataError as error:
-                raise error.at(path_of(test)) from None
-        try:
+                data = with_test_rows(data, held_out)
+        with located(source):
             splits = resampling.splits(data.classes, len(data.labels), len(data) - rows)
-        except DataError as error:
-            raise error.at(path_of(source)) from None
-        return cls(data, resampling, splits, costs.matrix(data.labels) if costs else None, len(data) - rows)
+        cost = costs.matrix(data.labels) if costs else None
+        return cls(data, resampling, splits, cost, len(data) - rows, held_out is None and are_supervised(filters))
 
     @property
     def train_rows(self) -> int:

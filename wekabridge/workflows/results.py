@@ -59,12 +59,13 @@ class Comparison:
     cost_matrix: np.ndarray | None
     weka_version: str
     results: tuple[Result, ...]
+    leaks: bool = False
 
     @classmethod
     def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
         data = problem.data
         facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
-        return cls(*facts, weka_version, tuple(results))
+        return cls(*facts, weka_version, tuple(results), problem.leaks)
 
     def __repr__(self) -> str:
         columns = ["correct", "accuracy", "kappa", "auc", *(["mcm"] if self.cost_matrix is not None else [])]
@@ -138,12 +139,16 @@ class Comparison:
         if winners and not set.intersection(*map(set, winners.values())):
             best = "; ".join(f"{listed(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
             remarks.append(f"The measures name different winners: {best}.")
-        missed = {result.name: never_predicted(scores.confusion) for result, scores in self.scored()}
+        missed = {
+            result.name: never_predicted(scores.confusion) for result, scores in self.scored() if scores.confusion
+        }
         for label in self.labels:
             if learners := [name for name, labels in missed.items() if label in labels]:
                 remarks.append(f"The class {shown(label)} is never predicted by {listed(learners, 10)}.")
         if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
             remarks.append("AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc.")
+        if self.leaks:
+            remarks.append("A supervised filter saw the test rows' classes. That leak flatters every learner.")
         if self.resampling.method == "train":
             remarks.append("These learners were tested on their own training rows, which flatters them.")
         return remarks

@@ -53,14 +53,14 @@ class Outcome:
     seconds: float = 0.0
 
 
-def check_learners(learners: Sequence[Learner]) -> None:
+def check_learners(problem: Problem, learners: Sequence[Learner]) -> None:
     """Refuse unknown learners and options before any work. A missing jar fails only its own learner, later."""
     names = [learner.name for learner in learners]
     for learner in learners:
         if names.count(learner.name) > 1:
             raise UsageError(f"{learner.name} is named twice. Remove one, or give it another name.")
         try:
-            learner.check()
+            learner.check(Job(problem.data, problem.splits))
         except SetupError:
             continue
 

@@ -5,6 +5,7 @@ import re
 from wekabridge.errors import DataError
 
 MAX_LINE_BYTES = 2**26
+ARFF_START = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@relation\s", re.I)
 
 _WORD = r"""[^\x00-\x20,%'"{}]+"""
 _TOKEN = re.compile(rf"""{_WORD}|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|[{{}}]|[%'"].*""", re.DOTALL)

@@ -10,7 +10,7 @@ from typing import IO, Any
 import pandas as pd
 
 from wekabridge.data.arff.reader import arff_dataset
-from wekabridge.data.arff.tokens import MAX_LINE_BYTES
+from wekabridge.data.arff.tokens import ARFF_START, MAX_LINE_BYTES
 from wekabridge.data.choices import Choices
 from wekabridge.data.columns import column_texts
 from wekabridge.data.dataset import Dataset
@@ -21,22 +21,22 @@ from wekabridge.data.tables.stored import table_of
 from wekabridge.errors import DataError, shown
 from wekabridge.files import FilePath, read_text
 
-_ARFF = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@relation\s", re.I)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
 
 
 def read(path: FilePath, choices: Choices) -> Dataset:
-    text = read_text(path, choices.encoding)
-    if _ARFF.match(text):
+    return text_dataset(read_text(path, choices.encoding), relation_of(path), choices)
+
+
+def text_dataset(text: str, relation: str, choices: Choices) -> Dataset:
+    if ARFF_START.match(text):
         return arff_dataset(text.encode(), choices.like_weka)
     if "\0" in text:
         raise DataError("is not a text file. If it is a workbook, give it the ending .xlsx.")
     dialect = _dialect(text)
     # Countries that separate with semicolons do so because their decimal mark is the comma.
-    return grid_dataset(
-        list(_rows(text, dialect)), relation_of(path), choices, ".," if dialect["delimiter"] == ";" else "."
-    )
+    return grid_dataset(list(_rows(text, dialect)), relation, choices, ".," if dialect["delimiter"] == ";" else ".")
 
 
 def _dialect(text: str) -> dict[str, Any]:

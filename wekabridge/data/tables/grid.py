@@ -42,6 +42,8 @@ def grid_dataset(rows: Sequence[Row], relation: str, choices: Choices, usual_dec
     start = _header_position(rows)
     line, header = rows[start]
     body = [row for row in rows[start + 1 :] if row[1] != header]  # files joined end to end repeat it
+    if body and _is_rule(body[0][1]):
+        del body[0]
     cells = _rectangle(header, body)
     lines = [number for number, _ in body]
     names = [label_text(cell).strip() for cell in header]
@@ -54,6 +56,12 @@ def grid_dataset(rows: Sequence[Row], relation: str, choices: Choices, usual_dec
     nominal = {*dropped, *find_columns(choices.nominal, names), *choices.known_nominal}
     frame = pd.DataFrame(typed_columns(columns, nominal, choices.decimal, usual_decimal), copy=False)
     return weighted(frame, relation)
+
+
+def _is_rule(cells: list[Any]) -> bool:
+    """Dashes under the header. A row of single dashes in every cell may be labels."""
+    texts = {str(cell).strip() for cell in cells}
+    return texts != {"-"} and not "".join(texts).strip("-=")
 
 
 def _header_position(rows: Sequence[Row]) -> int:

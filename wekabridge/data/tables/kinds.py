@@ -1,5 +1,6 @@
 """Deciding what each column of a typed-in table holds: numbers, dates or labels."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
@@ -84,12 +85,12 @@ class Column:
         with_unit = np.array([has_unit(value) for value in self.values], dtype=bool)
         if with_unit.any() and (with_unit | ~self.is_text).all():
             raise self.fault(with_unit, "is a number with a sign or unit. Save it as a plain number, or use --nominal.")
-        folded = pd.Index([label_text(value).casefold() for value in self.values])
+        folded = pd.Index([unicodedata.normalize("NFKC", label_text(v)).casefold().rstrip(".") for v in self.values])
         if folded.has_duplicates and folded.nunique() <= _FEW_LABELS:
             first = self.values[(folded == folded[folded.duplicated().argmax()]).argmax()]
             raise self.fault(
                 folded.duplicated(),
-                f"differs from {shown(first)} in letter case only. Spell them alike, or keep both with --nominal.",
+                f"differs from {shown(first)} only in letter case or spelling. Mend it, or keep both with --nominal.",
             )
 
 

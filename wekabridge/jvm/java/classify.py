@@ -1,6 +1,6 @@
 """Training and applying WEKA classifiers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache
 from typing import Any
@@ -41,23 +41,34 @@ def run_splits(
     splits: dict[int, Split], scheme: Scheme, data: Encoded, columns: Sequence[list[int]] | None, jobs: int
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Train and test on each split, on `jobs` threads. Yield each split's position and probabilities."""
-    # Attributes of these kinds hold state that learners and filters change, so each fold gets its own.
+
+    def run(weka: Weka, whole: Any, split: Split) -> np.ndarray:
+        model = weka.create(scheme)
+        model.buildClassifier(subset(weka, whole, split.train))
+        return distributions(weka, model, subset(weka, whole, split.test))
+
+    return on_each_split(run, splits, scheme.classpath, data, columns, jobs)
+
+
+def on_each_split(
+    work: Callable[[Weka, Any, Split], Any],
+    splits: dict[int, Split],
+    classpath: tuple[str, ...],
+    data: Encoded,
+    columns: Sequence[list[int]] | None,
+    jobs: int,
+) -> Iterator[tuple[int, Any]]:
+    # Attributes of other kinds hold state that learners and filters change, so each fold then gets its own.
     shareable = columns is None and all(attribute.kind in ("numeric", "nominal") for attribute in data.attributes)
-    with using(scheme.classpath) as weka:
+    with using(classpath) as weka:
         shared = to_instances(weka, data) if shareable else None
     own = None if shareable else data
     del data
 
-    def run(position: int) -> tuple[int, np.ndarray]:
-        with using(scheme.classpath) as weka:
-            whole = (
-                shared
-                if own is None
-                else to_instances(weka, own.select(columns[position]) if columns is not None else own)
-            )
-            model = weka.create(scheme)
-            model.buildClassifier(subset(weka, whole, splits[position].train))
-            return position, distributions(weka, model, subset(weka, whole, splits[position].test))
+    def run(position: int) -> tuple[int, Any]:
+        with using(classpath) as weka:
+            whole = shared if own is None else to_instances(weka, own.select(columns[position]) if columns else own)
+            return position, work(weka, whole, splits[position])
 
     futures = [threads(jobs).submit(run, position) for position in splits]
     try:

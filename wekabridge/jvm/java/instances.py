@@ -1,10 +1,12 @@
 """Between `Encoded` and WEKA's `Instances`. Numbers cross as arrays, never as text."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from jpype import JArray, JClass, JDouble, JInt
 
+from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.text import header_lines
 from wekabridge.data.encoded import Encoded
 from wekabridge.jvm.java import loops
@@ -75,3 +77,27 @@ def subset(weka: Weka, instances: Any, rows: np.ndarray) -> Any:
     part = weka["weka.core.Instances"](instances, len(rows))
     loops.for_each(rows, row_getter(weka, instances), _adder(weka, part))
     return part
+
+
+def from_instances(weka: Weka, instances: Any) -> Encoded:
+    header = read_header(str(weka["weka.core.Instances"](instances, 0).toString()).encode(), like_weka=True)
+    count, rows = instances.numInstances(), row_getter(weka, instances)
+    to_array = loops.method(weka["weka.core.Instance"], "toDoubleArray")
+    values = loops.vectors(count, rows, to_array).reshape(count, len(header.attributes))
+    pools: dict[int, list[Any]] = {}
+    for column, declared in enumerate(header.attributes):
+        attribute = instances.attribute(column)
+        if declared.kind == "string":
+            pools[column] = [str(attribute.value(i)) for i in range(attribute.numValues())]
+        elif declared.kind == "relational":
+            pools[column] = [from_instances(weka, attribute.relation(i)) for i in range(attribute.numValues())]
+    weights, sparse_rows = np.empty(count), np.empty(count, dtype=bool)
+    for position in range(count):
+        row = instances.instance(position)
+        weights[position], sparse_rows[position] = row.weight(), isinstance(row, weka["weka.core.SparseInstance"])
+    data = Encoded(header.relation, header.attributes, values, weights, int(instances.classIndex()), pools)
+    if not sparse_rows.any():
+        return data
+    from scipy.sparse import csr_matrix
+
+    return replace(data, values=csr_matrix(values), sparse_rows=sparse_rows)

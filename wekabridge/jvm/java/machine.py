@@ -50,12 +50,25 @@ class Weka:
     def create(self, scheme: Scheme) -> Any:
         made = self[scheme.class_name]()
         options = JArray(JString)(scheme.options)
+        early = self._simple_cart_options(options) if scheme.short_name == "SimpleCart" else []
         if isinstance(made, self["weka.core.OptionHandler"]):
             made.setOptions(options)
         self["weka.core.Utils"].checkForRemainingOptions(options)
-        for name, value in scheme.properties:
+        for name, value in [*early, *scheme.properties]:
             _set_property(made, name, value)
         return made
+
+    def _simple_cart_options(self, options: Any) -> list[tuple[str, object]]:
+        """Take out SimpleCart's own options. It hands them to its parent class first, which newer releases refuse."""
+        utils = self["weka.core.Utils"]
+        values = {"M": ("min_num_obj", float), "N": ("num_folds_pruning", int), "C": ("size_per", float)}
+        flags = {"U": ("use_prune", False), "H": ("heuristic", False), "A": ("use_one_se", True)}
+        texts = {flag: str(utils.getOption(flag, options)) for flag in values}
+        try:
+            found: list[tuple[str, object]] = [(name, kind(texts[f])) for f, (name, kind) in values.items() if texts[f]]
+        except ValueError as error:
+            raise UsageError(f"An option is not a number ({error})") from None
+        return found + [setting for flag, setting in flags.items() if utils.getFlag(flag, options)]
 
 
 def _set_property(target: Any, name: str, value: object) -> None:

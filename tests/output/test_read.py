@@ -1,0 +1,130 @@
+import math
+import re
+
+import pytest
+from explorer import explorer_buffer
+from helpers import BUFFER, KILNS, LOANS, RANKS, STUDENTS, cli, python, random_arff, written
+from hypothesis import given
+from hypothesis import strategies as st
+from weka_command import run_weka
+
+from wekabridge import DataError, compare, read_output
+
+COST = [[0, 1], [5, 0]]
+J48 = "weka.classifiers.trees.J48"
+OUTPUT = "weka.classifiers.evaluation.output.prediction."
+releases = pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])
+
+
+def assert_scores(result, data, learner, names, tolerance=0.00051, **options):
+    fresh = compare(data, learner, **options).results[0].scores.pooled
+    assert {n: result.scores.pooled[n] for n in names} == pytest.approx({n: fresh[n] for n in names}, abs=tolerance)
+    assert (result.inconsistencies, result.partial) == ([], False)
+
+
+@releases
+def test_several_whole_runs_with_costs_and_listings_in_utf16(release, tmp_path):
+    trees = ("NBTree", "SimpleCart")
+    text = "".join(explorer_buffer(tree, LOANS, release=release, cost=COST, predictions=True) for tree in trees)
+    results = read_output(written(tmp_path / "runs.txt", text.replace("\n", "\r\n").encode("utf-16")))
+    names = ("correct", "kappa", "mae", "auc", "specificity", "mcm", "total_cost", "average_cost")
+    for tree, result in zip(trees, results, strict=True):
+        assert result.scheme.startswith(f"weka.classifiers.trees.{tree}")
+        assert_scores(result, LOANS, f"weka:{tree}", names, cost=COST, weka=release)
+
+
+@releases
+def test_weights_and_unknown_classes(release, tmp_path):
+    data = written(tmp_path / "d.arff", random_arff(2, weights=True, unknown=0.1))
+    (result,) = read_output(written(tmp_path / "out.txt", explorer_buffer("J48", data, release=release)))
+    assert_scores(result, data, "weka:J48", ("total", "correct", "accuracy", "kappa", "weka_auc"), weka=release)
+    assert math.isnan(result.scores.pooled["auc"])
+
+
+@pytest.mark.parametrize(
+    ("release", "options", "has_probabilities"),
+    [
+        ("3.6.14", ["-p", "1,2", "-distribution"], True),
+        ("3.6.14", ["-p", "0"], False),
+        ("3.9.7", ["-p", "1,2", "-distribution"], True),
+        ("3.9.7", ["-p", "0"], False),
+        ("3.9.7", ["-classifications", OUTPUT + "CSV -distribution"], True),
+        ("3.9.7", ["-classifications", OUTPUT + "CSV -distribution -p 1 -use-tab"], True),
+    ],
+)
+def test_listings_alone_and_in_compare(release, options, has_probabilities, tmp_path):
+    path = written(tmp_path / "p.txt", run_weka(J48, "-t", STUDENTS, *options, release=release))
+    (result,) = read_output(path)
+    assert_scores(result, STUDENTS, "weka:J48", ["correct", "kappa"] + ["mae", "auc"] * has_probabilities, 0.002)
+    assert math.isnan(result.scores.pooled["auc"]) != has_probabilities
+    fresh, listed = cli("compare", STUDENTS, "-m", "weka:J48", "-m", path, "--json").json["results"]
+    assert listed["confusion"] == fresh["confusion"]
+    cli("compare", STUDENTS, "-m", path, "--folds", 5).refused("p.txt, line", "true class")
+
+
+def test_unclassified_rows_in_a_listing(tmp_path):
+    text = run_weka("weka.classifiers.trees.Id3", "-t", KILNS, "-p", 0)
+    (result,) = read_output(written(tmp_path / "p.txt", text))
+    assert result.scores.pooled["unclassified"] > 0
+    assert_scores(result, KILNS, "weka:Id3", ["correct", "unclassified", "mae", "auc"])
+
+
+def test_a_summary_inside_a_model_is_not_a_run(tmp_path):
+    text = explorer_buffer("RandomForest -I 10 -O -output-out-of-bag-complexity-statistics", LOANS)
+    assert text.count("Total Number of Instances") == 2
+    (result,) = read_output(written(tmp_path / "out.txt", text))
+    assert_scores(result, LOANS, "weka:RandomForest -I 10", ["correct", "mae"])
+
+
+def test_saved_predictions_by_hand(tmp_path):
+    header = (
+        "@relation r_predicted\n@attribute 'prediction margin' real\n@attribute 'predicted c' {a,b}\n@attribute c {a,b}"
+    )
+    (result,) = read_output(written(tmp_path / "p", f"{header}\n@data\n0.8,a,a\n-0.2,b,a\n0.5,b,b\n-0.4,a,b\n"))
+    assert result.scores.pooled["mae"] == pytest.approx((0.1 + 0.6 + 0.25 + 0.7) / 4)
+    assert result.scores.pooled["auc"] == 0.75
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",D,F,S\nD,22,4,0\nF,6,21,1\nS,0,1,0\n",
+        "Table 2: J48\n\nactual;D;F;S;Total\nS;0;1;0;1\nD;22;4;0;26\nF;6;21;1;28\nTotal;28;26;1;55\n",
+    ],
+)
+def test_a_matrix_typed_from_a_paper(text, tmp_path):
+    (run,) = cli("read", written(tmp_path / "m.csv", text), "--ranks", "D=0,F=1,S=3", "--json").json["runs"]
+    assert (run["total"], run["correct"], run["auc"]) == (55, 43, None)
+    assert run["mcm"] == pytest.approx(4 * 22.5 / 26 + (6 * 25 + 45) / 28 + 50)
+
+
+def test_the_audit_finds_a_mistyped_figure(tmp_path):
+    text = re.sub(r"(Kappa statistic +0\.\d)\d", r"\g<1>00", BUFFER.read_text())
+    (found,) = read_output(written(tmp_path / "out.txt", text))[0].inconsistencies
+    assert "Kappa statistic" in found
+
+
+def test_a_binary_experiment_is_named(tmp_path):
+    cli("read", written(tmp_path / "e.exp", b"\xac\xed\x00\x05sr\x00\x1aweka.experiment.Experiment")).refused(".exp")
+
+
+def test_reading_needs_neither_java_nor_pandas():
+    code = f"import sys, wekabridge; wekabridge.read_output(sys.argv[1], ranks='{RANKS}'); print(*sys.modules)"
+    modules = python("-c", code, BUFFER).out.split()
+    assert "wekabridge.output.buffer" in modules
+    assert not {"pandas", "wekabridge.jvm"} & set(modules)
+
+
+@given(st.data())
+def test_a_damaged_buffer_is_read_or_refused(tmp_path, data):
+    lines = BUFFER.read_text().splitlines()
+    for _ in range(4):
+        target, source = (data.draw(st.integers(-40, 14)) for _ in range(2))
+        lines[target] = lines[source][: data.draw(st.integers(0, 90))] + data.draw(st.text("0123 ,.?|=\n", max_size=3))
+    done = cli("read", written(tmp_path / "out.txt", "\n".join(lines)))
+    assert done.code == 0 or done.err.startswith("Error: ")
+
+
+def test_a_data_file_is_no_output():
+    with pytest.raises(DataError, match="data set"):
+        read_output(LOANS)

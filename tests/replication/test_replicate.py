@@ -1,0 +1,118 @@
+import shlex
+
+import pytest
+from explorer import explorer_buffer
+from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, written
+from weka_command import run_weka
+
+from wekabridge import read_arff, read_output, replicate, write_arff, write_data
+from wekabridge.jvm.guard import MAX_DEPTH
+
+FILTERS = (
+    "unsupervised.attribute.NumericCleaner -min -1 -min-default -1 -R first-last",
+    "unsupervised.attribute.Remove -V -R 2-last",
+    "supervised.instance.Resample -S 4 -Z 80",
+    "unsupervised.attribute.Discretize -F -B 6 -R first-last",
+    "supervised.attribute.AttributeSelection",
+)
+
+
+def assert_command_repeats(done, path):
+    assert done.verdict == "replicated", done
+    (result,) = cli(*shlex.split(done.command)[1:], "--json").json["results"]
+    assert result["confusion"] == read_output(path)[-1].scores.confusion.counts.tolist()
+
+
+def test_the_sample_gives_away_its_release_and_seed():
+    done = cli("replicate", BUFFER, "--data", STUDENTS, "--json")
+    (run,) = done.json["runs"]
+    assert (done.code, run["verdict"], run["weka_version"], run["seed"]) == (0, "replicated", "3.6.14", 3)
+    assert (run["differences"], run["tries"]) == ([], 3)
+
+
+@pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])
+@pytest.mark.parametrize(
+    ("scheme", "how"),
+    [
+        ("SimpleCart", {"cost": [[0, 1], [5, 0]], "predictions": True, "seed": 2}),
+        ("J48", {"filters": FILTERS, "split": 75}),
+        ("NaiveBayes", {"class_index": 3}),
+        ('CostSensitiveClassifier -cost-matrix "[0 1; 3 0]" -W J48 -- -C 0.1', {}),
+    ],
+)
+def test_a_real_buffer_replicates(release, scheme, how, tmp_path):
+    path = written(tmp_path / "out.txt", explorer_buffer(scheme, LOANS, release=release, **how))
+    (done,) = replicate(path, LOANS)
+    assert (done.weka_version, done.seed) == (release, how.get("seed", 1)), done
+    assert_command_repeats(done, path)
+
+
+@pytest.mark.parametrize("release", ["3.6.14", "3.7.13", "3.9.7"])
+@pytest.mark.parametrize("options", [["-k", "-M", "5"], ["-split-percentage", "70", "-s", "2"], ["-p", "0"]])
+def test_command_line_output_needs_its_scheme(release, options, tmp_path):
+    text = run_weka("weka.classifiers.trees.J48", "-t", LOANS, *options, release=release)
+    path = written(tmp_path / "out.txt", text)
+    assert "--scheme" in replicate(path, LOANS)[0].causes[0]
+    runs = replicate(path, LOANS, scheme="J48")
+    assert {run.verdict for run in runs} == {"replicated"}, runs
+    assert_command_repeats(runs[-1], path)
+
+
+def test_filters_are_not_applied_twice(tmp_path):
+    path = written(tmp_path / "out.txt", explorer_buffer("J48", LOANS, filters=("Remove -R 1",)))
+    filtered = written(
+        tmp_path / "f.arff", run_weka("weka.filters.unsupervised.attribute.Remove", "-R", 1, "-i", LOANS)
+    )
+    write_data(read_arff(filtered), tmp_path / "f.csv")
+    for data in (filtered, tmp_path / "f.csv"):
+        assert "--filter" not in replicate(path, data)[0].command
+    assert replicate(path, filtered)[0].verdict == "replicated"
+
+
+def test_other_data_is_not_run(tmp_path):
+    write_arff(read_arff(STUDENTS).take(slice(100)), tmp_path / "few.arff")
+    for data, cause in ((KILNS, "other attributes"), (tmp_path / "few.arff", "has 100")):
+        done = cli("replicate", BUFFER, "--data", data, "--json")
+        assert (done.code, done.json["runs"][0]["verdict"]) == (1, "not-run")
+        assert cause in done.json["runs"][0]["causes"][0]
+
+
+def test_an_unknown_seed_differs_and_says_where_to_look(tmp_path):
+    path = written(tmp_path / "out.txt", explorer_buffer("J48", LOANS, seed=777))
+    done = cli("replicate", path, "--data", LOANS)
+    assert done.code == 1
+    assert all(
+        words in " ".join(done.out.split()) for words in ("Differs", "spread over 13 seeds", "give it with --seed")
+    )
+    assert cli("replicate", path, "--data", LOANS, "--seed", 777).code == 0
+
+
+C = "weka.classifiers."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Scheme: {C}misc.SerializedClassifier -model FILE",
+        "Scheme: weka.core.converters.ArffSaver -o FILE",
+        "Scheme: java.lang.ProcessBuilder",
+        f"Scheme: {C}meta.Bagging -W {C}meta.AdaBoostM1 -- -W {C}misc.InputMappedClassifier -- -L FILE",
+        "Scheme: Bagging -W SerializedClassifier -- -model FILE",
+        f'Scheme: {C}meta.Vote -B "{C}meta.Stacking -B \\"{C}bayes.BayesNet -B FILE\\""',
+        f'Scheme: {C}meta.Vote -B " {C}meta.Vote -P FILE"',
+        f"Scheme: {C}meta.CostSensitiveClassifier -W {C}trees.J48",
+        f"Scheme: {C}meta.Bagging -W javax.swing.JFrame",
+        f"Scheme: {C}bayes.BayesNet -Q {C}bayes.net.search.local.K2 -- -E weka.core.converters.ArffSaver -- -o FILE",
+        'Scheme: FilteredClassifier -F "weka.filters.unsupervised.attribute.StringToWordVector -dictionary FILE"',
+        "Scheme: " + f"{C}meta.Bagging -W " + f"{C}meta.Bagging -- -W " * MAX_DEPTH * 2 + f"{C}trees.J48",
+        "Relation: students-weka.filters.unsupervised.attribute.StringToWordVector-Rfirst-dictionaryFILE",
+        f"Relation: students-weka.filters.supervised.attribute.AddClassification-W{C}meta.Vote -P FILE",
+        "Relation: students-weka.filters.unsupervised.attribute.FixedDictionaryStringToWordVector",
+    ],
+)
+def test_a_file_cannot_start_what_touches_files(line, tmp_path):
+    field = line.partition(":")[0]
+    lines = [line if old.startswith(f"{field}:") else old for old in BUFFER.read_text().splitlines()]
+    path = written(tmp_path / "out.txt", "\n".join(lines).replace("FILE", str(tmp_path / "touched")))
+    cli("replicate", path, "--data", STUDENTS, "--weka", "3.9.7").refused("out.txt, line", "only WEKA's own learning")
+    assert not (tmp_path / "touched").exists()

@@ -1,0 +1,19 @@
+"""`wekabridge read`."""
+
+from wekabridge.cli import options
+
+
+@options.with_groups
+def read(
+    output: options.Output, *, costs: options.Costs, encoding: options.Encoding = None, json: options.Json = False
+) -> None:
+    """Score and audit what WEKA wrote, without Java."""
+    from wekabridge.report.saved import saved_document, show_saved
+    from wekabridge.report.scores import to_json
+    from wekabridge.workflows.read import read_output
+
+    results = read_output(output, encoding=encoding, **costs)
+    if json:
+        print(to_json(saved_document(results)))
+    else:
+        show_saved(results)

@@ -1,0 +1,41 @@
+"""Applying WEKA's filters."""
+
+import re
+from collections.abc import Sequence
+
+from wekabridge.data.encoded import Encoded
+from wekabridge.errors import DataError
+from wekabridge.jvm.java.instances import from_instances, to_instances
+from wekabridge.jvm.java.machine import using
+from wekabridge.jvm.release import Scheme
+
+
+def apply(schemes: Sequence[Scheme], batches: Sequence[Encoded]) -> list[Encoded]:
+    """Fit the filters on the first batch, and pass all batches through them."""
+    with using(max((scheme.classpath for scheme in schemes), key=len), DataError) as weka:
+        parts = [to_instances(weka, batch) for batch in batches]
+        for step in map(weka.create, schemes):
+            step.setInputFormat(parts[0])
+            parts = [weka["weka.filters.Filter"].useFilter(part, step) for part in parts]
+            for part in parts:
+                if part.classIndex() < 0:
+                    part.setClassIndex(part.numAttributes() - 1)
+        return [from_instances(weka, part) for part in parts]
+
+
+def flags(scheme: Scheme) -> dict[str, bool]:
+    """A class's options, each with whether it takes a value."""
+    with using(scheme.classpath, DataError) as weka:
+        made = weka[scheme.class_name]()
+        if not isinstance(made, weka["weka.core.OptionHandler"]):
+            return {}
+        found: dict[str, bool] = {}
+        # Neither the synopsis nor the stated number of arguments is right for every option.
+        for option in made.listOptions():
+            if match := re.match(r"\s*(-[\w-]+)\s*(\S?)", option.synopsis() or ""):
+                found.setdefault(match[1], bool(match[2]) or option.numArguments() > 0)
+        defaults = [str(word) for word in made.getOptions() if word]
+        for word, following in zip(defaults, [*defaults[1:], "-end"], strict=False):
+            if re.match(r"-[A-Za-z]", word) and not re.match(r"-[A-Za-z]", following):
+                found[word] = True
+        return found

@@ -1,0 +1,109 @@
+"""`Run`: one evaluation as WEKA wrote it, with nothing added."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from wekabridge.evaluation.confusion import Confusion
+from wekabridge.evaluation.predictions import Predictions
+
+Key = tuple[str, int | None]
+"""A figure's title as WEKA prints it, and its class: a position, or None for the whole run."""
+
+Mode = Literal["folds", "split", "test", "train", "train-split"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    """With a decimal point, whichever mark the file has."""
+    line: int
+
+    @property
+    def value(self) -> float:
+        try:
+            return float(self.text)
+        except ValueError:
+            return math.nan
+
+    def equals(self, other: "Figure") -> bool:
+        return self.value == other.value or (math.isnan(self.value) and math.isnan(other.value))
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    predictions: Predictions
+    winning: np.ndarray
+    """The probability of each predicted class, which is all that many listings give. NaN where there is none."""
+    decimals: int
+    lines: list[int]
+
+
+@dataclass(eq=False)
+class Setup:
+    """What a file says about how a model was made."""
+
+    scheme: str | None = None
+    line: int = 1
+    options: str | None = None
+    """The command line prints these without the scheme."""
+    relation: str | None = None
+    rows: int | None = None
+    attribute_count: int | None = None
+    attributes: list[str] = field(default_factory=list)
+    mode: Mode | None = None
+    folds: int | None = None
+    percent: float | None = None
+    cost: list[list[float]] = field(default_factory=list)
+    model: list[str] = field(default_factory=list)
+    is_model_delimited: bool = False
+    """If not, `model` is whatever stood above the timing line, and may hold notes."""
+    is_legacy: bool = False
+    """Whether the header is laid out as up to WEKA 3.6."""
+
+
+@dataclass(eq=False)
+class Run:
+    kind: Literal["buffer", "listing", "curve", "experiment", "matrix"]
+    line: int = 1
+    setup: Setup = field(default_factory=Setup)
+    mode: Mode | None = None
+    title: str | None = None
+    """The note above a pasted fragment."""
+    labels: tuple[str, ...] | None = None
+    figures: dict[Key, Figure] = field(default_factory=dict)
+    counts: np.ndarray | None = None
+    listing: Listing | None = None
+    stated: dict[str, float] = field(default_factory=dict)
+    """Measures that a curve or an experiment gives outright."""
+    by_fold: dict[str, np.ndarray] = field(default_factory=dict)
+    places: dict[str, np.ndarray] = field(default_factory=dict)
+    """For each of an experiment's results: its repeat and fold, and how many rows it trained and tested on."""
+    partial: bool = False
+    notes: list[str] = field(default_factory=list)
+    inconsistencies: list[str] = field(default_factory=list)
+
+    def value(self, title: str, label: int | None = None) -> float:
+        figure = self.figures.get((title, label))
+        return figure.value if figure else math.nan
+
+    def has(self, title: str) -> bool:
+        return any(key[0] == title for key in self.figures)
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.setup.is_legacy or (self.has("Precision") and not self.has("MCC"))
+
+    @property
+    def confusion(self) -> Confusion | None:
+        if self.counts is None or self.labels is None:
+            return None
+        return Confusion(self.labels, self.counts, float(np.nan_to_num(self.value("UnClassified Instances"))))
+
+    def name_of(self, key: Key) -> str:
+        title, label = key
+        if label is None:
+            return f"Weighted Avg. {title}" if (title, 0) in self.figures else title
+        return f"{title} of {self.labels[label] if self.labels and label < len(self.labels) else label + 1}"

@@ -1,0 +1,58 @@
+"""Replications, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from wekabridge.report.saved import run_heading
+from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.workflows.replication.replicate import Replication
+
+_MAX_ROWS = 16
+
+
+def replication_document(replications: Sequence[Replication]) -> dict[str, Any]:
+    names = ("verdict", "weka_version", "seed", "tries", "causes", "compared", "inferred", "notes", "command")
+    return {
+        "runs": [
+            {"scheme": done.run.setup.scheme, "line": done.run.line, "mode": done.run.mode}
+            | {name: getattr(done, name) for name in names}
+            | {"differences": [asdict(difference) for difference in done.differences]}
+            | {"spread": done.spread and asdict(done.spread) | {"is_within": done.spread.is_within}}
+            for done in replications
+        ]
+    }
+
+
+def show_replications(replications: Sequence[Replication]) -> None:
+    for position, done in enumerate(replications):
+        say("\n" * bool(position) + run_heading(done.run), style="bold")
+        where = f"WEKA {done.weka_version}" + ("" if done.seed is None else f" with seed {done.seed}")
+        if done.verdict == "replicated":
+            say(f"Replicated on {where}, at try {done.tries}.", style="green")
+            say(f"Equal: {', '.join(done.compared)}.")
+        elif done.verdict == "differs":
+            say(f"Differs, after {done.tries} {'try' if done.tries == 1 else 'tries'}. Beside {where}:", style="red")
+            _show_differences(done)
+        else:
+            say("Not run.", style="red")
+        for text in [*done.causes, *done.notes]:
+            say(text)
+        if done.inferred:
+            say(f"Inferred: {'; '.join(done.inferred)}.")
+        if done.command:
+            say(f"Repeat it with:\n  {done.command}", wrap=False)
+
+
+def _show_differences(done: Replication) -> None:
+    say()
+    shown = done.differences[:_MAX_ROWS]
+    shown += [difference for difference in done.differences[_MAX_ROWS:] if difference.what == "Model"][:1]
+    show_table(["", "File", "Re-run"], [[d.what, d.saved, d.rerun] for d in shown], text_columns=3)
+    if len(shown) < len(done.differences):
+        say(f"and {len(done.differences) - len(shown)} more, which --json lists.")
+    say()
+    if spread := done.spread:
+        saved, low, high = (figure("accuracy", value) for value in (spread.saved, spread.lowest, spread.highest))
+        place = "within" if spread.is_within else "outside"
+        say(f"The file's accuracy, {saved}%, lies {place} the spread over {spread.seeds} seeds, {low}% to {high}%.")

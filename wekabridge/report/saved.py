@@ -1,0 +1,90 @@
+"""Saved results, for the terminal and as JSON."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from wekabridge.output.run import Run
+from wekabridge.report.scores import scores_document, show_classes, title_of
+from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.workflows.read import SavedResult
+
+_SHOWN = "total correct unclassified accuracy kappa mae rmse auc weka_auc mcm average_cost total_cost"
+_MODES = {
+    "folds": "cross-validation",
+    "split": "percentage split",
+    "test": "test set",
+    "train": "training set",
+    "train-split": "training part of a split",
+}
+
+
+def run_heading(run: Run) -> str:
+    setup = run.setup
+    size = f"{setup.folds}-fold " if setup.folds else f"{setup.percent:g}% " if setup.percent else ""
+    mode = run.mode and (size if run.mode in ("folds", "split") else "") + _MODES[run.mode]
+    mode = mode and mode.replace("% percentage", "%")
+    name = setup.scheme.removeprefix("weka.classifiers.") if setup.scheme else run.title or run.kind.capitalize()
+    return "; ".join(part[:200] for part in (name, setup.relation, mode) if part)
+
+
+def saved_document(results: Sequence[SavedResult]) -> dict[str, Any]:
+    names = ("scheme", "relation", "labels", "cost_matrix", "partial", "inconsistencies", "notes")
+    return {
+        "runs": [
+            {name: getattr(result, name) for name in names}
+            | {name: getattr(result.run, name) for name in ("kind", "line", "title", "mode")}
+            | scores_document(result.scores)
+            for result in results
+        ]
+    }
+
+
+def show_saved(results: Sequence[SavedResult]) -> None:
+    if results[0].run.kind == "experiment":
+        _show_experiment(results)
+        return
+    for position, result in enumerate(results):
+        scores = result.scores
+        place = f" (line {result.run.line})" if len(results) > 1 else ""
+        say("\n" * bool(position) + run_heading(result.run) + place, style="bold")
+        names = [name for name in _SHOWN.split() if not math.isnan(scores.pooled[name])]
+        names = [
+            n for n in names if (n, scores.pooled[n]) not in (("unclassified", 0), ("weka_auc", scores.pooled["auc"]))
+        ]
+        version = "3.6" if result.run.is_legacy else None
+        if names:
+            say()
+            show_table(
+                list(map(title_of, names)), [[figure(n, scores.pooled[n], version) for n in names]], text_columns=0
+            )
+        if scores.confusion and scores.confusion.total:
+            say()
+            show_classes(scores, version)
+        say()
+        _show_remarks(result)
+        if result.run.figures and result.run.confusion and not result.inconsistencies:
+            say("Every printed figure that the matrix determines agrees with it.")
+
+
+def _show_remarks(result: SavedResult, prefix: str = "") -> None:
+    partial = ["Partial: the file lacks part of this run."] if result.partial else []
+    for remark in [*partial, *result.notes, *(f"Inconsistent: {text}" for text in result.inconsistencies)]:
+        say(prefix + remark)
+
+
+def _show_experiment(results: Sequence[SavedResult]) -> None:
+    names = [name for name in ("accuracy", "kappa", "mae", "weka_auc") if name in results[0].scores.by_fold]
+    rows = [
+        [
+            (result.relation or "")[:40],
+            (result.scheme or "").removeprefix("weka.classifiers."),
+            len(result.scores.by_fold["total"]),
+            *(figure(name, result.scores.fold_mean(name)) for name in names),
+        ]
+        for result in results
+    ]
+    show_table(["Data", "Scheme", "Results", *map(title_of, names)], rows, text_columns=2)
+    say("\nMeans over the results, as the Experimenter's tester shows them.", style="dim")
+    for result in results:
+        _show_remarks(result, f"{run_heading(result.run)}: ")

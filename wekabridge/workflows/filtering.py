@@ -1,0 +1,38 @@
+"""WEKA filters applied to all rows before they are split, as the Explorer's Preprocess panel does."""
+
+from collections.abc import Sequence
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.joining import with_test_rows
+from wekabridge.errors import DataError
+from wekabridge.jvm import runtime
+from wekabridge.jvm.release import Release, Scheme
+
+
+def filter_schemes(filters: Sequence[str] | str, release: Release) -> list[Scheme]:
+    return [release.scheme(text, "weka.filters") for text in ([filters] if isinstance(filters, str) else filters)]
+
+
+def are_supervised(filters: Sequence[Scheme]) -> bool:
+    return any("weka.filters.supervised.attribute" in " ".join([s.class_name, *s.options]) for s in filters)
+
+
+def filtered(data: Dataset, test: Dataset | None, filters: Sequence[Scheme]) -> tuple[Dataset, Dataset | None]:
+    """Filter the data, and the test set with it unless that was filtered when it was saved."""
+    if not filters:
+        return data, test
+    for scheme in filters:
+        runtime.call("classify:check", scheme, "weka.filters.Filter")
+    batches = [data.encode()]
+    if (
+        test is not None
+        and list(test.frame) == list(data.frame)
+        and test.relation.count("-weka.") <= data.relation.count("-weka.")
+    ):
+        both = with_test_rows(data, test)
+        batches = [part.encode() for part in (both.take(slice(len(data))), both.take(slice(len(data), None)))]
+    try:
+        train, *rest = map(Dataset.from_encoded, runtime.call("filters:apply", filters, batches))
+    except DataError as error:
+        raise DataError(f"a filter fails on it ({error.message.rstrip('.!')}). Check the filter's options.") from None
+    return train, rest[0] if rest else test

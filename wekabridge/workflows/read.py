@@ -1,0 +1,74 @@
+"""`read_output`: what WEKA wrote, scored and audited. No Java starts, and a text buffer needs no pandas."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from wekabridge.errors import DataError
+from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
+from wekabridge.evaluation.scores import Scores
+from wekabridge.files import FilePath
+from wekabridge.output.audit import audit, printed_cost
+from wekabridge.output.reader import read_runs
+from wekabridge.output.run import Run
+from wekabridge.output.scoring import score_run
+from wekabridge.workflows.costs import Costs
+
+
+@dataclass(frozen=True, eq=False)
+class SavedResult:
+    """One evaluation in a file. A measure that the file cannot support is NaN."""
+
+    scheme: str | None
+    relation: str | None
+    labels: tuple[str, ...] | None
+    scores: Scores = field(repr=False)
+    cost_matrix: np.ndarray | None = field(repr=False)
+    partial: bool
+    """Whether the file lacks the end of this run. The figures that it has are still right."""
+    inconsistencies: list[str]
+    notes: list[str]
+    run: Run = field(repr=False)
+
+
+def read_output(
+    path: FilePath,
+    *,
+    cost: Any = None,
+    ranks: Mapping[str, float] | str | None = None,
+    cost_scale: float = DEFAULT_SCALE,
+    cost_factor: float = DEFAULT_FACTOR,
+    encoding: str | None = None,
+) -> list[SavedResult]:
+    """Read every evaluation in a file that WEKA wrote, in the file's order."""
+    costs = Costs(cost, ranks, cost_scale, cost_factor)
+    runs = read_runs(path, encoding)
+    if (cost is not None or ranks is not None) and not any(run.labels for run in runs):
+        raise DataError("has no confusion matrix or predictions to apply costs to. Leave out --cost and --ranks.", path)
+    return [_result(run, costs) for run in runs]
+
+
+def _result(run: Run, costs: Costs) -> SavedResult:
+    chosen = costs.matrix(run.labels) if run.labels else None
+    cost = printed_cost(run) if chosen is None else chosen
+    scores = score_run(run, cost, is_cost_printed=costs.cost is None and costs.ranks is None)
+    inconsistencies = audit(run)
+    notes, partial = list(run.notes), run.partial
+    if cost is not None and run.confusion and run.confusion.unclassified and np.isnan(scores.pooled["mcm"]):
+        notes.append("The file does not give the true classes of the unclassified rows, so their cost is unknown.")
+    if run.kind == "listing" and run.listing:
+        listed = run.listing.predictions
+        sizes = np.bincount(listed.fold)
+        partial = bool(sizes.max() - sizes.min() > 1)
+        notes.append(
+            f"These are the scores of the {len(listed)} rows listed. A listing does not say if there were more."
+        )
+        if listed.probabilities is None:
+            notes.append("It lacks the probabilities of all classes, so there is no AUC or MAE.")
+        else:
+            notes.append(f"AUC and MAE come from its {len(listed.labels)} classes' rounded probabilities.")
+    return SavedResult(
+        run.setup.scheme, run.setup.relation, run.labels, scores, cost, partial, inconsistencies, notes, run
+    )

@@ -1,0 +1,1 @@
+"""`replicate`: re-running a saved output, and judging whether it holds."""

@@ -1,0 +1,59 @@
+"""The filter chain in a Relation line. WEKA appends each filter's class and options with no spaces between them."""
+
+import re
+from collections.abc import Mapping
+
+from wekabridge.errors import DataError, shown
+from wekabridge.jvm import runtime
+from wekabridge.jvm.guard import check_class_name, check_untrusted
+from wekabridge.jvm.release import Release
+from wekabridge.options import join_options
+
+_STEP = re.compile(r"-(weka\.filters\.[\w.]+)")
+# These only pass rows through filters that have each left their own mark.
+_CONTAINERS = ("weka.filters.MultiFilter", "weka.filters.AllFilter")
+
+
+def steps_in(relation: str) -> list[tuple[str, str]]:
+    """Each filter's class and its run-together options."""
+    parts = _STEP.split(relation)[1:]
+    return [step for step in zip(parts[::2], parts[1::2], strict=True) if step[0] not in _CONTAINERS]
+
+
+def pending_filters(saved_relation: str, data_relation: str, release: Release) -> list[str]:
+    """The filters of the saved run that the data has not been through, each as `--filter` takes it."""
+    steps, done = steps_in(saved_relation), steps_in(data_relation)
+    texts = []
+    for name, options in steps[len(done) :] if steps[: len(done)] == done else []:
+        check_class_name(name, release)
+        words = [name, *_separated(options, runtime.call("filters:flags", release.scheme(name)), name)]
+        check_untrusted(release.words(join_options(words), "weka.filters"), release)
+        texts.append(join_options(words))
+    return texts
+
+
+def _separated(text: str, flags: Mapping[str, bool], name: str) -> list[str]:
+    """A value ends where a known flag follows it directly. Inside a nested scheme, a space stands before each flag."""
+    words: list[str] = []
+    by_length = sorted(flags, key=len, reverse=True)
+    while text:
+        flag = next((flag for flag in by_length if text.startswith(flag) and (flags[flag] or _ends(text, flag))), None)
+        if flag is None:
+            raise DataError(f"this release's {name.rpartition('.')[2]} has no option {shown(text, 30)}")
+        words.append(flag)
+        text = text[len(flag) :]
+        if flags[flag]:
+            unused = "|".join(re.escape(other) for other in by_length if other not in words or other == flag)
+            starts = (match.start() for match in re.finditer(rf"(?<=\S)(?<![\dE]E)(?:{unused})", text))
+            end = next((s for s in starts if text.count('"', 0, s) % 2 == 0 and not _is_range(text, s)), len(text))
+            words.append(text[:end])
+            text = text[end:]
+    return words
+
+
+def _ends(text: str, flag: str) -> bool:
+    return text[len(flag) : len(flag) + 1] in ("", "-")
+
+
+def _is_range(text: str, position: int) -> bool:
+    return text.startswith("-last", position) and text[position - 1] in "t0123456789"
