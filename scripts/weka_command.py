@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from wekabridge.jvm.cache import cache_folder
+from wekabridge.files import cache_folder
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runtime import java_program
 

@@ -1,7 +1,7 @@
 """Expected values from WEKA's own loader and Evaluation. These functions run in the JVM, through `ask_weka`."""
 
 import numpy as np
-from jpype import JArray, JClass, JObject, JString
+from jpype import JArray, JClass, JInt, JObject, JString
 
 from wekabridge.jvm.java.machine import using
 
@@ -120,3 +120,20 @@ def described(data):
         )
         columns.append(cells)
     return str(data.relationName()), attributes, columns, [float(row.weight()) for row in rows]
+
+
+def serialised(classpath, kind):
+    """Harmless objects that the allow-list must refuse."""
+    with using(classpath) as weka:
+        item = {
+            "foreign": lambda: JClass("java.util.PriorityQueue")(),
+            "nested": lambda: weka["weka.core.SerializedObject"](JString("text")),
+            "deep": lambda: JClass("java.util.ArrayList")(),
+            "huge array": lambda: JArray(JInt)(0),
+        }[kind]()
+        for _ in range(3000 if kind == "deep" else 0):
+            item = JClass("java.util.ArrayList")(JClass("java.util.Collections").singleton(item))
+        stream = JClass("java.io.ByteArrayOutputStream")()
+        weka["weka.core.SerializationHelper"].write(stream, item)
+        content = bytes(stream.toByteArray())
+        return content[:-4] + b"\x7f\xff\xff\x00" if kind == "huge array" else content

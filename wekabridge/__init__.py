@@ -14,6 +14,10 @@ _HOMES = {
     "write_data": "data.writing",
     "read_output": "workflows.read",
     "replicate": "workflows.replication.replicate",
+    "WekaClassifier": "learners.plugin",
+    "WekaKFold": "learners.plugin",
+    "Scorer": "workflows.scorer",
+    "crosscheck": "workflows.crosschecking.crosscheck",
     "compare": "workflows.compare",
 }
 

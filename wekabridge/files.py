@@ -70,6 +70,13 @@ def read_text(path: FilePath, encoding: str | None = None) -> str:
     return read_utf8(path, encoding).decode()
 
 
+def cache_folder() -> Path:
+    """Where fetched jars and compiled code are kept."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("WEKABRIDGE_CACHE") or user_cache_path("wekabridge", appauthor=False)).absolute()
+
+
 def check_replaceable(path: FilePath, overwrite: bool) -> None:
     if not overwrite and Path(path).exists():
         raise UsageError(f"{path} exists. Choose another name, or replace it with --overwrite (overwrite=True).")

@@ -32,3 +32,13 @@ def rule_of(weka_version: str | None, *, class_table: bool = False) -> Rule:
     if weka_version and weka_version.startswith(("3.4", "3.5", "3.6")):
         return "scaled"
     return "shortest" if class_table else "exact"
+
+
+def java_text(value: float) -> str:
+    """A number as Java prints a double."""
+    if not math.isfinite(value):
+        return fixed(value, 0)
+    if value == 0 or 1e-3 <= abs(value) < 1e7:
+        return repr(float(value))
+    sign, digits, _ = (number := Decimal(repr(float(value))).normalize()).as_tuple()
+    return f"{'-' * sign}{digits[0]}.{''.join(map(str, digits[1:])) or 0}E{number.adjusted()}"

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import compare, convert, doctor, read, replicate
+from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
@@ -17,7 +17,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _command in (compare.compare, read.read, replicate.replicate, convert.convert, doctor.doctor):
+for _command in (
+    compare.compare,
+    read.read,
+    replicate.replicate,
+    crosscheck.crosscheck,
+    convert.convert,
+    doctor.doctor,
+):
     app.command()(_command)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from wekabridge.report.terminal import console, plain
@@ -17,6 +17,14 @@ class MessageHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         complain(record.getMessage())
+
+
+def start_java(learners: Sequence[str] | None = None) -> None:
+    """Start the JVM while this process loads its libraries, unless the named learners need none."""
+    if not learners or any(name.lower().startswith("weka:") for name in learners):
+        from wekabridge.jvm import runtime
+
+        runtime.start_early(quick=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wekabridge.cli import options
-from wekabridge.cli.common import progress_bar
+from wekabridge.cli.common import progress_bar, start_java
 
 
 @options.with_groups
@@ -34,10 +34,7 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Run learners on the same folds and score them."""
-    if not learners or any(name.lower().startswith("weka:") for name in learners):
-        from wekabridge.jvm import runtime
-
-        runtime.start_early(quick=True)
+    start_java(learners)
     from wekabridge.files import write_text
     from wekabridge.report.comparison import comparison_document, show_comparison
     from wekabridge.report.scores import to_json

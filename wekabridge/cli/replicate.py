@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from wekabridge.cli import options
-from wekabridge.cli.common import progress_bar
+from wekabridge.cli.common import progress_bar, start_java
 
 
 @options.with_groups
@@ -25,9 +25,7 @@ def replicate(
     json: options.Json = False,
 ) -> None:
     """Re-run a saved output with real WEKA, and say whether it holds."""
-    from wekabridge.jvm import runtime
-
-    runtime.start_early(quick=True)
+    start_java()
     from wekabridge.report.replication import replication_document, show_replications
     from wekabridge.report.scores import to_json
     from wekabridge.workflows.replication.replicate import replicate as run

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.choices import find_column
 from wekabridge.data.columns import attribute_of, decode_column, encode_column, typed_column
 from wekabridge.data.encoded import Encoded, compressed, stored_cells
 from wekabridge.errors import DataError, shown
+
+HEADER_KEY = "wekabridge"
+"""The key in `Dataset.X.attrs`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,13 +88,18 @@ class Dataset:
     def X(self) -> pd.DataFrame:
         """All columns but the class."""
         predictors = self.frame.drop(columns=self.class_name)
-        # WEKA's RandomTree seeds itself from a row's text, so estimators need to know how ARFF spelled the row.
-        if self.class_index != self.frame.shape[1] - 1:
-            predictors.attrs["class_index"] = self.class_index
-        patterns = {name: a.date_pattern for name, a in self.declared.items() if a.kind == "date"}
-        if any(pattern != DEFAULT_DATE_PATTERN for pattern in patterns.values()):
-            predictors.attrs["date_patterns"] = patterns
+        predictors.attrs[HEADER_KEY] = self._hints()
         return predictors
+
+    def _hints(self) -> dict[str, Any]:
+        """What decides WEKA's results beyond X and y. RandomTree, for one, seeds itself from a row's ARFF text."""
+        hints = {"class": self.class_name, "class_index": self.class_index, "columns": self.frame.shape[1] - 1}
+        hints["sparse"] = self.sparse_rows is not None and bool(self.sparse_rows.all())
+        hints["strings"] = [name for name, a in self.declared.items() if a.kind == "string"]
+        hints["date_patterns"] = {name: a.date_pattern for name, a in self.declared.items() if a.kind == "date"}
+        if isinstance(self.y.dtype, pd.CategoricalDtype):
+            hints |= {"labels": list(self.labels), "present": sorted(self.y.dropna().unique())}
+        return hints
 
     @property
     def y(self) -> pd.Series:

@@ -124,3 +124,10 @@ def find_measure(name: str) -> Measure:
         remedy = suggestion(name, choices, f"The measures are {listed(choices, len(choices))}.")
         raise UsageError(f"There is no measure {shown(name)}. {remedy}")
     return MEASURES[name.lower()]
+
+
+def usable_measure(name: str, *, has_costs: bool) -> Measure:
+    measure = find_measure(name)
+    if measure.name in COST_MEASURES and not has_costs:
+        raise UsageError(f"The measure {measure.name} needs costs. Give --cost or --ranks.")
+    return measure

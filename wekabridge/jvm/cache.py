@@ -13,14 +13,10 @@ from zipfile import ZipFile, is_zipfile
 from platformdirs import user_cache_path
 
 from wekabridge.errors import DataError, SetupError
-from wekabridge.files import atomic
+from wekabridge.files import atomic, cache_folder
 from wekabridge.jvm.artifacts import Artifact
 
 _log = logging.getLogger("wekabridge")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("WEKABRIDGE_CACHE") or user_cache_path("wekabridge", appauthor=False)).absolute()
 
 
 def cached(artifact: Artifact) -> Path | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.errors import SetupError
-from wekabridge.jvm.cache import cache_folder
+from wekabridge.files import cache_folder
 from wekabridge.jvm.process import Died, Worker
 
 _FLAGS = [

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.columns import label_text
+from wekabridge.data.dataset import HEADER_KEY
 from wekabridge.errors import LearnerError, WekabridgeError, shown
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.jvm.process import Worker
@@ -45,25 +46,20 @@ class EstimatorLearner(Learner):
     def _run_here(self, job: Job) -> Iterator[Answer]:
         predictors = job.data.X
         with ThreadPool(min(job.jobs, len(job.splits))) as pool, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The least populated class|Found unknown categories")
+            warnings.filterwarnings("ignore", "The least populated class|Found unknown categories|The model leaves")
             yield from pool.imap_unordered(partial(self._answer, job, predictors), range(len(job.splits)))
 
     def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:
         data, split = job.data, job.splits[position]
         if job.columns is not None:
             predictors = predictors[data.frame.columns[job.columns[position]]]
-            predictors.attrs.pop("class_index", None)
+            predictors.attrs[HEADER_KEY] = predictors.attrs[HEADER_KEY] | {"class_index": predictors.shape[1]}
         try:
             estimator = self.make()
             fit(estimator, predictors.iloc[split.train], data.y.iloc[split.train], data.weights[split.train])
-            test = predictors.iloc[split.test]
-            probabilities = declared_probabilities(estimator, test, data.labels)
-            if probabilities is not None and not self.asks_for_labels:
-                return Answer(position, most_probable(probabilities), probabilities)
-            predicted = _positions(np.ravel(estimator.predict(test)), data.labels)
-            if probabilities is not None:
-                predicted[~probabilities.any(axis=1)] = -1
-            return Answer(position, predicted, probabilities)
+            return Answer(
+                position, *answer_of(estimator, predictors.iloc[split.test], data.labels, self.asks_for_labels)
+            )
         except WekabridgeError:
             raise
         except Exception as error:
@@ -75,7 +71,7 @@ def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> A
     from sklearn.pipeline import Pipeline
     from sklearn.utils.validation import has_fit_parameter
 
-    if not getattr(estimator, "takes_unknown_classes", False):
+    if not hasattr(estimator, "declared_proba"):  # WEKA's learners and their twins make use of the others
         known = y.notna().to_numpy()
         X, y, weights = X[known], y[known], weights[known]
     if (weights == 1).all():
@@ -88,13 +84,20 @@ def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> A
     return estimator.fit(X, y, **{f"{prefix}sample_weight": weights})
 
 
-def declared_probabilities(estimator: Any, X: pd.DataFrame, labels: tuple[str, ...]) -> np.ndarray | None:
-    """An estimator's probabilities, with one column for each declared label."""
+def answer_of(
+    estimator: Any, X: Any, labels: tuple[str, ...], asks_for_labels: bool
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """A fitted estimator's classes and probabilities, in the order of `labels`."""
+    is_ours = type(estimator).__module__.startswith("wekabridge.")  # a user's subclass may have its own predict
+    if is_ours and getattr(estimator, "labels_", None) == labels:
+        declared = estimator.declared_proba(X)
+        return most_probable(declared), declared
     if not hasattr(estimator, "predict_proba"):
-        return None
-    probabilities = np.zeros((len(X), len(labels)))
+        return _positions(np.ravel(estimator.predict(X)), labels), None
+    probabilities = np.zeros((X.shape[0], len(labels)))
     probabilities[:, _positions(estimator.classes_, labels)] = estimator.predict_proba(X)
-    return probabilities
+    predicted = _positions(np.ravel(estimator.predict(X)), labels) if asks_for_labels else most_probable(probabilities)
+    return np.where(probabilities.any(axis=1), predicted, -1), probabilities
 
 
 def _positions(values: Any, labels: tuple[str, ...]) -> np.ndarray:

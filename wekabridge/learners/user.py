@@ -57,7 +57,8 @@ def _is_users(file: Path) -> bool:
     return not {"site-packages", "dist-packages"} & set(file.parts) and Path(__file__).parents[1] not in file.parents
 
 
-def import_learner(name: str) -> UserLearner:
+def import_object(name: str) -> Any:
+    """What `py:package.module:name` names."""
     module_name, _, attribute = name.removeprefix("py:").rpartition(":")
     if not module_name or not attribute:
         raise UsageError(f"{shown(name)} lacks a part. Write py:package.module:name.")
@@ -71,6 +72,11 @@ def import_learner(name: str) -> UserLearner:
         raise UsageError(
             f"{module_name} has no {shown(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}"
         )
-    top = sys.modules[module_name.partition(".")[0]]
-    file = getattr(top, "__file__", None) or getattr(module, "__file__", None)
-    return UserLearner(name, getattr(module, attribute), Path(file).parent if file else None)
+    return getattr(module, attribute)
+
+
+def import_learner(name: str) -> UserLearner:
+    source, module_name = import_object(name), name.removeprefix("py:").rpartition(":")[0]
+    files = (getattr(sys.modules[module], "__file__", None) for module in (module_name.partition(".")[0], module_name))
+    file = next(filter(None, files), None)
+    return UserLearner(name, source, Path(file).parent if file else None)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 
 from wekabridge.errors import WekabridgeError
-from wekabridge.files import FilePath
+from wekabridge.files import FilePath, cache_folder
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS, RELEASES
-from wekabridge.jvm.cache import cache_folder, cached
+from wekabridge.jvm.cache import cached
 from wekabridge.jvm.release import REFERENCE_VERSIONS, find_release
 
 _LIBRARIES = ("wekabridge", "python-weka-wrapper3", "scikit-learn", "numpy", "pandas", "scipy", "numba", "distributed")

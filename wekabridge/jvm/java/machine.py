@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -71,19 +71,33 @@ class Weka:
         return found + [setting for flag, setting in flags.items() if utils.getFlag(flag, options)]
 
 
+def _by_name(target: Any, prefix: str, fits: Callable[[list[Any]], bool]) -> dict[str, Any]:
+    """The target's getters or setters, by their names in snake case."""
+    methods = (
+        m for m in target.getClass().getMethods() if m.getName().startswith(prefix) and fits(m.getParameterTypes())
+    )
+    return {re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", method.getName()[3:]).lower(): method for method in methods}
+
+
 def _set_property(target: Any, name: str, value: object) -> None:
-    setters = {
-        re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", method.getName()[3:]).lower(): method
-        for method in target.getClass().getMethods()
-        if method.getName().startswith("set") and [kind.isPrimitive() for kind in method.getParameterTypes()] == [True]
-    }
-    if name not in setters:
-        remedy = suggestion(name, setters, f"It has {', '.join(sorted(setters))}.")
+    name, _, inner = name.partition("__")
+    if inner:
+        found = _by_name(target, "get", lambda kinds: not len(kinds))
+    else:
+        found = _by_name(
+            target, "set", lambda kinds: len(kinds) == 1 and (kinds[0].isPrimitive() or kinds[0] == JString.class_)
+        )
+    name = next((known for known in found if known.replace("_", "") == name.replace("_", "").lower()), name)
+    if name not in found:
+        remedy = suggestion(name, found, f"It has {', '.join(sorted(found))}.")
         raise UsageError(f"{target.getClass().getSimpleName()} has no option {shown(name)}. {remedy}")
+    method = getattr(target, found[name].getName())
+    if inner:
+        return _set_property(method(), inner, value)
+    kind = found[name].getParameterTypes()[0].getSimpleName()
     try:
-        getattr(target, setters[name].getName())(value)
+        method(int(value) if kind in ("int", "long") and isinstance(value, float) and value.is_integer() else value)
     except TypeError:
-        kind = setters[name].getParameterTypes()[0].getName()
         raise UsageError(f"The option {name} takes a value of type {kind}, not {value!r}.") from None
 
 
@@ -112,6 +126,7 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
     if kind == "StackOverflowError":
         return Exhausted("Java ran out of stack on a deep model. Set WEKABRIDGE_JAVA_OPTIONS=-Xss512m or more.")
     message = " ".join((error.getMessage() or "").split())[:400]
+    message = message.replace("unary class!", "unary class! The data has only one class.")
     speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in (
         "Exception",
         "IllegalArgumentException",

@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from helpers import LOANS, ask_weka, written
+from weka_command import run_weka
+
+from wekabridge import DataError, WekaClassifier, read_arff
+
+loans = read_arff(LOANS)
+
+
+def correct_in(text):
+    return int(re.findall(r"Correctly Classified Instances +(\d+)", text)[-1])
+
+
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [
+        ("3.6.14", "trees.J48"),
+        ("3.6.14", "trees.NBTree"),
+        ("3.7.13", "functions.SMO"),
+        ("3.8.1", "bayes.BayesNet"),
+        ("3.8.6", "trees.RandomForest"),
+        ("3.9.7", "trees.SimpleCart"),
+        ("3.9.7", "functions.MultilayerPerceptron"),
+        ("3.9.7", "meta.FilteredClassifier"),
+    ],
+)
+def test_a_model_that_weka_saved(release, name, tmp_path):
+    text = run_weka(f"weka.classifiers.{name}", "-t", LOANS, "-no-cv", "-d", tmp_path / "m.model", release=release)
+    assert (WekaClassifier.load(tmp_path / "m.model").predict(loans.X) == loans.y).sum() == correct_in(text)
+
+
+@pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])
+def test_weka_opens_what_we_save(release, tmp_path):
+    model = WekaClassifier("J48", weka=release).fit(loans.X, loans.y)
+    model.save(tmp_path / "m.model")
+    text = run_weka("weka.classifiers.trees.J48", "-l", tmp_path / "m.model", "-T", LOANS, release=release)
+    assert correct_in(text) == (model.predict(loans.X) == loans.y).sum()
+    assert model.to_text().strip() in text
+
+
+@pytest.mark.parametrize("kind", ["foreign", "nested", "deep", "huge array"])
+def test_other_objects_are_not_deserialised(kind, tmp_path):
+    with pytest.raises(DataError, match="not loaded"):
+        WekaClassifier.load(written(tmp_path / "m.model", ask_weka("serialised", kind)))
+
+
+def test_a_cut_model(tmp_path):
+    content = WekaClassifier().fit(loans.X, loans.y).model_
+    for part in (content[:2000], b"text"):
+        with pytest.raises(DataError, match=r"m\.model: "):
+            WekaClassifier.load(written(tmp_path / "m.model", part))
+
+
+def test_what_follows_a_model_in_its_file_is_not_kept(tmp_path):
+    content = WekaClassifier().fit(loans.X, loans.y).model_
+    loaded = WekaClassifier.load(
+        written(tmp_path / "m.model", content + b"\x79" + ask_weka("serialised", "foreign")[4:])
+    )
+    assert b"PriorityQueue" not in loaded.model_

@@ -1,0 +1,50 @@
+"""`wekabridge crosscheck`."""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from wekabridge.cli import options
+from wekabridge.cli.common import progress_bar, start_java
+
+
+@options.with_groups
+def crosscheck(
+    data: options.Data,
+    reference: Annotated[str, Argument(metavar="REFERENCE", help="A weka: learner, or a prediction listing.")],
+    port: Annotated[str, Argument(metavar="PORT", help="Any learner, such as py:module:name.")],
+    *,
+    min_agreement: Annotated[
+        float, Option(metavar="SHARE", help="Exit with 1 below this share of equal labels.")
+    ] = 1.0,
+    measure: Annotated[str, Option(metavar="NAME", help="The measure whose gap is explained.")] = "accuracy",
+    port_cv: Annotated[
+        str | None, Option(metavar="N|py:...", help="The cv= of the port's own script: a number, or py:module:name.")
+    ] = None,
+    port_average: Annotated[
+        str | None,
+        Option(metavar="HOW", help="Its averaging: pooled or fold-mean (the default with --port-cv), and macro."),
+    ] = None,
+    reading: options.Reading,
+    resampling: options.Resampling,
+    costs: options.Costs,
+    weka: options.Weka = None,
+    limits: options.Limits,
+    json: options.Json = False,
+) -> None:
+    """Run a port beside WEKA, and explain why they disagree."""
+    start_java([reference, port])
+    from wekabridge.report.crosscheck import crosscheck_document, show_crosscheck
+    from wekabridge.report.scores import to_json
+    from wekabridge.workflows.crosschecking.crosscheck import crosscheck as run
+
+    with progress_bar() as progress:
+        found = run(
+            data, reference, port, min_agreement=min_agreement, measure=measure, port_cv=port_cv,
+            port_average=port_average, weka=weka, progress=progress, **reading, **resampling, **costs, **limits,
+        )  # fmt: skip
+    if json:
+        print(to_json(crosscheck_document(found)))
+    else:
+        show_crosscheck(found)
+    raise Exit(0 if found.passed else 1)

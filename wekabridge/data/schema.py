@@ -1,0 +1,114 @@
+"""From scikit-learn's X and y to `Encoded`, with the labels in WEKA's order and spelling."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.columns import label_text, nominal_column, typed_column
+from wekabridge.data.dataset import HEADER_KEY, Dataset
+from wekabridge.data.encoded import Encoded
+from wekabridge.data.joining import conformed
+from wekabridge.errors import DataError, listed, shown
+
+
+def declared_classes(y: Any, hints: dict[str, Any]) -> tuple[np.ndarray, tuple[str, ...], np.ndarray]:
+    """Return the user's value for each label (any, for a label that y lacks), the labels, and each row's position."""
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        cells = pd.Categorical(y)
+        return cells.categories.to_numpy(), tuple(map(label_text, cells.categories)), cells.codes.astype(int)
+    values, codes = np.unique(y, return_inverse=True)
+    texts, declared, present = list(map(label_text, values)), hints.get("labels", []), hints.get("present", [])
+    # For probabilities, cross_val_predict replaces the labels with their places in sorted order.
+    is_encoded = (
+        y.dtype == np.intp and set(values) <= set(range(len(present))) and (len(values) > 2 or len(present) == 2)
+    )
+    if is_encoded and not set(texts) <= set(declared):
+        texts = [present[value] for value in values]
+    if not set(texts) <= set(declared):
+        return values, tuple(texts), codes
+    positions = pd.Index(declared).get_indexer(texts)
+    spread = np.repeat(values[:1], len(declared))
+    spread[positions] = values
+    return spread, tuple(declared), positions[codes]
+
+
+def training_rows(X: Any, name: str, labels: tuple[str, ...], classes: np.ndarray, weights: np.ndarray) -> Encoded:
+    hints = hints_of(X)
+    if isinstance(X, pd.DataFrame):
+        predictors = _encoded_frame(_typed(X, hints), hints)
+    else:
+        predictors = _encoded_array(X, tuple(Attribute(f"x{column}") for column in range(X.shape[1])))
+    while name in (attribute.name for attribute in predictors.attributes):
+        name += "_"
+    is_whole = hints.get("columns") == X.shape[1]
+    position = hints.get("class_index", X.shape[1]) if is_whole else X.shape[1]
+    return replace(_with_class(predictors, Attribute(name, "nominal", labels), position, classes), weights=weights)
+
+
+def rows_to_predict(X: Any, header: Encoded) -> Encoded:
+    """Encode rows under the header of the training rows. Columns and labels are matched by name."""
+    position = header.class_index
+    attributes = header.attributes[:position] + header.attributes[position + 1 :]
+    if not isinstance(X, pd.DataFrame) and all(attribute.kind == "numeric" for attribute in attributes):
+        predictors = _encoded_array(X, attributes)
+    else:
+        frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+        columns = {a.name: _conformed(frame.iloc[:, i].reset_index(drop=True), a) for i, a in enumerate(attributes)}
+        declared = {attribute.name: attribute for attribute in attributes}
+        predictors = _encoded_frame(Dataset("", pd.DataFrame(columns), np.ones(len(frame)), "", declared), hints_of(X))
+    return _with_class(replace(predictors, attributes=attributes), header.attributes[position], position, None)
+
+
+def hints_of(X: Any) -> dict[str, Any]:
+    return X.attrs.get(HEADER_KEY, {}) if isinstance(X, pd.DataFrame) else {}
+
+
+def _typed(X: pd.DataFrame, hints: dict[str, Any]) -> Dataset:
+    data = Dataset.from_frame(X)
+    for name in set(hints.get("strings", ())) & set(X.columns):
+        if not isinstance(X[name].dtype, pd.CategoricalDtype) and pd.api.types.is_string_dtype(X[name].dropna()):
+            data = data.with_column(name, pd.Series(X[name].to_numpy(dtype=object), dtype=object))
+    patterns = hints.get("date_patterns", {})
+    return replace(data, declared={name: Attribute(name, "date", date_pattern=p) for name, p in patterns.items()})
+
+
+def _conformed(column: pd.Series, wanted: Attribute) -> pd.Series:
+    if wanted.kind != "nominal":
+        return conformed(pd.Series(typed_column(column), name=wanted.name), wanted)
+    cells = typed_column(column) if isinstance(column.dtype, pd.CategoricalDtype) else nominal_column(column)
+    if unseen := [label for label in cells.remove_unused_categories().categories if label not in wanted.labels]:
+        if pd.api.types.is_numeric_dtype(column.dtype) and not any(label[:1].isdigit() for label in wanted.labels):
+            raise DataError(f"{shown(wanted.name)} held labels in training, but holds numbers now. Give the labels.")
+        message = f"{shown(wanted.name)} has labels that training did not: {listed(unseen)}. They count as missing."
+        warnings.warn(message, UserWarning, stacklevel=2)
+    return pd.Series(cells.set_categories(list(wanted.labels)))
+
+
+def _encoded_frame(data: Dataset, hints: dict[str, Any]) -> Encoded:
+    is_sparse = hints.get("sparse") or any(isinstance(dtype, pd.SparseDtype) for dtype in data.frame.dtypes)
+    sparse_rows = np.ones(len(data), bool) if is_sparse else None
+    return replace(data, class_name=data.frame.columns[-1], sparse_rows=sparse_rows).encode()
+
+
+def _encoded_array(X: Any, attributes: tuple[Attribute, ...]) -> Encoded:
+    is_sparse, rows = sparse.issparse(X), X.shape[0]
+    values = sparse.csr_matrix(X, dtype=float) if is_sparse else np.asarray(X, dtype=float)
+    return Encoded("data", attributes, values, np.ones(rows), sparse_rows=np.ones(rows, bool) if is_sparse else None)
+
+
+def _with_class(data: Encoded, attribute: Attribute, position: int, classes: np.ndarray | None) -> Encoded:
+    column = np.full(len(data.weights), np.nan) if classes is None else np.where(classes < 0, np.nan, classes)
+    if data.sparse_rows is None:
+        values = np.insert(data.values, position, column, axis=1)
+    else:
+        parts = [data.values[:, :position], sparse.csr_matrix(column[:, None]), data.values[:, position:]]
+        values = sparse.hstack(parts, format="csr")
+        values.sum_duplicates()
+    attributes = (*data.attributes[:position], attribute, *data.attributes[position:])
+    pools = {index + (index >= position): pool for index, pool in data.pools.items()}
+    return replace(data, attributes=attributes, values=values, class_index=position, pools=pools)

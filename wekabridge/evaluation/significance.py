@@ -1,0 +1,45 @@
+"""Tests of whether two or more learners differ."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from wekabridge.evaluation.predictions import Predictions
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    name: str
+    difference: float
+    """The second less the first."""
+    p_value: float
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_value <= LEVEL
+
+
+def corrected_t_test(first: np.ndarray, second: np.ndarray, test_share: float) -> PairedTest:
+    """The Experimenter's test on paired fold results. `test_share` is all test weight over all training rows."""
+    differences = (second - first)[~np.isnan(second - first)]
+    name, count = "corrected resampled t-test", len(differences)
+    if count < 2:
+        return PairedTest(name, float(differences[0]) if count else math.nan, math.nan)
+    mean, variance = float(differences.mean()), float(differences.var(ddof=1))
+    if variance < 1e-24:
+        return PairedTest(name, mean, float(abs(mean) < 1e-12))
+    t = mean / math.sqrt((1 / count + test_share) * variance)
+    return PairedTest(name, mean, float(2 * special.stdtr(count - 1, -abs(t))))
+
+
+def mcnemar_test(first: Predictions, second: Predictions) -> PairedTest:
+    """The exact test on the rows that only one of two learners gets right. It counts rows, not weights."""
+    known = first.actual >= 0
+    change = (second.predicted == second.actual)[known].astype(int) - (first.predicted == first.actual)[known]
+    gained, lost = int((change > 0).sum()), int((change < 0).sum())
+    p_value = min(1.0, 2 * float(special.bdtr(min(gained, lost), gained + lost, 0.5))) if gained + lost else 1.0
+    return PairedTest("McNemar's exact test", (gained - lost) / max(len(change), 1), p_value)

@@ -1,0 +1,116 @@
+"""Real WEKA as a scikit-learn classifier, and WEKA's folds as a scikit-learn splitter."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import check_consistent_length
+from sklearn.utils.validation import check_is_fitted
+
+from wekabridge.classifier import DeclaredOrderClassifier
+from wekabridge.data.encoded import Encoded
+from wekabridge.data.reading import read_data
+from wekabridge.errors import DataError, UsageError
+from wekabridge.evaluation.splits import Resampling
+from wekabridge.files import FilePath, atomic
+from wekabridge.jvm import runtime
+from wekabridge.jvm.release import find_release
+from wekabridge.jvm.saved_model import model_classpath, open_model
+from wekabridge.options import join_options
+
+
+class WekaClassifier(DeclaredOrderClassifier):
+    """Any WEKA classifier.
+
+    Parameters
+    ----------
+    name
+        Its short or full class name.
+    options
+        As WEKA spells them: one string, or a list of words.
+    weka
+        The release, as a version or a jar. By default the bundled one.
+    **properties
+        Single options, by the names in WEKA's dialogs in snake case: `confidence_factor=0.1`, or
+        `classifier__min_num_obj=5` for the base learner. They override `options`, and searches can tune them.
+    """
+
+    def __init__(self, name: str = "J48", options: Any = "", weka: FilePath | None = None, **properties: Any) -> None:
+        self.name = name
+        self.options = options
+        self.weka = weka
+        self._properties = properties
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return super().get_params(deep) | self._properties
+
+    def set_params(self, **params: Any) -> Self:
+        own = {name: params.pop(name) for name in ("name", "options", "weka") if name in params}
+        self._properties = self._properties | params
+        return super().set_params(**own)
+
+    def _fit(self, data: Encoded) -> None:
+        release = find_release(self.weka)
+        options = self.options if isinstance(self.options, str) else join_options(map(str, self.options or ()))
+        properties = tuple((k, v.item() if isinstance(v, np.generic) else v) for k, v in self._properties.items())
+        scheme = replace(release.scheme(f"{self.name.removeprefix('weka:')} {options}"), properties=properties)
+        self.model_ = runtime.call("models:fit", scheme, data)
+        self.weka_version_, self._release = release.version, self.weka or release.version
+
+    def _call(self, task: str, *arguments: Any) -> Any:
+        check_is_fitted(self)
+        return runtime.call(task, model_classpath(find_release(self._release), self.model_), self.model_, *arguments)
+
+    def _distributions(self, data: Encoded) -> np.ndarray:
+        return self._call("models:predict", data)
+
+    def to_text(self) -> str:
+        """The fitted model as WEKA prints it."""
+        return self._call("models:text")
+
+    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
+        """Write a .model file that the Explorer of the same release opens."""
+        check_is_fitted(self)
+        with atomic(path, overwrite=overwrite) as temporary:
+            temporary.write_bytes(self.model_)
+
+    @classmethod
+    def load(cls, path: FilePath, *, weka: FilePath | None = None, data: Any = None) -> "WekaClassifier":
+        """Open a .model file as a fitted classifier. `data`, its training data, is needed if it has no header."""
+        saved = open_model(path, weka)
+        header = saved.header if data is None else read_data(data).encode()
+        if header is None or header.class_index < 0:
+            raise DataError("does not describe its attributes. Give its training data too (data= or DATA).", path)
+        if header.attributes[header.class_index].kind != "nominal":
+            raise DataError("is a regression model. Only classifiers can be loaded.", path)
+        if saved.header and header.attributes != saved.header.attributes:
+            raise DataError("was trained on other attributes than the data has. Give its own data, or none.", path)
+        loaded = cls(saved.words[0], join_options(saved.words[1:]), saved.weka)
+        loaded.model_, loaded._release = saved.content, saved.weka
+        loaded.weka_version_ = find_release(saved.weka).version
+        loaded._adopt_header(saved.header or header)
+        return loaded
+
+
+class WekaKFold(BaseCrossValidator):
+    """WEKA's stratified folds, row for row and in training order. Repeat r uses the seed `seed + r`."""
+
+    def __init__(self, n_splits: int = 10, *, seed: int = 1, repeats: int = 1) -> None:
+        self.n_splits = n_splits
+        self.seed = seed
+        self.repeats = repeats
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits * self.repeats
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        if y is None:
+            raise UsageError("WEKA's folds are stratified, so they need y. Pass it.")
+        check_consistent_length(X, y)
+        classes, labels = pd.factorize(np.asarray(y).ravel())
+        resampling = Resampling("folds", self.n_splits, seed=self.seed, repeats=self.repeats)
+        for split in resampling.splits(classes, len(labels)):
+            yield split.train, split.test

@@ -1,0 +1,92 @@
+"""A `Crosscheck`, for the terminal and as JSON."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from wekabridge.data.columns import column_texts
+from wekabridge.evaluation.measures import MEASURES
+from wekabridge.report.comparison import comparison_document, heading
+from wekabridge.report.scores import title_of
+from wekabridge.report.terminal import figure, percent, say, show_table
+from wekabridge.workflows.crosschecking.crosscheck import Crosscheck
+
+_ROWS, _ATTRIBUTES = 5, 5
+
+
+def _rows(found: Crosscheck, count: int | None = None) -> list[list[Any]]:
+    frame = found.disagreements.iloc[:count]
+    return [list(row) for row in zip(frame.index, *(column_texts(column) for _, column in frame.items()), strict=True)]
+
+
+def crosscheck_document(found: Crosscheck) -> dict[str, Any]:
+    names = list(found.disagreements.columns[3:])
+    return {
+        **{name: getattr(found, name) for name in ("agreement", "passed", "probability_difference", "measure")},
+        "causes": [asdict(step) for step in found.causes],
+        "steps": [asdict(step) for step in found.steps],
+        "seed_values": found.seed_values,
+        "test": asdict(found.test),
+        **comparison_document(found.comparison),
+        "disagreements": [
+            {
+                "row": row,
+                "actual": actual,
+                "reference": first,
+                "port": second,
+                "values": dict(zip(names, rest, strict=True)),
+            }
+            for row, actual, first, second, *rest in _rows(found)
+        ],
+    }
+
+
+def _gap(measure: str, gap: float) -> str:
+    return "?" if math.isnan(gap) else f"{100 * gap:+.2f} points" if measure == "accuracy" else f"{gap:+.4f}"
+
+
+def summary_lines(found: Crosscheck) -> list[str]:
+    """The verdict and the causes."""
+    reference, port = found.comparison.results
+    count, rows = len(found.disagreements), len(reference.predictions)
+    lines = [
+        f"{port.name} agrees with {reference.name} on {percent(found.agreement)} of rows ({count} of {rows} differ)."
+    ]
+    if not math.isnan(found.probability_difference):
+        lines.append(f"The largest difference in a probability is {found.probability_difference:.3g}.")
+    if not found.steps:
+        return lines
+    start, end = reference.value(found.measure), found.steps[-1].value
+    values = f"{figure(found.measure, start)} in WEKA and {figure(found.measure, end)} in the port"
+    lines += ["", f"{title_of(found.measure)} is {values}: {_gap(found.measure, end - start)}. Causes, largest first:"]
+    for number, step in enumerate(found.causes, 1):
+        changed = "" if step.rows_changed is None else f", {step.rows_changed} labels"
+        lines.append(f"{number}. ({_gap(found.measure, step.gap)}{changed}) {step.what}. {step.remedy}")
+    if found.seed_values:
+        low, high = min(found.seed_values), max(found.seed_values)
+        place = "within that noise" if low <= end <= high else "outside that noise"
+        spread = f"{figure(found.measure, low)} to {figure(found.measure, high)}"
+        lines += ["", f"Over seeds 1 to {len(found.seed_values)}, WEKA itself gives {spread}. The port lies {place}."]
+    return lines
+
+
+def show_crosscheck(found: Crosscheck) -> None:
+    comparison = found.comparison
+    say(f"{comparison.relation[:60]}: {heading(comparison)}", style="bold")
+    say("Passed." if found.passed else "Failed.", style="green" if found.passed else "red")
+    for line in summary_lines(found):
+        say(line)
+    if found.steps and not math.isnan(found.test.p_value):
+        verdict = "significant" if found.test.is_significant else "not significant"
+        say(f"On the same splits, the difference is {verdict} ({found.test.name}, p = {found.test.p_value:.3f}).")
+    say()
+    names = [name for name in MEASURES if not all(math.isnan(result.value(name)) for result in comparison.results)]
+    rows = [[title_of(n), *(figure(n, r.value(n), r.weka_version) for r in comparison.results)] for n in names]
+    show_table(["On the same splits", "Reference", "Port"], rows)
+    if len(found.disagreements):
+        say("\nRows that differ, numbered from 0 (--json lists all, with every attribute):")
+        titles = ["row", *found.disagreements.columns[: 3 + _ATTRIBUTES]]
+        cells = [
+            ["?" if cell is None else str(cell)[:14] for cell in row[: len(titles)]] for row in _rows(found, _ROWS)
+        ]
+        show_table([title[:14] for title in titles], cells, text_columns=0)

@@ -1,0 +1,1 @@
+"""`crosscheck`: a port beside its WEKA reference, and experiments that explain the gap."""
