@@ -16,6 +16,13 @@ def expected_rows(corpus: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
+def quick_rows(corpus: Path) -> dict[str, dict[str, str]]:
+    """Those that the tests run."""
+    limits = {"J48": 1000, "RandomTree": 1000, "Id3": 2000, "SimpleCart": 310, "NBTree": 160}
+    rows = [row for row in expected_rows(corpus) if float(row["total"]) <= limits[row["tree"]]]
+    return {f"{row['data']} {row['tree']}": row for row in rows}
+
+
 def differences(row: dict[str, str], result: Result) -> list[str]:
     if result.error:
         return [result.error]

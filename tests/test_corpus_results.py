@@ -1,14 +1,7 @@
 import pytest
-from check_corpus import differences, expected_rows
+from check_corpus import differences, quick_rows
 
 from wekabridge import compare
-
-
-def quick_rows(corpus):
-    """scripts/check_corpus.py runs the slow ones too."""
-    limits = {"J48": 1000, "RandomTree": 1000, "Id3": 2000, "SimpleCart": 310, "NBTree": 160}
-    rows = [row for row in expected_rows(corpus) if float(row["total"]) <= limits[row["tree"]]]
-    return {f"{row['data']} {row['tree']}": row for row in rows}
 
 
 @pytest.mark.each_in_corpus("row", quick_rows)

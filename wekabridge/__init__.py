@@ -18,6 +18,8 @@ _HOMES = {
     "WekaKFold": "learners.plugin",
     "Scorer": "workflows.scorer",
     "crosscheck": "workflows.crosschecking.crosscheck",
+    "extract_rules": "workflows.rules",
+    "read_tree": "workflows.fitted_trees",
     "compare": "workflows.compare",
 }
 

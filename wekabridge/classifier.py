@@ -94,8 +94,12 @@ class DeclaredOrderClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def declared_proba(self, X: Any) -> np.ndarray:
         """The model's own probabilities, with a column for each of `labels_`, unused ones too."""
+        return self._distributions(self.encode(X))
+
+    def encode(self, X: Any) -> Encoded:
+        """Rows as the model sees them."""
         check_is_fitted(self)
-        return self._distributions(rows_to_predict(self._checked(X, reset=False), self._header))
+        return rows_to_predict(self._checked(X, reset=False), self._header)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities for `classes_`. A row that WEKA leaves unclassified is all zeros."""

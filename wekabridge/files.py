@@ -14,6 +14,8 @@ from wekabridge.errors import DataError, UsageError, shown
 FilePath = str | os.PathLike[str]
 
 MAX_UNPACKED_BYTES = 2**31
+JAVA_OBJECT = b"\xac\xed\x00\x05"
+"""How a file that Java serialised starts."""
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate
+from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
@@ -22,6 +22,7 @@ for _command in (
     read.read,
     replicate.replicate,
     crosscheck.crosscheck,
+    rules.rules,
     convert.convert,
     doctor.doctor,
 ):

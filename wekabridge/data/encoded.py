@@ -27,6 +27,10 @@ class Encoded:
     def dense(self) -> np.ndarray:
         return self.values if self.sparse_rows is None else self.values.toarray()
 
+    def take(self, rows: np.ndarray) -> "Encoded":
+        sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]
+        return replace(self, values=self.values[rows], weights=self.weights[rows], sparse_rows=sparse_rows)
+
     def select(self, columns: list[int]) -> "Encoded":
         """Keep these predictors, in this order, and the class after them."""
         kept = [*columns, self.class_index]

@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
-from platformdirs import user_cache_path
-
 from wekabridge.errors import DataError, SetupError
 from wekabridge.files import atomic, cache_folder
 from wekabridge.jvm.artifacts import Artifact

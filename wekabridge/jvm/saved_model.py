@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError, LearnerError, SetupError
-from wekabridge.files import FilePath, read_bytes
+from wekabridge.files import JAVA_OBJECT, FilePath, read_bytes
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.guard import NEVER, UnsafeScheme, check_untrusted
@@ -32,7 +32,6 @@ _JAVA = {
     "sun.util.calendar": "ZoneInfo",
     "no.uib.cipr.matrix": "**",
 }
-_JAVA_OBJECT = b"\xac\xed\x00\x05"
 # Up to 3.6, Classifier is a class, and so appears in the stream. Later it is an interface.
 _LEGACY = b"\x00\x1bweka.classifiers.Classifier"
 
@@ -52,7 +51,7 @@ def model_classpath(release: Release, content: bytes) -> tuple[str, ...]:
 
 def open_model(path: FilePath, weka: FilePath | None = None) -> SavedModel:
     content = read_bytes(path)
-    if not content.startswith(_JAVA_OBJECT):
+    if not content.startswith(JAVA_OBJECT):
         raise DataError("is not a model that WEKA saved. Save it with the Explorer's 'Save model', or with -d.", path)
     if len(content) > MAX_BYTES:
         raise DataError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB. Train a smaller model.", path)

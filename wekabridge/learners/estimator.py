@@ -37,17 +37,16 @@ class EstimatorLearner(Learner):
 
     def run(self, job: Job) -> Iterator[Answer]:
         if job.timeout is None:
-            return self._run_here(job)
+            return self.run_here(job)
         # Only a process can be stopped in the middle of a fit.
         work = cloudpickle.dumps(partial(self.run, replace(job, timeout=None)))
         _worker.call(f"{__name__}:_load_libraries")
         return _worker.stream(f"{__name__}:_run_pickled", work, timeout=job.timeout)
 
-    def _run_here(self, job: Job) -> Iterator[Answer]:
-        predictors = job.data.X
-        with ThreadPool(min(job.jobs, len(job.splits))) as pool, warnings.catch_warnings():
+    def run_here(self, job: Job) -> Iterator[Answer]:
+        with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class|Found unknown categories|The model leaves")
-            yield from pool.imap_unordered(partial(self._answer, job, predictors), range(len(job.splits)))
+            yield from on_threads(partial(self._answer, job, job.data.X), job)
 
     def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:
         data, split = job.data, job.splits[position]
@@ -64,6 +63,12 @@ class EstimatorLearner(Learner):
             raise
         except Exception as error:
             raise LearnerError(f"{type(error).__name__}: {' '.join(str(error).split())[:400]}") from error
+
+
+def on_threads(answer: Callable[[int], Answer], job: Job) -> Iterator[Answer]:
+    """The calling thread only waits, so that Ctrl-C reaches it during a fit."""
+    with ThreadPool(min(job.jobs, len(job.splits))) as pool:
+        yield from pool.imap_unordered(answer, range(len(job.splits)))
 
 
 def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> Any:

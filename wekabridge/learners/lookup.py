@@ -10,6 +10,7 @@ from wekabridge.jvm.release import Release
 from wekabridge.learners.base import Learner
 from wekabridge.learners.estimator import EstimatorLearner
 from wekabridge.learners.listed import ListedLearner
+from wekabridge.learners.native import NativeLearner
 from wekabridge.learners.user import UserLearner, import_learner
 from wekabridge.learners.weka import WekaLearner, prepared_id3
 
@@ -35,6 +36,12 @@ def find_learner(choice: Any, release: Release) -> Learner:
 
         tree = _known(rest, list(EQUIVALENTS), "scikit-learn equivalent")
         return EstimatorLearner(f"sklearn:{tree}", EQUIVALENTS[tree])
+    if family.lower() == "native":
+        from wekabridge.trees.classifiers import NATIVE
+
+        tree, _, options = rest.partition(" ")
+        tree = _known(tree, TREES, "native tree")
+        return NativeLearner(f"native:{tree} {options}".strip(), NATIVE[tree](options))
     if family.lower() == "py":
         return import_learner(name)
     if family.lower() == "file" or os.path.isfile(choice):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from wekabridge.jvm import runtime
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.saved_model import model_classpath, open_model
 from wekabridge.options import join_options
+
+if TYPE_CHECKING:
+    from wekabridge.trees.tree import Tree
 
 
 class WekaClassifier(DeclaredOrderClassifier):
@@ -71,6 +74,11 @@ class WekaClassifier(DeclaredOrderClassifier):
         """The fitted model as WEKA prints it."""
         return self._call("models:text")
 
+    def to_tree(self) -> "Tree":
+        """A fitted J48, NBTree, SimpleCart, Id3 or RandomTree as a `Tree`, which needs no Java."""
+        check_is_fitted(self)
+        return tree_in(model_classpath(find_release(self._release), self.model_), self.model_, self._header)
+
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write a .model file that the Explorer of the same release opens."""
         check_is_fitted(self)
@@ -93,6 +101,13 @@ class WekaClassifier(DeclaredOrderClassifier):
         loaded.weka_version_ = find_release(saved.weka).version
         loaded._adopt_header(saved.header or header)
         return loaded
+
+
+def tree_in(classpath: tuple[str, ...], model: bytes, header: Encoded) -> "Tree":
+    from wekabridge.trees.description import assembled
+
+    kind, nodes, facts = runtime.call("trees:described", classpath, model, [a.labels for a in header.attributes])
+    return assembled(kind, header.attributes, header.class_index, nodes, **facts)
 
 
 class WekaKFold(BaseCrossValidator):

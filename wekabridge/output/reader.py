@@ -7,11 +7,10 @@ import numpy as np
 from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, read_bytes, read_text
+from wekabridge.files import JAVA_OBJECT, FilePath, read_bytes, read_text
 from wekabridge.output.buffer import read_buffer
 from wekabridge.output.run import Run
 
-_JAVA_OBJECT = b"\xac\xed\x00\x05"
 _TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")
 _TOTALS = ("total", "totals", "sum", "all")
@@ -19,7 +18,7 @@ _TOTALS = ("total", "totals", "sum", "all")
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
     try:
-        if read_bytes(path).startswith(_JAVA_OBJECT):
+        if read_bytes(path).startswith(JAVA_OBJECT):
             raise DataError(
                 "this is a binary Java object, such as an .exp experiment or a .model. Save an experiment as XML "
                 "for `convert`, read its result file, or give a model to `rules --model`."

@@ -27,6 +27,7 @@ def crosscheck_document(found: Crosscheck) -> dict[str, Any]:
         "steps": [asdict(step) for step in found.steps],
         "seed_values": found.seed_values,
         "test": asdict(found.test),
+        "parting": found.parting and asdict(found.parting),
         **comparison_document(found.comparison),
         "disagreements": [
             {
@@ -79,6 +80,9 @@ def show_crosscheck(found: Crosscheck) -> None:
     if found.steps and not math.isnan(found.test.p_value):
         verdict = "significant" if found.test.is_significant else "not significant"
         say(f"On the same splits, the difference is {verdict} ({found.test.name}, p = {found.test.p_value:.3f}).")
+    if parting := found.parting:
+        place = f"where {' and '.join(parting.path)} ({parting.rows} rows)" if parting.path else "at the root"
+        say(f"Grown on all rows, the trees first part {place}: WEKA {parting.first}, and the port {parting.second}.")
     say()
     names = [name for name in MEASURES if not all(math.isnan(result.value(name)) for result in comparison.results)]
     rows = [[title_of(n), *(figure(n, r.value(n), r.weka_version) for r in comparison.results)] for n in names]

@@ -1,1 +1,21 @@
-"""One array-based tree, its rules, and learners that equal WEKA's without Java."""
+"""One array-based `Tree`, rules, and five learners that give WEKA's predictions without Java."""
+
+from wekabridge.trees.classifiers import (
+    Id3Classifier,
+    J48Classifier,
+    NBTreeClassifier,
+    RandomTreeClassifier,
+    SimpleCartClassifier,
+    TreeClassifier,
+)
+from wekabridge.trees.tree import Tree
+
+__all__ = [
+    "Id3Classifier",
+    "J48Classifier",
+    "NBTreeClassifier",
+    "RandomTreeClassifier",
+    "SimpleCartClassifier",
+    "Tree",
+    "TreeClassifier",
+]

@@ -53,6 +53,12 @@ class Indicators(_FrameEncoder):
         self.imputers_ = self._imputers(values) if self.impute or sparse.issparse(values) else []
         return self
 
+    def features(self) -> list[tuple[int, int | None]]:
+        """For each output column, its input column, and its label if it is an indicator."""
+        counts = self.label_counts_
+        indicators = [(int(c), label) for c in self.nominal_ for label in range(int(counts[c] == 2), counts[c])]
+        return [*indicators, *((int(column), None) for column in self.numeric_)]
+
     def transform(self, X: pd.DataFrame) -> Any:
         values = self._values(X)
         parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]

@@ -21,11 +21,13 @@ from wekabridge.learners.base import Learner
 from wekabridge.learners.listed import ListedLearner
 from wekabridge.learners.lookup import find_learner
 from wekabridge.learners.weka import WekaLearner
+from wekabridge.trees.parting import Parting, first_parting
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.crosschecking import wording
 from wekabridge.workflows.crosschecking.experiments import parts_of, unswapped, weka_experiments
 from wekabridge.workflows.crosschecking.scoring import Averaging, on_other_folds, port_splitter
 from wekabridge.workflows.crosschecking.wording import Change
+from wekabridge.workflows.fitted_trees import fitted_tree
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison, Result
 from wekabridge.workflows.runner import Limits, Progress, check_learners, part_of, predict, silent
@@ -63,6 +65,8 @@ class Crosscheck:
     seed_values: list[float]
     """WEKA's own result for ten seeds, which shows the noise. Empty if there is nothing to explain."""
     disagreements: pd.DataFrame = field(repr=False)
+    parting: Parting | None = None
+    """Where the two trees first part, if both learners are trees. They are grown on all training rows."""
 
     @property
     def causes(self) -> list[Step]:
@@ -134,6 +138,7 @@ def crosscheck(
         steps,
         run.seed_values() if steps else [],
         _disagreements(problem, ours, theirs),
+        run.parting() if share < 1 else None,
     )
 
 
@@ -191,6 +196,16 @@ class _Run:
             if form != Averaging() and not math.isclose(after, value, abs_tol=_NOISE) and not math.isnan(after):
                 add(change, after, None)
         return found
+
+    def parting(self) -> Parting | None:
+        data = self.problem.data.take(slice(self.problem.train_rows))
+        try:
+            pair = [fitted_tree(x, data, data.take(slice(1)), self.limits.timeout) for x in (self.reference, self.port)]
+        except (UsageError, LearnerError):  # one of them is no tree
+            return None
+        if len(pair[0].train.weights) != len(pair[1].train.weights):
+            return None
+        return first_parting(pair[0].tree, pair[1].tree, pair[0].train.dense(), pair[1].train.dense())
 
     def seed_values(self) -> list[float]:
         if not (isinstance(self.reference, WekaLearner) and self.problem.resampling.is_random):

@@ -1,0 +1,71 @@
+"""Compare the native trees with real WEKA, row for row: `check_native.py CORPUS [pairs|options|others]...`.
+
+`pairs` are the rows of weka_cli_results.tsv, `options` is each option on ten data sets, `others` the remaining data.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from check_corpus import expected_rows
+
+from wekabridge import WekabridgeError, compare
+from wekabridge.learners.lookup import TREES
+from wekabridge.report.terminal import figure
+
+OPTIONS = {
+    "J48": ["-C 0.05", "-C 0.6", "-M 7", "-U", "-S", "-O", "-A", "-B", "-J", "-B -A -J -M 1 -O"],
+    "RandomTree": ["-K 1", "-K 50", "-M 3.5", "-S 7", "-depth 3"],
+    "SimpleCart": ["-M 6", "-N 3", "-S 7", "-U", "-A"],
+}
+OPTION_SETS = "anneal breast.cancer bridges.version1 colic credit.a glass heart.c labor vote zoo"
+
+
+def difference(data: object, scheme: str, **options: object) -> str:
+    """How the native learner departs from WEKA's, or nothing if it does not."""
+    weka, native = compare(data, [f"weka:{scheme}", f"native:{scheme}"], **options).results
+    if weka.error or native.error:
+        return "" if weka.error and native.error else f"only one fails: {weka.error or native.error}"
+    labels = np.count_nonzero(weka.predictions.predicted != native.predictions.predicted)
+    gap = np.abs(weka.predictions.probabilities - native.predictions.probabilities).max()
+    areas = [figure("weka_auc", result.value("weka_auc")) for result in (weka, native)]
+    return (
+        f"{labels} labels, probabilities by {gap:.2g}, AUC {areas}"
+        if labels or gap > 1e-9 or areas[0] != areas[1]
+        else ""
+    )
+
+
+def cases(corpus: Path, part: str) -> Iterator[tuple[Path, str]]:
+    pairs = [(corpus / row["data"], row["tree"]) for row in expected_rows(corpus)]
+    if part == "pairs":
+        yield from pairs
+    elif part == "options":
+        for name in OPTION_SETS.split():
+            yield from ((corpus / f"datasets/uci/{name}.arff", f"{t} {o}") for t in OPTIONS for o in OPTIONS[t])
+    else:
+        files = [*corpus.glob("datasets/*/*.arff"), *corpus.glob("weka_outputs/data/*.arff")]
+        small = [path for path in sorted(files) if path.stat().st_size < 210_000]
+        yield from ((path, tree) for path in small for tree in TREES if (path, tree) not in pairs)
+
+
+def main(corpus: Path, parts: list[str]) -> int:
+    failures = 0
+    for part in parts or ["pairs", "options", "others"]:
+        equal = count = 0
+        for path, scheme in cases(corpus, part):
+            try:
+                found = difference(path, scheme)
+            except WekabridgeError:  # not a classification problem
+                continue
+            count, equal = count + 1, equal + (not found)
+            if found:
+                print(path.name, scheme, found, flush=True)
+        print(f"{part}: {equal} of {count} equal.", flush=True)
+        failures += count - equal
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), sys.argv[2:]))

@@ -1,0 +1,58 @@
+"""Numba, if it is installed. Without it a tree still predicts, slowly, but none can be grown."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from wekabridge.errors import SetupError
+from wekabridge.files import cache_folder
+
+HAS_NUMBA = find_spec("numba") is not None
+
+
+def require_numba() -> None:
+    if not HAS_NUMBA:
+        raise SetupError("The native trees need Numba. Install wekabridge with the extra [native].")
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    if not HAS_NUMBA:
+        return function
+    import numba
+
+    # Numba notices a change only in a function's own file, so all the sources together name the cache.
+    own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _prepare()  # type: ignore[attr-defined]
+    try:
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+    except RuntimeError:  # no folder can be written
+        return numba.njit(function, nogil=True, error_model="numpy")
+    finally:
+        numba.config.CACHE_DIR = own  # type: ignore[attr-defined]
+
+
+@cache
+def _prepare() -> str:
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        def on_start(self, started: Any) -> None:
+            if started.data["dispatcher"].py_func.__module__.startswith(__package__):
+                _announce()
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
+    here = Path(__file__).parent
+    sources = [here / "nodes.py", here / "descent.py", *sorted(here.glob("growing/*.py"))]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+    return str(cache_folder() / f"compiled-{digest}")
+
+
+@cache
+def _announce() -> None:
+    logging.getLogger("wekabridge").warning("Compiling tree code. This takes some seconds, once for each learner.")

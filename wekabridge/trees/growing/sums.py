@@ -1,0 +1,91 @@
+"""Sums and entropies of class counts, always accumulated from first to last."""
+
+import math
+
+import numpy as np
+
+from wekabridge.trees.compiling import compiled
+from wekabridge.trees.nodes import EPSILON
+
+LN_2 = math.log(2)
+
+
+@compiled
+def x_log_x_table(count: int) -> np.ndarray:
+    table = np.zeros(count)
+    for x in range(1, count):
+        table[x] = x * math.log(x)
+    return table
+
+
+@compiled
+def x_log_x(table: np.ndarray, x: float) -> float:
+    whole = int(x)
+    if whole == x and 0 <= whole < len(table):
+        return table[whole]
+    return x * math.log(x) if x > 0 else 0.0
+
+
+@compiled
+def total_of(values: np.ndarray) -> float:
+    total = 0.0
+    for position in range(len(values)):
+        total += values[position]
+    return total
+
+
+@compiled
+def largest(values: np.ndarray) -> float:
+    top = 0.0
+    for position in range(len(values)):
+        top = max(top, values[position])
+    return top
+
+
+@compiled
+def copy_into(target: np.ndarray, source: np.ndarray) -> None:
+    """Plain loops compile many times faster than assignments to slices."""
+    for position in range(len(source)):
+        target[position] = source[position]
+
+
+@compiled
+def class_counts(classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> float:
+    """Fill in the weight of each class, and return that of all."""
+    counts.fill(0)
+    total = 0.0
+    for position in range(len(rows)):
+        counts[classes[rows[position]]] += weights[position]
+        total += weights[position]
+    return total
+
+
+@compiled
+def entropy(table: np.ndarray, counts: np.ndarray) -> float:
+    terms = total = 0.0
+    for label in range(len(counts)):
+        terms -= x_log_x(table, counts[label])
+        total += counts[label]
+    return 0.0 if abs(total) < EPSILON else (terms + x_log_x(table, total)) / (total * LN_2)
+
+
+@compiled
+def entropy_given_branch(table: np.ndarray, counts: np.ndarray) -> float:
+    """The mean entropy of the rows of `counts`, which is branches by classes."""
+    terms = total = 0.0
+    for branch in range(counts.shape[0]):
+        weight = 0.0
+        for label in range(counts.shape[1]):
+            terms += x_log_x(table, counts[branch, label])
+            weight += counts[branch, label]
+        terms -= x_log_x(table, weight)
+        total += weight
+    return 0.0 if abs(total) < EPSILON else -terms / (total * LN_2)
+
+
+@compiled
+def with_room(array: np.ndarray, length: int) -> np.ndarray:
+    """The array itself, or a longer copy that is padded with zeros."""
+    if length <= len(array):
+        return array
+    return np.concatenate((array, np.zeros((length, *array.shape[1:]), array.dtype)))
