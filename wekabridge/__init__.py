@@ -20,6 +20,8 @@ _HOMES = {
     "crosscheck": "workflows.crosschecking.crosscheck",
     "extract_rules": "workflows.rules",
     "read_tree": "workflows.fitted_trees",
+    "run_study": "workflows.studies.running",
+    "write_report": "report.html",
     "compare": "workflows.compare",
 }
 

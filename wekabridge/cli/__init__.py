@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules
+from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules, study
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
@@ -23,6 +23,7 @@ for _command in (
     replicate.replicate,
     crosscheck.crosscheck,
     rules.rules,
+    study.study,
     convert.convert,
     doctor.doctor,
 ):

@@ -1,9 +1,12 @@
 """Messages and progress, which go to standard error."""
 
 import logging
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 from wekabridge.report.terminal import console, plain
 
@@ -42,3 +45,10 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
     with Progress(*columns, console=console(stderr=True), transient=True) as bar, redirect_stdout(sys.stderr):
         task = bar.add_task("starting", total=1)
         yield lambda label, share: bar.update(task, description=plain(label)[:40], completed=share)
+
+
+def store_report(results: Any, out: Path, document: str) -> None:
+    from wekabridge.report.html import write_report
+
+    path = write_report(results, out, command=shlex.join(["wekabridge", *sys.argv[1:]]), scores_json=document)
+    complain(f"The report is {path}.")

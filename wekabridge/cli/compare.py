@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wekabridge.cli import options
-from wekabridge.cli.common import progress_bar, start_java
+from wekabridge.cli.common import progress_bar, start_java, store_report
 
 
 @options.with_groups
@@ -29,13 +29,14 @@ def compare(
     costs: options.Costs,
     weka: options.Weka = None,
     limits: options.Limits,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Store predictions and scores here.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Store predictions, scores and a report here.")
+    ] = None,
     details: Annotated[bool, typer.Option("--details", help="Add per-class measures and confusion matrices.")] = False,
     json: options.Json = False,
 ) -> None:
     """Run learners on the same folds and score them."""
     start_java(learners)
-    from wekabridge.files import write_text
     from wekabridge.report.comparison import comparison_document, show_comparison
     from wekabridge.report.scores import to_json
     from wekabridge.workflows.compare import compare as run
@@ -53,10 +54,11 @@ def compare(
             **costs,
             **limits,
         )
-    if out:
-        write_text(out / "scores.json", to_json(comparison_document(comparison)))
+    document = to_json(comparison_document(comparison))
     if json:
-        print(to_json(comparison_document(comparison)))
+        print(document)
     else:
         show_comparison(comparison, details=details)
+    if out:
+        store_report(comparison, out, document)
     raise typer.Exit(1 if comparison.failed else 0)

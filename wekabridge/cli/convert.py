@@ -4,36 +4,62 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from wekabridge.cli import options
+from wekabridge.errors import UsageError
 from wekabridge.report.terminal import say
 
 
 @options.with_groups
 def convert(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="An ARFF, CSV, TSV, xlsx or Parquet file.")],
-    target: Annotated[Path | None, typer.Argument(metavar="OUT", help="Its ending picks the format.")] = None,
+    source: Annotated[Path, Argument(metavar="IN", help="A data file; or a WEKA buffer, result file or XML set-up.")],
+    target: Annotated[
+        Path | None, Argument(metavar="OUT", help="Its ending picks the format: .toml for a study.")
+    ] = None,
     *,
     reading: options.Reading,
-    check: Annotated[bool, typer.Option("--check", help="Tell whether liac-arff reads the ARFF differently.")] = False,
+    check: Annotated[bool, Option("--check", help="Tell whether liac-arff reads the ARFF differently.")] = False,
+    data: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="For a study: its data. Repeat it for more.")
+    ] = None,
+    test: options.Test = None,
+    native: Annotated[bool, Option("--native", help="For a study: add the native twin of each WEKA tree.")] = False,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
-    """Convert data between formats."""
+    """Convert data between formats, or an old WEKA run into a study file."""
     from wekabridge.report.scores import to_json
-    from wekabridge.workflows.convert import convert as run
 
-    done = run(source, target, overwrite=overwrite, check=check, **reading)
-    if json:
-        print(to_json(asdict(done)))
+    if target and target.suffix.lower() == ".toml":
+        from wekabridge.workflows.studies.converting import convert_to_study
+
+        if check:
+            raise UsageError("--check is for data files. Leave it out.")
+        draft = convert_to_study(
+            source, target, data=data or (), test=test, native=native, overwrite=overwrite, **reading
+        )
+        document, is_failed = {"learners": draft.schemes, "notes": draft.notes}, False
+        lines = [f"Wrote a study of {len(draft.schemes)} learners to {target}.", *draft.notes]
     else:
-        if target:
-            say(f"Wrote {done.rows} rows of {done.attributes} attributes to {target}.", wrap=False)
+        from wekabridge.workflows.convert import convert as run
+
+        if data or test or native:
+            raise UsageError("--data, --test and --native are for a study. Give OUT the ending .toml.")
+        done = run(source, target, overwrite=overwrite, check=check, **reading)
+        document, is_failed = asdict(done), any(done.liac_differences.values())
+        lines = [f"Wrote {done.rows} rows of {done.attributes} attributes to {target}."] * bool(target)
         if done.not_kept:
-            say(f"Every cell is kept, but the format has no place for {'; '.join(done.not_kept)}. xlsx and Parquet do.")
+            lines.append(
+                f"Every cell is kept, but the format has no place for {'; '.join(done.not_kept)}. xlsx and Parquet do."
+            )
         for path, differences in done.liac_differences.items():
-            say(f"liac-arff reads {path} {'differently:' if differences else 'the same.'}", wrap=False)
-            for difference in differences:
-                say(f"- {difference}")
-    raise typer.Exit(1 if any(done.liac_differences.values()) else 0)
+            lines += [
+                f"liac-arff reads {path} {'differently:' if differences else 'the same.'}",
+                *(f"- {d}" for d in differences),
+            ]
+    if json:
+        print(to_json(document))
+    else:
+        say("\n".join(lines), wrap=False)
+    raise Exit(int(is_failed))

@@ -1,11 +1,20 @@
 """`wekabridge read`."""
 
+from typing import Annotated
+
+from typer import Option
+
 from wekabridge.cli import options
 
 
 @options.with_groups
 def read(
-    output: options.Output, *, costs: options.Costs, encoding: options.Encoding = None, json: options.Json = False
+    output: options.Output,
+    *,
+    costs: options.Costs,
+    measure: Annotated[str, Option(metavar="NAME", help="The measure to test an experiment by.")] = "accuracy",
+    encoding: options.Encoding = None,
+    json: options.Json = False,
 ) -> None:
     """Score and audit what WEKA wrote, without Java."""
     from wekabridge.report.saved import saved_document, show_saved
@@ -14,6 +23,6 @@ def read(
 
     results = read_output(output, encoding=encoding, **costs)
     if json:
-        print(to_json(saved_document(results)))
+        print(to_json(saved_document(results, measure)))
     else:
-        show_saved(results)
+        show_saved(results, measure)

@@ -43,3 +43,26 @@ def mcnemar_test(first: Predictions, second: Predictions) -> PairedTest:
     gained, lost = int((change > 0).sum()), int((change < 0).sum())
     p_value = min(1.0, 2 * float(special.bdtr(min(gained, lost), gained + lost, 0.5))) if gained + lost else 1.0
     return PairedTest("McNemar's exact test", (gained - lost) / max(len(change), 1), p_value)
+
+
+@dataclass(frozen=True, eq=False)
+class Friedman:
+    mean_ranks: np.ndarray
+    statistic: float
+    p_value: float
+    critical_difference: float
+    """Nemenyi's: two learners differ if their mean ranks are further apart than this."""
+
+
+def friedman_test(values: np.ndarray) -> Friedman:
+    """`values` is data sets by learners, higher being better. The statistic is corrected for ties."""
+    from scipy import stats
+
+    sets, learners = values.shape
+    ranks = stats.rankdata(-values.round(10), axis=1)
+    middle, means = (learners + 1) / 2, ranks.mean(axis=0)
+    spread = ((ranks - middle) ** 2).sum()
+    statistic = (learners - 1) * sets**2 * ((means - middle) ** 2).sum() / spread if spread else 0.0
+    q = stats.studentized_range.ppf(1 - LEVEL, learners, np.inf) / math.sqrt(2)
+    critical = q * math.sqrt(learners * (learners + 1) / (6 * sets))
+    return Friedman(means, float(statistic), float(stats.chi2.sf(statistic, learners - 1)), float(critical))

@@ -111,11 +111,6 @@ class Resampling:
             yield train, test
 
 
-def tested_share(splits: Splits, test_weight: float) -> float:
-    """What the corrected t-test takes: the test rows' weight of known class, over the number of training rows."""
-    return test_weight / sum(len(split.train) for split in splits)
-
-
 def cross_validation(classes: np.ndarray, folds: int, seed: int) -> Iterator[Rows]:
     """Yield the training and test rows of each fold, as WEKA's stratified cross-validation makes them."""
     if len(classes) < folds:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 from wekabridge.errors import UsageError, listed, shown, suggestion
 from wekabridge.files import FilePath
@@ -42,6 +43,14 @@ class Release:
     version: str
     jars: tuple[Path, ...]
     """WEKA's own jar, then the libraries that it needs."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A known release travels as its version, and finds its jars again where it arrives."""
+        return find_release, (self.version if self.is_known else self.jars[0],)
+
+    @property
+    def is_known(self) -> bool:
+        return self.is_pinned or self.jars == find_release().jars
 
     @property
     def is_pinned(self) -> bool:

@@ -45,7 +45,10 @@ class EstimatorLearner(Learner):
 
     def run_here(self, job: Job) -> Iterator[Answer]:
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The least populated class|Found unknown categories|The model leaves")
+            warnings.filterwarnings(
+                "ignore",
+                "The least populated class|Found unknown categories|The model leaves|Stochastic Optimizer: Max",
+            )
             yield from on_threads(partial(self._answer, job, job.data.X), job)
 
     def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:

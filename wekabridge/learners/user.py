@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from wekabridge.errors import UsageError, shown, suggestion
@@ -37,14 +38,18 @@ class UserLearner(EstimatorLearner):
         unset = {key: 1 for key, value in parameters.items() if key.split("__")[-1] == "random_state" and value is None}
         return estimator.set_params(**unset) if unset else estimator
 
+    def own_modules(self) -> list[ModuleType]:
+        """The user's modules that are loaded: those in and below the folder of the named one."""
+        files = [(module, Path(getattr(module, "__file__", None) or "")) for module in list(sys.modules.values())]
+        return [module for module, file in files if self.folder in file.parents and _is_users(file) and file.is_file()]
+
     def identity(self) -> dict[str, Any]:
         import joblib
 
         if self.folder is None:
             # Code that lives only in memory cannot be recognised later, so its results are never reused.
             return super().identity() | {"run": os.urandom(8).hex()}
-        files = {Path(getattr(module, "__file__", None) or "") for module in list(sys.modules.values())}
-        own = sorted(file for file in files if self.folder in file.parents and _is_users(file) and file.is_file())
+        own = sorted({Path(module.__file__ or "") for module in self.own_modules()})
         code = hashlib.sha256(b"".join(file.read_bytes() for file in own)).hexdigest()
         try:
             settings = joblib.hash(self.estimator)
@@ -54,7 +59,8 @@ class UserLearner(EstimatorLearner):
 
 
 def _is_users(file: Path) -> bool:
-    return not {"site-packages", "dist-packages"} & set(file.parts) and Path(__file__).parents[1] not in file.parents
+    others = Path(__file__).parents[1], Path(os.__file__).parent, Path(sys.executable).parent
+    return not {"site-packages", "dist-packages"} & set(file.parts) and not set(others) & set(file.parents)
 
 
 def import_object(name: str) -> Any:

@@ -25,6 +25,9 @@ class WekaLearner(Learner):
         self.note = note
         self.weka_version = release.version
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "scheme"}  # it holds this machine's paths
+
     @cached_property
     def scheme(self) -> Scheme:
         return self.release.scheme(self.text)

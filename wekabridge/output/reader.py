@@ -9,6 +9,7 @@ from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
 from wekabridge.files import JAVA_OBJECT, FilePath, read_bytes, read_text
 from wekabridge.output.buffer import read_buffer
+from wekabridge.output.experiment_setup import is_setup
 from wekabridge.output.run import Run
 
 _TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
@@ -37,7 +38,7 @@ def runs_in(text: str) -> list[Run]:
 
         labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
         return read_table(text_dataset(text, "", Choices(known_nominal=labels)))
-    if 'class="weka.experiment.' in head:
+    if is_setup(text):
         raise DataError("this is an experiment's set-up, which holds no results. `convert` turns it into a study file.")
     if _COST_FILE.fullmatch(text):
         raise DataError("this is a cost matrix, which holds no results. Give it as --cost.")

@@ -24,7 +24,12 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
         "cost_matrix": comparison.cost_matrix,
         "results": [
             {
-                **{key: getattr(result, key) for key in ("learner", "error", "note", "weka_version", "seconds")},
+                **{
+                    key: getattr(result, key)
+                    for key in ("learner", "selection", "error", "note", "weka_version", "seconds")
+                },
+                "vus": result.volume,
+                "intervals": {name: asdict(interval) for name, interval in result.intervals.items()},
                 "agreement": comparison.agreement["agreement"].get(result.name),
                 "ranks": _ranks(comparison, result),
                 **scores_document(result.scores),

@@ -7,7 +7,7 @@ from typing import Any
 from wekabridge.output.run import Run
 from wekabridge.report.scores import scores_document, show_classes, title_of
 from wekabridge.report.terminal import figure, say, show_table
-from wekabridge.workflows.read import SavedResult
+from wekabridge.workflows.read import SavedResult, analysis_of
 
 _SHOWN = "total correct unclassified accuracy kappa mae rmse auc weka_auc mcm average_cost total_cost"
 _MODES = {
@@ -28,7 +28,12 @@ def run_heading(run: Run) -> str:
     return "; ".join(part[:200] for part in (name, setup.relation, mode) if part)
 
 
-def saved_document(results: Sequence[SavedResult]) -> dict[str, Any]:
+def saved_document(results: Sequence[SavedResult], measure: str) -> dict[str, Any]:
+    statistics = {}
+    if results[0].run.kind == "experiment":
+        from wekabridge.report.analysis import analysis_document
+
+        statistics = {"statistics": [analysis_document(analysis_of(results, measure))]}
     names = ("scheme", "relation", "labels", "cost_matrix", "partial", "inconsistencies", "notes")
     return {
         "runs": [
@@ -36,13 +41,14 @@ def saved_document(results: Sequence[SavedResult]) -> dict[str, Any]:
             | {name: getattr(result.run, name) for name in ("kind", "line", "title", "mode")}
             | scores_document(result.scores)
             for result in results
-        ]
+        ],
+        **statistics,
     }
 
 
-def show_saved(results: Sequence[SavedResult]) -> None:
+def show_saved(results: Sequence[SavedResult], measure: str) -> None:
     if results[0].run.kind == "experiment":
-        _show_experiment(results)
+        _show_experiment(results, measure)
         return
     for position, result in enumerate(results):
         scores = result.scores
@@ -73,18 +79,9 @@ def _show_remarks(result: SavedResult, prefix: str = "") -> None:
         say(prefix + remark)
 
 
-def _show_experiment(results: Sequence[SavedResult]) -> None:
-    names = [name for name in ("accuracy", "kappa", "mae", "weka_auc") if name in results[0].scores.by_fold]
-    rows = [
-        [
-            (result.relation or "")[:40],
-            (result.scheme or "").removeprefix("weka.classifiers."),
-            len(result.scores.by_fold["total"]),
-            *(figure(name, result.scores.fold_mean(name)) for name in names),
-        ]
-        for result in results
-    ]
-    show_table(["Data", "Scheme", "Results", *map(title_of, names)], rows, text_columns=2)
-    say("\nMeans over the results, as the Experimenter's tester shows them.", style="dim")
+def _show_experiment(results: Sequence[SavedResult], measure: str) -> None:
+    from wekabridge.report.analysis import show_analysis
+
+    show_analysis(analysis_of(results, measure))
     for result in results:
         _show_remarks(result, f"{run_heading(result.run)}: ")

@@ -65,8 +65,8 @@ def _random_tree(data: Encoded, *, k_value: int, min_num: float, seed: int, max_
     _refuse_unless("RandomTree", data, "numeric", "nominal", "date")
     table, predictors = table_of(data), len(data.attributes) - 1
     rows, weights = known_rows(table, data)
-    if not len(rows):
-        raise LearnerError("RandomTree has no training row of known class. Give it some.")
+    if not len(rows) or not predictors:
+        raise LearnerError("RandomTree has no attribute, or no training row of known class. Give it some.")
     tries = min(int(k_value), predictors) if k_value >= 1 else int(math.log(predictors) / math.log(2)) + 1
     state = np.array([seeded_state(data, rows, int(seed))])
     nodes, counts, parents = compacted(

@@ -1,33 +1,159 @@
-"""A cell is one learner on one problem. It is run, or taken from the store, and then scored."""
+"""A cell is one learner, with one selection, on one problem. It is run, or taken from the store, and then scored."""
 
-from dataclasses import asdict
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, partial
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
-from wekabridge.errors import WekabridgeError
+from wekabridge.errors import LearnerError, WekabridgeError
+from wekabridge.evaluation.bootstrap import cost_intervals
+from wekabridge.evaluation.ordinal import volume_under_surface
 from wekabridge.evaluation.scores import score
-from wekabridge.learners.base import Learner
+from wekabridge.learners.base import Job, Learner
+from wekabridge.learners.selection import Selection
 from wekabridge.workflows.doctor import library_versions
 from wekabridge.workflows.problem import Problem
-from wekabridge.workflows.results import Result
-from wekabridge.workflows.runner import Limits, Outcome, Progress, attempt, predict
+from wekabridge.workflows.results import Comparison, Result
+from wekabridge.workflows.runner import Limits, Outcome, Progress, attempt, part_of, predict, silent
 from wekabridge.workflows.store import Cell, Store
 
 
-def run_cell(problem: Problem, learner: Learner, limits: Limits, store: Store | None, progress: Progress) -> Result:
-    cell = describe_cell(problem, learner) if store else None
-    outcome = store.load(cell) if store and cell else None
-    if outcome is None:
-        outcome = attempt(partial(predict, problem, learner, limits, progress))
-        if store and cell:
-            store.save(cell, outcome, _versions(learner, outcome))
-    scores = score(outcome.predictions, problem.cost) if outcome.predictions else None
-    return Result(
-        learner.name, scores, outcome.predictions, outcome.error, learner.note, learner.weka_version, outcome.seconds
-    )
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The cells that share a problem, and so end as one `Comparison`."""
+
+    problem: Problem
+    learners: Sequence[Learner]
+    weka_version: str
+    selections: Sequence[Selection | None] = (None,)
 
 
-def describe_cell(problem: Problem, learner: Learner) -> Cell:
+class Here:
+    """Where cells run: in this process, one after another, each on all the threads that it may use."""
+
+    width = 1
+    """How many cells can be under way at once."""
+
+    def call(self, function: Callable[..., Any], *arguments: Any, progress: Progress) -> Any:
+        return function(*arguments, progress)
+
+
+@dataclass(eq=False)
+class _Columns:
+    """A selection is fitted when the first cell needs it, once for all learners."""
+
+    selection: Selection | None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    found: Any = None
+
+    def get(self, problem: Problem, limits: Limits, place: Here, progress: Progress) -> Any:
+        with self.lock:
+            if self.selection and self.found is None:
+                self.found = place.call(select, problem, self.selection, limits, progress=progress)
+        return self.found
+
+
+def select(problem: Problem, selection: Selection, limits: Limits, progress: Progress = silent) -> Any:
+    """The columns for each split, or the reason why there are none."""
+    progress(f"selecting by {selection.name}", 0)
+    try:
+        return selection.columns(Job(problem.data, problem.splits, None, limits.threads, limits.timeout))
+    except WekabridgeError as error:
+        return f"The selection failed. {error}"
+
+
+def compute(problem: Problem, learner: Learner, columns: Any, limits: Limits, progress: Progress = silent) -> Outcome:
+    outcome = attempt(partial(predict, problem, learner, limits, progress, columns))
+    java = None if outcome.error else learner.java_version()
+    return replace(outcome, versions={"weka": learner.weka_version, "java": java, **_libraries()})
+
+
+_libraries = cache(library_versions)
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    limits: Limits
+    store: Store | None = None
+    progress: Progress = silent
+    place: Here = field(default_factory=Here)
+    is_frugal: bool = False
+    """Whether stored predictions are dropped from memory once they are scored."""
+
+    def compare(self, group: Group) -> Comparison:
+        (comparison,) = (done for _, done in self.compare_each([group], len(group.learners) * len(group.selections)))
+        return comparison
+
+    def compare_each(self, groups: Iterable[Group], cell_count: int) -> Iterator[tuple[Group, Comparison]]:
+        """Groups are drawn only as they are needed, so memory does not grow with their number."""
+        results = []
+        for group, result in self._in_order(self._works(groups, cell_count)):
+            results.append(result)
+            if len(results) == len(group.learners) * len(group.selections):
+                yield group, Comparison.of(group.problem, group.weka_version, results)
+                results = []
+
+    def _works(self, groups: Iterable[Group], count: int) -> Iterator[tuple[Group, Callable[[], Result]]]:
+        started = 0
+        for group in groups:
+            for columns in map(_Columns, group.selections):
+                for learner in group.learners:
+                    yield (
+                        group,
+                        partial(self._result, group.problem, learner, columns, part_of(self.progress, started, count)),
+                    )
+                    started += 1
+
+    def _in_order(self, works: Iterator[tuple[Group, Callable[[], Result]]]) -> Iterator[tuple[Group, Result]]:
+        if self.place.width == 1:
+            yield from ((group, work()) for group, work in works)
+            return
+        with ThreadPool(self.place.width) as pool:
+            ahead: deque[tuple[Group, Any]] = deque()
+            for group, work in works:
+                ahead.append((group, pool.apply_async(work)))
+                if len(ahead) >= 4 * self.place.width:
+                    yield ahead[0][0], ahead.popleft()[1].get()
+            yield from ((group, waited.get()) for group, waited in ahead)
+
+    def _result(self, problem: Problem, learner: Learner, columns: _Columns, progress: Progress) -> Result:
+        store, selection = self.store, columns.selection
+        cell = _described(problem, learner, selection) if store else None
+        outcome = store.load(cell) if store and cell else None
+        if outcome is None:
+            outcome = self._computed(problem, learner, columns, progress)
+            if store and cell:
+                store.save(cell, outcome)
+        made, name = outcome.predictions, selection.name if selection else None
+        result = Result(
+            learner.name, None, made, outcome.error, learner.note, learner.weka_version, outcome.seconds, name
+        )
+        if made is None:
+            return replace(result, stem=cell.stem if cell else None)
+        return replace(
+            result,
+            scores=score(made, problem.cost),
+            source=partial(store.predictions, cell) if store and cell and self.is_frugal else made,
+            intervals={} if problem.cost is None else cost_intervals(made, problem.cost),
+            volume=None if problem.ranks is None else volume_under_surface(made, problem.ranks),
+            versions=outcome.versions,
+            stem=cell.stem if cell else None,
+        )
+
+    def _computed(self, problem: Problem, learner: Learner, columns: _Columns, progress: Progress) -> Outcome:
+        try:
+            kept = columns.get(problem, self.limits, self.place, progress)
+            if isinstance(kept, str):
+                return Outcome(None, kept)
+            return self.place.call(compute, problem, learner, kept, self.limits, progress=progress)
+        except LearnerError as error:
+            return Outcome(None, str(error))
+
+
+def _described(problem: Problem, learner: Learner, selection: Selection | None) -> Cell:
     try:
         identity = learner.identity()
     except WekabridgeError:  # its jar is missing, and running it will say so
@@ -37,13 +163,7 @@ def describe_cell(problem: Problem, learner: Learner) -> Cell:
         "data_sha256": problem.sha256,
         "class": data.class_name,
         "resampling": asdict(problem.resampling) | {"percent": float(problem.resampling.percent)},
+        "selection": selection and selection.identity(),
         "learner": identity,
     }
     return Cell(data.relation, learner.name, data.labels, inputs)
-
-
-def _versions(learner: Learner, outcome: Outcome) -> dict[str, Any]:
-    return {"weka": learner.weka_version, "java": None if outcome.error else learner.java_version(), **_libraries()}
-
-
-_libraries = cache(library_versions)

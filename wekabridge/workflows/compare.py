@@ -6,16 +6,16 @@ from typing import Any
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath
-from wekabridge.jvm.release import Release, find_release
-from wekabridge.learners.base import Learner
+from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import default_line_up, find_learner
-from wekabridge.workflows.cells import run_cell
+from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison
-from wekabridge.workflows.runner import Limits, Progress, check_learners, part_of, silent
-from wekabridge.workflows.store import Store, open_store
+from wekabridge.workflows.runner import Limits, Progress, check_learners, silent
+from wekabridge.workflows.store import open_store
+from wekabridge.workflows.studies.study import finished
 
 
 def compare(
@@ -56,22 +56,5 @@ def compare(
     chosen = [find_learner(c, release) for c in choices] if choices else default_line_up(problem.data, release)
     check_learners(problem, chosen)
     with open_store(out) as store:
-        comparison = run_comparison(problem, chosen, release, limits, store, progress)
-        if store:
-            store.finish(comparison.scores)
-    return comparison
-
-
-def run_comparison(
-    problem: Problem,
-    learners: Sequence[Learner],
-    release: Release,
-    limits: Limits,
-    store: Store | None = None,
-    progress: Progress = silent,
-) -> Comparison:
-    results = [
-        run_cell(problem, learner, limits, store, part_of(progress, done, len(learners)))
-        for done, learner in enumerate(learners)
-    ]
-    return Comparison.of(problem, release.version, results)
+        group = Group(problem, chosen, release.version)
+        return finished("", Runner(limits, store, progress), [group], len(chosen)).comparisons[0]

@@ -27,11 +27,17 @@ class Costs:
         if self.ranks is None and (self.scale, self.factor) != (DEFAULT_SCALE, DEFAULT_FACTOR):
             raise UsageError("--cost-scale and --cost-factor shape the matrix of --ranks. Add --ranks, or drop them.")
 
+    def class_ranks(self, labels: Sequence[str]) -> np.ndarray | None:
+        if self.ranks is None:
+            return None
+        pairs = named_numbers(self.ranks, "--ranks")
+        return np.array(
+            [pairs[position][1] for position in label_positions([n for n, _ in pairs], labels, "--ranks names")]
+        )
+
     def matrix(self, labels: Sequence[str]) -> np.ndarray | None:
-        if self.ranks is not None:
-            pairs = named_numbers(self.ranks, "--ranks")
-            order = label_positions([name for name, _ in pairs], labels, "--ranks names")
-            return cost_from_ranks([pairs[position][1] for position in order], self.scale, self.factor)
+        if (ranks := self.class_ranks(labels)) is not None:
+            return cost_from_ranks(ranks.tolist(), self.scale, self.factor)
         if self.cost is None:
             return None
         if isinstance(self.cost, str | os.PathLike):
@@ -39,7 +45,7 @@ class Costs:
         labelled = hasattr(self.cost, "columns")
         try:
             matrix = np.array(self.cost.loc[self.cost.columns] if labelled else self.cost, dtype=float)
-        except (KeyError, ValueError):
+        except (KeyError, ValueError, TypeError):
             matrix = np.empty(0)
         if matrix.shape != (len(labels), len(labels)) or not np.isfinite(matrix).all():
             raise DataError(f"the cost matrix must hold {len(labels)} x {len(labels)} numbers, a row for each class.")

@@ -30,6 +30,8 @@ class Problem:
     test_rows: int = 0
     leaks: bool = False
     """Whether a supervised filter saw the classes of the test rows."""
+    ranks: np.ndarray | None = None
+    name: str | None = None
 
     @classmethod
     def load(
@@ -57,7 +59,15 @@ class Problem:
         with located(source):
             splits = resampling.splits(data.classes, len(data.labels), len(data) - rows)
         cost = costs.matrix(data.labels) if costs else None
-        return cls(data, resampling, splits, cost, len(data) - rows, held_out is None and are_supervised(filters))
+        return cls(
+            data,
+            resampling,
+            splits,
+            cost,
+            len(data) - rows,
+            held_out is None and are_supervised(filters),
+            costs.class_ranks(data.labels) if costs else None,
+        )
 
     @property
     def train_rows(self) -> int:

@@ -1,13 +1,14 @@
 """`read_output`: what WEKA wrote, scored and audited. No Java starts, and a text buffer needs no pandas."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, UsageError, listed
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
+from wekabridge.evaluation.measures import find_measure
 from wekabridge.evaluation.scores import Scores
 from wekabridge.files import FilePath
 from wekabridge.output.audit import audit, printed_cost
@@ -15,6 +16,9 @@ from wekabridge.output.reader import read_runs
 from wekabridge.output.run import Run
 from wekabridge.output.scoring import score_run
 from wekabridge.workflows.costs import Costs
+
+if TYPE_CHECKING:
+    from wekabridge.workflows.studies.analysis import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,3 +76,13 @@ def _result(run: Run, costs: Costs) -> SavedResult:
     return SavedResult(
         run.setup.scheme, run.setup.relation, run.labels, scores, cost, partial, inconsistencies, notes, run
     )
+
+
+def analysis_of(results: Sequence[SavedResult], measure: str = "accuracy") -> "Analysis":
+    """The tests of a study, on the results of an experiment."""
+    from wekabridge.workflows.studies.analysis import experiment_analysis
+
+    name, held = find_measure(measure).name, results[0].run.by_fold
+    if name not in held and f"weka_{name}" not in held:
+        raise UsageError(f"The file has no {name}. Use --measure with one of {listed(list(held)[3:], 20)}.")
+    return experiment_analysis([result.run for result in results], name if name in held else f"weka_{name}")

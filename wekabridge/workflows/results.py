@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.errors import UsageError, listed, shown
+from wekabridge.evaluation.bootstrap import Interval
 from wekabridge.evaluation.confusion import never_predicted
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.predictions import Predictions, agreement
@@ -32,10 +33,18 @@ class Result:
     note: str = ""
     weka_version: str | None = None
     seconds: float = 0.0
+    selection: str | None = None
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    """The bootstrap interval of each cost measure."""
+    volume: float | None = None
+    """The volume under the ROC surface, if the classes have ranks."""
+    versions: dict[str, str | None] = field(default_factory=dict, repr=False)
+    stem: str | None = None
+    """The name of its files in a results folder."""
 
     @property
     def name(self) -> str:
-        return self.learner
+        return f"{self.learner} [{self.selection}]" if self.selection else self.learner
 
     @property
     def predictions(self) -> Predictions:
@@ -45,6 +54,13 @@ class Result:
 
     def value(self, measure: str) -> float:
         return self.scores.pooled[measure] if self.scores else math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class BestRules:
+    learner: str
+    count: int
+    widest: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,13 +75,24 @@ class Comparison:
     cost_matrix: np.ndarray | None
     weka_version: str
     results: tuple[Result, ...]
-    leaks: bool = False
+    leaks: bool
+    name: str
+    data_sha256: str
+    trained_rows: int
+    """Summed over the splits."""
+    best_rules: BestRules | None = None
 
     @classmethod
     def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
-        data = problem.data
+        data, trained = problem.data, sum(len(split.train) for split in problem.splits)
         facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
-        return cls(*facts, weka_version, tuple(results), problem.leaks)
+        name = problem.name or data.relation.partition("-weka.")[0][:60]
+        return cls(*facts, weka_version, tuple(results), problem.leaks, name, problem.sha256, trained)
+
+    @property
+    def tested_share(self) -> float:
+        """What the corrected t-test takes: the test rows' weight of known class, over the number of training rows."""
+        return self.scored()[0][0].value("total") / self.trained_rows
 
     def __repr__(self) -> str:
         columns = ["correct", "accuracy", "kappa", "auc", *(["mcm"] if self.cost_matrix is not None else [])]
@@ -91,7 +118,10 @@ class Comparison:
     def scores(self) -> pd.DataFrame:
         """Every measure, pooled over the folds."""
         measures = {name: [result.value(name) for result in self.results] for name in MEASURES}
-        texts = {name: [getattr(result, name) for result in self.results] for name in ("weka_version", "note", "error")}
+        texts = {
+            name: [getattr(result, name) for result in self.results]
+            for name in ("volume", "weka_version", "selection", "note", "error")
+        }
         return self._by_learner(measures | texts)
 
     def _stacked(self, make: Callable[[Result, Scores], pd.DataFrame]) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from wekabridge.learners.base import Answer, Job, Learner
 from wekabridge.learners.lookup import find_learner, weka_trees
 from wekabridge.trees.rules import RuleSet, rules_of
 from wekabridge.trees.simplifying import measured, simplified
-from wekabridge.workflows.compare import run_comparison
+from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.fitted_trees import fitted_tree, read_tree
 from wekabridge.workflows.problem import Problem
@@ -87,14 +87,11 @@ def extract_rules(
     by = usable_measure(measure, has_costs=problem.cost is not None)
     learners = weka_trees(problem.data, release) if learner is None else [find_learner(learner, release)]
     check_learners(problem, learners)
-    choice = run_comparison(problem, learners, release, limits, None, progress) if learner is None else None
+    runner = Runner(limits, progress=progress)
+    choice = runner.compare(Group(problem, learners, release.version)) if learner is None else None
     chosen = learners[best_of(choice, by.name)] if choice else learners[0]
     rules = grown_rules(problem, chosen, simplify, timeout)
-    both = (
-        run_comparison(problem, [chosen, SimplifiedRules(chosen)], release, limits, None, progress)
-        if simplify
-        else None
-    )
+    both = runner.compare(Group(problem, [chosen, SimplifiedRules(chosen)], release.version)) if simplify else None
     return Extraction(rules, chosen.name, chosen.note, choice, by.name if choice else None, both)
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -51,6 +51,7 @@ class Outcome:
     predictions: Predictions | None
     error: str | None = None
     seconds: float = 0.0
+    versions: dict[str, str | None] = field(default_factory=dict)
 
 
 def check_learners(problem: Problem, learners: Sequence[Learner]) -> None:

@@ -41,19 +41,17 @@ class Cell:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._current: dict[str, None] = {}
 
     def _path(self, cell: Cell, suffix: str) -> Path:
         return self.folder / "cells" / (cell.stem + suffix)
 
     def load(self, cell: Cell) -> Outcome | None:
         """Return a finished cell, or None if it is absent, failed or damaged."""
-        self._current[cell.stem] = None
         try:
             manifest = json.loads(self._path(cell, ".json").read_bytes())
             content = self._path(cell, ".parquet").read_bytes()
             if manifest["predictions_sha256"] == hashlib.sha256(content).hexdigest():
-                return Outcome(self.predictions(cell), None, manifest["seconds"])
+                return Outcome(self.predictions(cell), None, manifest["seconds"], manifest["versions"])
         except (OSError, ValueError, KeyError):
             pass
         return None
@@ -61,7 +59,7 @@ class Store:
     def predictions(self, cell: Cell) -> Predictions:
         return from_prediction_frame(pd.read_parquet(self._path(cell, ".parquet")), cell.labels)
 
-    def save(self, cell: Cell, outcome: Outcome, versions: dict[str, Any]) -> None:
+    def save(self, cell: Cell, outcome: Outcome) -> None:
         """Write the predictions, then the manifest that vouches for them."""
         digest = None
         if outcome.predictions:
@@ -71,13 +69,13 @@ class Store:
             with atomic(self._path(cell, ".parquet")) as temporary:
                 temporary.write_bytes(buffer.getbuffer())
         manifest = {**FORMAT, "relation": cell.relation, "name": cell.name, "labels": cell.labels, **cell.inputs}
-        manifest |= {"versions": versions, "seconds": outcome.seconds, "error": outcome.error}
+        manifest |= {"versions": outcome.versions, "seconds": outcome.seconds, "error": outcome.error}
         write_text(self._path(cell, ".json"), json.dumps(manifest | {"predictions_sha256": digest}, indent=2))
 
-    def finish(self, scores: pd.DataFrame) -> None:
+    def finish(self, scores: pd.DataFrame, stems: list[str]) -> None:
         """Write the scores, and list the cells of this run. Cells of earlier runs stay, for reuse."""
         write_text(self.folder / "scores.csv", inert_csv(scores.reset_index()))
-        write_text(self.folder / "manifest.json", json.dumps({**FORMAT, "cells": list(self._current)}, indent=2))
+        write_text(self.folder / "manifest.json", json.dumps({**FORMAT, "cells": stems}, indent=2))
 
 
 @contextmanager
@@ -117,5 +115,9 @@ def _claim(folder: Path) -> None:
         raise DataError("holds files of another program, which would be replaced. Choose another --out.", folder)
     if found.get("version") != FORMAT["version"]:
         raise DataError(f"has results in format version {found.get('version')}. Upgrade wekabridge.", folder)
-    for leftover in folder.glob("cells/.*.part"):  # of a run that was killed
+    for leftover in [
+        *folder.glob(".*.part"),
+        *folder.glob("cells/.*.part"),
+        *folder.glob("tables/.*.part"),
+    ]:  # of a run that was killed
         leftover.unlink()

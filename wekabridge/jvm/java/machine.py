@@ -136,3 +136,15 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
 
 def java_version() -> str:
     return str(JClass("java.lang.System").getProperty("java.version"))
+
+
+def field_of(item: Any, name: str, otherwise: Any = None) -> Any:
+    """The value of a field that has no getter."""
+    kind = item.getClass()
+    while kind is not None:
+        for field in kind.getDeclaredFields():
+            if field.getName() == name:
+                field.setAccessible(True)
+                return field.get(item)
+        kind = kind.getSuperclass()
+    return otherwise

@@ -6,8 +6,10 @@ from typing import Any
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
+from wekabridge.learners.equivalents.bayes import MixedBayes
 from wekabridge.learners.equivalents.binned import BayesTree, BinnedTree
 from wekabridge.learners.equivalents.encoding import Indicators
+from wekabridge.learners.equivalents.perceptron import Perceptron
 from wekabridge.learners.equivalents.pruning import PrunedTree
 
 
@@ -31,4 +33,7 @@ EQUIVALENTS: dict[str, Callable[[], Any]] = {
     "SimpleCart": simple_cart,
     "Id3": BinnedTree,
     "RandomTree": random_tree,
+    "NaiveBayes": MixedBayes,
+    "BayesNet": lambda: BayesTree(max_leaves=1, alpha=0.5),
+    "MultilayerPerceptron": lambda: make_pipeline(Indicators(impute=True), Perceptron()),
 }

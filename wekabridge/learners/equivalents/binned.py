@@ -41,8 +41,9 @@ class BayesTree(_OnBins):
     The number of leaves doubles, up to `max_leaves`, while that cuts the cross-validated error by 5%.
     """
 
-    def __init__(self, max_leaves: int = 32) -> None:
+    def __init__(self, max_leaves: int = 32, alpha: float = 1.0) -> None:
         self.max_leaves = max_leaves
+        self.alpha = alpha
 
     def fit(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> Self:
         codes, classes, weights = self._prepare(X, y, sample_weight)
@@ -75,8 +76,8 @@ class BayesTree(_OnBins):
         models = {}
         for leaf in np.unique(reached):
             inside = reached == leaf
-            prior = np.bincount(classes[inside], weights[inside], len(self.classes_)) + 1
-            bayes = CategoricalNB(min_categories=self.bins_.counts_, class_prior=prior / prior.sum())
+            prior = np.bincount(classes[inside], weights[inside], len(self.classes_)) + self.alpha
+            bayes = CategoricalNB(alpha=self.alpha, min_categories=self.bins_.counts_, class_prior=prior / prior.sum())
             models[leaf] = bayes.partial_fit(codes[inside], classes[inside], np.arange(len(prior)), weights[inside])
         return tree, models
 

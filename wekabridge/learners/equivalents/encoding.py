@@ -14,17 +14,17 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.errors import LearnerError, shown
 
 
-class _FrameEncoder(TransformerMixin, BaseEstimator):
-    def _learn_columns(self, X: pd.DataFrame) -> Any:
+class FrameEncoder(TransformerMixin, BaseEstimator):
+    def learn_columns(self, X: pd.DataFrame) -> Any:
         for name, dtype in X.dtypes.items():
             if pd.api.types.is_string_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
                 raise LearnerError(f"Cannot handle the text in {shown(name)}. Use --drop or --nominal on it.")
         self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in X.dtypes], dtype=int)
         self.nominal_ = np.flatnonzero(self.label_counts_)
         self.numeric_ = np.flatnonzero(self.label_counts_ == 0)
-        return self._values(X)
+        return self.values(X)
 
-    def _values(self, X: pd.DataFrame) -> Any:
+    def values(self, X: pd.DataFrame) -> Any:
         is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
         data = Dataset("", X, np.ones(len(X)), X.columns[-1], sparse_rows=np.ones(len(X), bool) if is_sparse else None)
         return data.encode().values
@@ -38,7 +38,7 @@ class _FrameEncoder(TransformerMixin, BaseEstimator):
         ]
 
 
-class Indicators(_FrameEncoder):
+class Indicators(FrameEncoder):
     """Numbers as they are, and one indicator for each label (one in all for a pair of labels).
 
     A missing label makes all its indicators NaN, which scikit-learn's trees route by themselves.
@@ -49,7 +49,7 @@ class Indicators(_FrameEncoder):
         self.impute = impute
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        values = self._learn_columns(X)
+        values = self.learn_columns(X)
         self.imputers_ = self._imputers(values) if self.impute or sparse.issparse(values) else []
         return self
 
@@ -60,7 +60,7 @@ class Indicators(_FrameEncoder):
         return [*indicators, *((int(column), None) for column in self.numeric_)]
 
     def transform(self, X: pd.DataFrame) -> Any:
-        values = self._values(X)
+        values = self.values(X)
         parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]
         parts = parts or [values[:, columns] for columns in (self.nominal_, self.numeric_) if len(columns)]
         if len(self.nominal_):
@@ -78,11 +78,11 @@ def one_hot(codes: np.ndarray, counts: np.ndarray, as_sparse: bool = False) -> A
     return encoder.fit_transform(codes.astype(float))
 
 
-class Bins(_FrameEncoder):
+class Bins(FrameEncoder):
     """Imputes, then turns each number into the bin of a small entropy tree on that column alone."""
 
     def fit(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> Self:
-        values = self._learn_columns(X)
+        values = self.learn_columns(X)
         self.imputers_ = self._imputers(values)
         values, classes = self._filled(values), pd.factorize(y)[0]
         # In place of Fayyad and Irani's test, a cut must save the bits that it takes to describe it.
@@ -103,7 +103,7 @@ class Bins(_FrameEncoder):
         return values
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
-        values = self._filled(self._values(X))
+        values = self._filled(self.values(X))
         for column, cuts in self.cuts_.items():
             values[:, column] = np.searchsorted(cuts, values[:, column])
         return values.astype(int)

@@ -13,8 +13,8 @@ from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import Measure, usable_measure
 from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.evaluation.scores import score
-from wekabridge.evaluation.significance import PairedTest, corrected_t_test, mcnemar_test
-from wekabridge.evaluation.splits import Resampling, tested_share
+from wekabridge.evaluation.significance import PairedTest, mcnemar_test
+from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.base import Learner
@@ -27,6 +27,7 @@ from wekabridge.workflows.crosschecking import wording
 from wekabridge.workflows.crosschecking.experiments import parts_of, unswapped, weka_experiments
 from wekabridge.workflows.crosschecking.scoring import Averaging, on_other_folds, port_splitter
 from wekabridge.workflows.crosschecking.wording import Change
+from wekabridge.workflows.findings import paired_test
 from wekabridge.workflows.fitted_trees import fitted_tree
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison, Result
@@ -127,13 +128,13 @@ def crosscheck(
         Result(x.name, score(p, problem.cost), p, None, x.note, x.weka_version)
         for x, p in ((first, ours), (second, theirs))
     ]
-    share = agreement(ours, theirs)
+    share, comparison = agreement(ours, theirs), Comparison.of(problem, release.version, results)
     return Crosscheck(
-        Comparison.of(problem, release.version, results),
+        comparison,
         share,
         share >= min_agreement,
         _probability_difference(ours, theirs),
-        _paired_test(problem, chosen, *results),
+        paired_test(comparison, chosen.name, *results) or mcnemar_test(ours, theirs),
         chosen.name,
         steps,
         run.seed_values() if steps else [],
@@ -220,14 +221,6 @@ def _probability_difference(first: Predictions, second: Predictions) -> float:
     if first.probabilities is None or second.probabilities is None:
         return math.nan
     return float(np.abs(first.probabilities - second.probabilities).max())
-
-
-def _paired_test(problem: Problem, measure: Measure, first: Result, second: Result) -> PairedTest:
-    assert first.scores is not None and second.scores is not None
-    if len(problem.splits) == 1:
-        return mcnemar_test(first.predictions, second.predictions)
-    share = tested_share(problem.splits, first.scores.pooled["total"])
-    return corrected_t_test(first.scores.by_fold[measure.name], second.scores.by_fold[measure.name], share)
 
 
 def _disagreements(problem: Problem, ours: Predictions, theirs: Predictions) -> pd.DataFrame:

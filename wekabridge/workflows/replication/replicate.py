@@ -3,7 +3,7 @@
 import math
 import os
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from wekabridge.data.reading import path_of, read_data, read_test_set
@@ -16,7 +16,7 @@ from wekabridge.output.run import Run
 from wekabridge.output.scoring import score_run
 from wekabridge.workflows.replication.causes import causes
 from wekabridge.workflows.replication.matching import Difference
-from wekabridge.workflows.replication.rebuilding import Given
+from wekabridge.workflows.replication.rebuilding import Given, Plan
 from wekabridge.workflows.replication.search import Attempt, Search, likely_releases
 from wekabridge.workflows.runner import Limits, Progress, part_of, silent
 
@@ -53,6 +53,7 @@ class Replication:
     spread: Spread | None = None
     command: str | None = None
     """The `compare` command that repeats the run."""
+    plan: Plan | None = field(default=None, repr=False)
 
 
 def replicate(
@@ -135,6 +136,7 @@ def _judged(search: Search, weka: FilePath | None, sources: _Sources) -> Replica
         notes,
         None if nearest.matches else _spread(search, nearest),
         _command(nearest, sources) if run.mode != "train-split" else None,
+        replace(nearest.plan, resampling=resampling),
     )
 
 

@@ -1,0 +1,42 @@
+"""`wekabridge study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from wekabridge.cli import options
+from wekabridge.cli.common import progress_bar, store_report
+
+
+@options.with_groups
+def study(
+    file: Annotated[Path, Argument(metavar="FILE.toml", help="The study file.")],
+    *,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the results. A re-run does only what it lacks.")],
+    data: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Use this data instead. Repeat it for more.")
+    ] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    reading: options.Reading,
+    costs: options.Costs,
+    weka: options.Weka = None,
+    limits: options.Limits,
+    json: options.Json = False,
+) -> None:
+    """Run a study file, and write its report. Options override the file."""
+    from wekabridge.report.scores import to_json
+    from wekabridge.report.study import show_study, study_document
+    from wekabridge.workflows.studies.running import run_study
+
+    with progress_bar() as progress:
+        done = run_study(
+            file, out, data=data or (), scheduler=scheduler, weka=weka, progress=progress, **reading, **costs, **limits
+        )
+    document = to_json(study_document(done))
+    if json:
+        print(document)
+    else:
+        show_study(done)
+    store_report(done, out, document)
+    raise Exit(1 if done.failed else 0)

@@ -1,0 +1,61 @@
+"""A study's findings in words."""
+
+import math
+
+import numpy as np
+
+from wekabridge.errors import listed
+from wekabridge.report.terminal import figure
+from wekabridge.workflows.findings import Finding
+from wekabridge.workflows.results import RANKED, Comparison
+from wekabridge.workflows.studies.analysis import Analysis
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def value_text(finding: Finding) -> str:
+    return figure(finding.measure, finding.value) + "%" * (finding.measure == "accuracy")
+
+
+def lead_text(finding: Finding) -> str:
+    if finding.is_significant is None or (finding.test and math.isnan(finding.test.p_value)):
+        return f"The lead over {finding.runner_up} cannot be tested on these splits." if finding.runner_up else ""
+    verdict = f"The lead over {finding.runner_up} is {'' if finding.is_significant else 'not '}significant"
+    if finding.interval:
+        return f"{verdict} (95% bootstrap interval {finding.interval.low:.2f} to {finding.interval.high:.2f})."
+    assert finding.test is not None
+    return f"{verdict} ({finding.test.name}, {p_text(finding.test.p_value)})."
+
+
+def headline(comparison: Comparison) -> str:
+    winners = comparison.winners()
+    if not winners:
+        return "No learner finished."
+    if common := [name for name in next(iter(winners.values())) if all(name in best for best in winners.values())]:
+        *others, last = (RANKED[name] for name in winners)
+        by = f"{', '.join(others)} and {last}" if others else last
+        return f"{listed(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
+    return (
+        f"The measures disagree: {'; '.join(f'{listed(best, 2)} by {RANKED[name]}' for name, best in winners.items())}."
+    )
+
+
+def friedman_text(analysis: Analysis) -> str:
+    found = analysis.friedman
+    if found is None:
+        return ""
+    best = [
+        name for name, rank in zip(analysis.ranked, found.mean_ranks, strict=True) if rank == found.mean_ranks.min()
+    ]
+    text = f"Over {len(analysis.datasets)} data sets, {listed(best, 3)} has the best mean rank, "
+    text += f"{found.mean_ranks.min():.2f}. "
+    if found.p_value > 0.05:
+        text += f"The learners' ranks do not differ significantly (Friedman, {p_text(found.p_value)})."
+    else:
+        behind = np.array(analysis.ranked)[found.mean_ranks - found.mean_ranks.min() > found.critical_difference]
+        text += f"The ranks differ (Friedman, {p_text(found.p_value)}). By Nemenyi's critical difference of "
+        text += f"{found.critical_difference:.2f}, it is ahead of {listed(behind, 6) or 'no other single learner'}."
+    left_out = [name for name in analysis.learners if name not in analysis.ranked]
+    return text + (f" Left out, for lack of a result on some data set: {listed(left_out, 6)}." if left_out else "")

@@ -1,0 +1,54 @@
+"""A `Study` or an `Analysis`, for the terminal and as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from wekabridge.report.analysis import analysis_document, show_analysis
+from wekabridge.report.comparison import comparison_document, heading
+from wekabridge.report.sentences import headline, lead_text, value_text
+from wekabridge.report.tables import ranking_table
+from wekabridge.report.terminal import say, show_table
+from wekabridge.workflows.findings import findings
+from wekabridge.workflows.results import RANKED, Comparison
+from wekabridge.workflows.studies.study import Study
+
+
+def study_document(study: Study) -> dict[str, Any]:
+    return {
+        "title": study.title,
+        "comparisons": [
+            {"data": done.name, **comparison_document(done), "findings": [asdict(found) for found in findings(done)]}
+            for done in study.comparisons
+        ],
+        "statistics": [analysis_document(analysis) for analysis in study.analyses],
+    }
+
+
+def show_study(study: Study) -> None:
+    say(study.title, style="bold")
+    if len({comparison.name for comparison in study.comparisons}) == 1:
+        for comparison in study.comparisons:
+            _show_ranking(comparison)
+    else:
+        for analysis in study.analyses:
+            say()
+            show_analysis(analysis)
+    for comparison in study.comparisons:
+        if comparison.leaks:
+            say(f"On {comparison.name}, a supervised filter saw the test rows' classes, which leaks.")
+        for result in comparison.results:
+            if result.error:
+                say(f"{result.name} failed on {comparison.name}: {result.error}")
+
+
+def _show_ranking(comparison: Comparison) -> None:
+    say(f"\n{comparison.name}: {heading(comparison)}\n", style="bold")
+    table = ranking_table(comparison)
+    count = 1 + 2 * len(comparison.rankings.columns)
+    show_table(
+        ["Rank" if title.startswith("Rank") else title for title in table.titles[:count]],
+        [row[:count] for row in table.rows],
+    )
+    say(f"\n{headline(comparison)}")
+    for finding in findings(comparison):
+        say(f"By {RANKED[finding.measure]}: {value_text(finding)}. {lead_text(finding)}")

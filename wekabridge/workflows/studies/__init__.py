@@ -1,0 +1,1 @@
+"""Whole studies: data sets by selections by learners by repeats."""

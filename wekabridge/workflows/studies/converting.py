@@ -1,0 +1,180 @@
+"""Turning an Explorer buffer, the Experimenter's results or its set-up into a study file."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import tomli_w
+
+from wekabridge.data.reading import located, read_data
+from wekabridge.errors import DataError, UsageError, listed
+from wekabridge.files import JAVA_OBJECT, FilePath, check_replaceable, read_bytes, read_text, write_text
+from wekabridge.jvm.artifacts import RELEASES
+from wekabridge.jvm.guard import check_untrusted
+from wekabridge.jvm.release import Release, find_release
+from wekabridge.learners.lookup import TREES
+from wekabridge.options import join_options
+from wekabridge.output.experiment_setup import is_setup, read_setup
+from wekabridge.output.reader import read_runs
+from wekabridge.output.run import Run
+from wekabridge.workflows.replication.relation import pending_filters
+from wekabridge.workflows.replication.replicate import replicate
+from wekabridge.workflows.replication.search import likely_releases
+from wekabridge.workflows.studies.file import VERSION
+
+
+@dataclass
+class Draft:
+    schemes: list[str]
+    data: list[dict[str, Any]]
+    resamplings: list[dict[str, Any]]
+    weka: str | None = None
+    notes: list[str] = field(default_factory=list)
+    """What the user must still check."""
+
+
+def convert_to_study(
+    source: FilePath,
+    target: FilePath,
+    *,
+    data: Sequence[FilePath] = (),
+    test: FilePath | None = None,
+    native: bool = False,
+    overwrite: bool = False,
+    **reading: Any,
+) -> Draft:
+    """With `data`, a buffer is replicated first, so that the study gets its seed, release and class."""
+    check_replaceable(target, overwrite)
+    with located(source):
+        text = "" if read_bytes(source).startswith(JAVA_OBJECT) else read_text(source, reading.get("encoding"))
+        if is_setup(text):
+            draft = _from_setup(text, Path(source).parent, data)
+        elif (runs := read_runs(source, reading.get("encoding")))[0].kind == "experiment":
+            draft = _from_results(runs, data)
+        else:
+            draft = _from_buffer(runs, source, data, test, reading)
+        release = find_release(draft.weka)
+        learners = [f"weka:{_checked(scheme, release)}" for scheme in dict.fromkeys(draft.schemes)]
+    if native:
+        learners = [name for learner in learners for name in (learner, *_twin(learner, draft.notes))]
+    own = {"class" if key == "class_name" else key: value for key, value in reading.items()}
+    tables = [
+        own | entry | {k: _relative(entry[k], target) for k in ("path", "test") if k in entry} for entry in draft.data
+    ]
+    document = {"version": VERSION, "weka": release.version, "learners": learners}
+    document["data"] = [table["path"] for table in tables] if all(len(table) == 1 for table in tables) else tables
+    resamplings = [keys for position, keys in enumerate(draft.resamplings) if keys not in draft.resamplings[:position]]
+    document |= {"resampling": resamplings if len(resamplings) > 1 else resamplings[0]} if resamplings else {}
+    write_text(target, tomli_w.dumps(document), overwrite=overwrite)
+    if lacking := [entry["path"].name for entry in draft.data if not os.path.isfile(entry["path"])]:
+        draft.notes.append(f"Put {listed(lacking)} beside the study file, or give --data.")
+    draft.schemes = learners
+    return draft
+
+
+def _checked(scheme: str, release: Release) -> str:
+    """A study file is trusted when it runs, so what goes into one from a saved file is checked here."""
+    name, *options = words = release.words(scheme)
+    check_untrusted(words, release)
+    short = name.rpartition(".")[2]
+    return join_options(
+        [short if short in TREES or sum(c.endswith(f".{short}") for c in release.class_names) == 1 else name, *options]
+    )
+
+
+def _twin(learner: str, notes: list[str]) -> list[str]:
+    from wekabridge.trees.classifiers import NATIVE
+
+    name, _, options = learner.removeprefix("weka:").partition(" ")
+    if name not in NATIVE:
+        return []
+    try:
+        NATIVE[name](options).settings()
+    except UsageError as error:
+        notes.append(str(error))
+        return []
+    return [learner.replace("weka:", "native:", 1)]
+
+
+def _relative(path: Path, target: FilePath) -> str:
+    if not os.path.isfile(path):
+        return path.name
+    try:
+        return Path(os.path.relpath(path.resolve(), Path(target).resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return str(path.resolve())
+
+
+def _named_after(relation: str | None) -> Path:
+    return Path(PureWindowsPath((relation or "data").partition("-weka.")[0][:100] + ".arff").name)
+
+
+def _from_setup(text: str, folder: Path, data: Sequence[FilePath]) -> Draft:
+    setup = read_setup(text)
+    paths = list(map(Path, data)) or [folder / PureWindowsPath(file).name for file in setup.files]
+    draft = Draft(setup.schemes, [{"path": path} for path in paths], [setup.resampling])
+    known = [version for version in RELEASES if version[:3] == setup.version[:3] < "3.9"]
+    draft.weka = setup.version if setup.version in RELEASES else known[-1] if known else None
+    for entry in draft.data if setup.is_class_first else ():
+        if not entry["path"].is_file():
+            raise DataError("takes the first attribute as the class, whose name only the data has. Give --data.")
+        entry["class"] = read_data(entry["path"]).frame.columns[0]
+    return draft
+
+
+def _from_results(runs: list[Run], data: Sequence[FilePath]) -> Draft:
+    relations, places = list(dict.fromkeys(run.setup.relation or "" for run in runs)), runs[0].places
+    keys: dict[str, Any] = {"folds": runs[0].setup.folds}
+    notes = ["The file does not name its WEKA release. Set weka if you know it."]
+    if not runs[0].setup.folds:
+        trained, tested = (sum(run.places[name].sum() for run in runs) for name in ("train", "test"))
+        keys = {"split": round(100 * trained / (trained + tested)), "split_order": "stratified"}
+        notes.append(f"The split of {keys['split']}% is inferred from the numbers of rows.")
+    keys |= {"repeats": len(set(places["repeat"])), "seed": int(places["repeat"].min())}
+    notes += ["Some data had been filtered. Give the filtered files."] * any("-weka.filters" in r for r in relations)
+    paths = list(map(Path, data)) or list(map(_named_after, relations))
+    return Draft([run.setup.scheme or "" for run in runs], [{"path": path} for path in paths], [keys], notes=notes)
+
+
+def _from_buffer(
+    runs: list[Run], source: FilePath, data: Sequence[FilePath], test: FilePath | None, reading: dict[str, Any]
+) -> Draft:
+    named = [run for run in runs if run.setup.scheme and run.mode]
+    if not named:
+        raise DataError("does not name its scheme and test mode. Give an Explorer buffer, or write the study by hand.")
+    if len({run.setup.relation for run in named}) > 1 or len(data) > 1:
+        raise DataError("has runs on several data sets. Save each one's runs as a file of their own.")
+    setup, held_out = named[0].setup, [run for run in named if run.mode == "test"]
+    entry: dict[str, Any] = {"path": Path(data[0]) if data else _named_after(setup.relation)}
+    draft = Draft([run.setup.scheme or "" for run in named], [entry], [], likely_releases(named[0])[0][0])
+    found = [done for done in replicate(source, data[0], test=test, **reading) if done.plan] if data else []
+    plan = found[0].plan if found else None
+    if plan:
+        draft.weka = plan.release.version
+        entry |= {"class": plan.data.class_name} if plan.data.class_name != plan.data.frame.columns[-1] else {}
+    if not found or any(done.verdict != "replicated" for done in found):
+        cause = (
+            "It does not replicate on this data (see `replicate`)" if data else "Without --data it was not replicated"
+        )
+        draft.notes.append(f"{cause}, so the seed, the release and the class are guesses.")
+    filters = plan.filters if plan else pending_filters(setup.relation or "", "", find_release(draft.weka))
+    entry |= {key: value for key, value in (("filters", filters), ("cost", setup.cost)) if value}
+    how = {done.run.line: done.plan.resampling for done in found if done.plan}
+    for run in named:
+        keys: dict[str, Any] = {
+            "folds": {"folds": run.setup.folds},
+            "split": {"split": run.setup.percent},
+            "train": {"on_train": True},
+        }
+        if run.mode in keys:
+            used = how.get(run.line)
+            extra = {} if run.mode == "train" else {"seed": used.seed if used else 1}
+            draft.resamplings.append(
+                keys[run.mode] | ({"split_order": "preserved"} if used and not used.is_random and extra else extra)
+            )
+    if held_out:
+        draft.data = [entry] * bool(draft.resamplings) + [entry | {"test": Path(test or "test.arff")}]
+        draft.notes += [] if test else ["Name the test set with --test, or in the study file."]
+    return draft

@@ -1,0 +1,95 @@
+"""`Study`: the comparisons of one run, and what is stored with them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from wekabridge.errors import WekabridgeError
+from wekabridge.learners.lookup import TREES
+from wekabridge.workflows.cells import Group, Runner
+from wekabridge.workflows.results import BestRules, Comparison
+from wekabridge.workflows.studies.analysis import Analysis, Sample
+
+DETAILED = 12
+"""The report shows this many comparisons in full. Its tables hold all."""
+_SHOWN_RULES = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    title: str
+    comparisons: tuple[Comparison, ...] = field(repr=False)
+    """One for each data set and resampling."""
+    measure: str = "accuracy"
+    text: str | None = field(default=None, repr=False)
+    """The study file."""
+
+    @property
+    def failed(self) -> bool:
+        return any(comparison.failed for comparison in self.comparisons)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Every measure, pooled, by data set, resampling and learner."""
+        frames = {(comparison.name, str(comparison.resampling)): comparison.scores for comparison in self.comparisons}
+        return pd.concat(frames, names=["data", "resampling"])
+
+    @cached_property
+    def analyses(self) -> list[Analysis]:
+        """One for each resampling."""
+        tables: dict[str, dict[tuple[str, str], Sample | None]] = {}
+        for comparison in self.comparisons:
+            for result in comparison.results:
+                values = result.scores.by_fold[self.measure] if result.scores else None
+                sample = None if values is None else Sample(values, range(len(values)), comparison.tested_share)
+                tables.setdefault(str(comparison.resampling), {})[comparison.name, result.name] = sample
+        return [Analysis(title, self.measure, samples) for title, samples in tables.items()]
+
+
+def finished(
+    title: str,
+    runner: Runner,
+    groups: Iterable[Group],
+    cell_count: int,
+    measure: str = "accuracy",
+    text: str | None = None,
+) -> Study:
+    """Run the groups, and store their scores."""
+    comparisons: list[Comparison] = []
+    for group, comparison in runner.compare_each(groups, cell_count):
+        is_shown = runner.store and len(comparisons) < DETAILED
+        comparisons.append(
+            replace(comparison, best_rules=_best_rules(group, comparison, runner)) if is_shown else comparison
+        )
+    study = Study(title, tuple(comparisons), measure, text)
+    if runner.store:
+        runner.store.finish(study.scores, [result.stem or "" for done in comparisons for result in done.results])
+    return study
+
+
+def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRules | None:
+    """Of the tree with the best AUC, among WEKA's and the native ones that saw all attributes."""
+    from wekabridge.workflows.rules import grown_rules
+
+    named = {f"{family}:{tree}" for family in ("weka", "native") for tree in TREES}
+    trees = [
+        (result, learner)
+        for result, _ in comparison.scored()
+        for learner in group.learners
+        if learner.name == result.name and ":".join([learner.name.split(":")[0], _short_name(learner.name)]) in named
+    ]
+    if not trees:
+        return None
+    result, learner = max(trees, key=lambda pair: pair[0].value("auc") if pair[0].value("auc") >= 0 else -1)
+    runner.progress(f"the rules of {learner.name}", 1)
+    try:
+        frame = grown_rules(group.problem, learner, timeout=runner.limits.timeout).to_frame()
+    except WekabridgeError:  # it worked on the folds, but not on all rows
+        return None
+    return BestRules(result.name, len(frame), frame.nlargest(_SHOWN_RULES, "coverage"))
+
+
+def _short_name(name: str) -> str:
+    return name.partition(":")[2].partition(" ")[0].rpartition(".")[2]
