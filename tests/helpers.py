@@ -5,11 +5,14 @@ import logging
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
+import psutil
+import tomli_w
 
 from wekabridge.cli import main
 from wekabridge.jvm import runtime
@@ -44,6 +47,7 @@ def cli(*arguments):
     with (
         mock.patch.object(sys, "argv", ["wekabridge", *map(str, arguments)]),
         mock.patch.object(logging.getLogger("wekabridge"), "handlers", []),
+        mock.patch.object(sys, "unraisablehook", sys.unraisablehook),
         mock.patch.dict(os.environ, COLUMNS="100"),
         mock.patch.object(runtime._QuickStart, "ALLOWANCE_SECONDS", 0),
         contextlib.redirect_stdout(out),
@@ -98,3 +102,22 @@ def random_arff(seed, *, rows=90, numeric=2, nominal=3, missing=0.0, unknown=0.0
 def written(path, text):
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
+
+
+def study_file(folder, name="study.toml", **keys):
+    return written(folder / name, tomli_w.dumps(json.loads(json.dumps(keys, default=str))))
+
+
+def started(*arguments, **environment):
+    """A command that runs on while the test acts on it."""
+    env = {**os.environ, **{name: str(value) for name, value in environment.items()}}
+    command = [sys.executable, *map(str, arguments)]
+    return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=env)
+
+
+def wait_until(condition, seconds=90):
+    end = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.02)
+    return found

@@ -1,10 +1,12 @@
 """The figures that the two papers print, and their misprints."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from wekabridge.evaluation.confusion import Confusion, accuracy, class_rates
 from wekabridge.evaluation.costs import average_cost, cost_from_ranks, mcm
+from wekabridge.evaluation.scores import dense_ranks
 
 RANKS = [0, 0.1, 0.2, 0.3, 0.9]
 TABLE_5 = np.array(
@@ -47,3 +49,13 @@ def test_mcm_divides_each_row_by_its_own_total():
     confusion = Confusion(("a", "b", "c"), counts, 2, np.array([2.0, 0, 0]))
     assert mcm(confusion, cost) == pytest.approx((2 * 2 + 2 * 9) / 10 + 5 / 2)
     assert average_cost(confusion, cost) == pytest.approx((4 + 18 + 5) / 12)
+
+
+def test_table_6(corpus):
+    table = pd.read_csv(corpus.parent / "papers/ramaswami-table6.csv")
+    assert dense_ranks(table["accuracy_percent"], 1) == table["accuracy_rank"].tolist()
+    too_low = np.array(dense_ranks(table["cost"], -1)) - table["cost_rank"]
+    assert sorted(too_low) == [0] * 22 + [1] * 8
+    assert table["cost"][table["cost_rank"] == 18].nunique() == 2
+    # Divided by all rows, a cost could be at most 30 times the error rate.
+    assert (table["cost"] / (1 - table["accuracy_percent"] / 100)).min() > TABLE_5.max()

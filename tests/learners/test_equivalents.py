@@ -1,5 +1,5 @@
 import pytest
-from helpers import random_arff, written
+from helpers import KILNS, random_arff, written
 
 from wekabridge import compare
 from wekabridge.learners.equivalents import EQUIVALENTS
@@ -16,3 +16,11 @@ def test_an_equivalent_learns_from_awkward_data(name, tmp_path):
 def test_pruned_equivalents_agree_with_weka_on_vote(corpus):
     learners = [f"{family}:{tree}" for family in ("weka", "sklearn") for tree in ("J48", "SimpleCart")]
     assert (compare(corpus / "datasets/weka/vote.arff", learners).agreement["agreement"] > 0.95).all()
+
+
+def test_the_bayes_equivalents_give_wekas_probabilities_on_labels():
+    results = compare(
+        KILNS, [f"{family}:{name}" for name in ("NaiveBayes", "BayesNet") for family in ("weka", "sklearn")]
+    ).results
+    for weka, ours in (results[:2], results[2:]):
+        assert ours.predictions.probabilities == pytest.approx(weka.predictions.probabilities)

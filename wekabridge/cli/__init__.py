@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules, study
+from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules, samples, study
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
@@ -25,6 +25,7 @@ for _command in (
     rules.rules,
     study.study,
     convert.convert,
+    samples.samples,
     doctor.doctor,
 ):
     app.command()(_command)
@@ -55,6 +56,7 @@ def main() -> None:
         app(prog_name="wekabridge")
     except WekabridgeError as error:
         complain(f"Error: {error}")
+        sys.unraisablehook = lambda _: None  # a library that was cut short may fail again as it cleans up
         sys.exit(1 if isinstance(error, LearnerError | SetupError) else 2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -50,7 +50,9 @@ class _Child:
             if not self.process.stdout.read(1):  # type: ignore[union-attr]
                 self.log.seek(0)
                 lines = self.log.read().decode(errors="replace").splitlines()
-                last_words = "; ".join(line for line in lines if not line.startswith((" ", "Picked up", "Traceback")))
+                last_words = "; ".join(
+                    line for line in lines if not line.startswith((" ", "\t", "Picked up", "Traceback"))
+                )
                 raise SetupError(
                     f"The worker process did not start ({last_words[-300:]}). "
                     "Check WEKABRIDGE_JAVA_HOME and WEKABRIDGE_JAVA_OPTIONS, then run `wekabridge doctor`."

@@ -22,6 +22,8 @@ _FLAGS = [
     # The loops in java/loops.py would otherwise generate a class for every fold.
     "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
     "-XX:+UseParallelGC -XX:-UsePerfData -Xss64m",
+    # Left to grow, the young generation keeps touching fresh memory, which is slow and looks like a leak.
+    f"-Xmn{32 * min(max(os.cpu_count() or 2, 2), 16)}m",
     "-XX:+UseTransparentHugePages" if sys.platform == "linux" else "",
 ]
 
@@ -42,7 +44,9 @@ def java_program() -> Path:
 
 
 def java_environment(*flags: str) -> dict[str, str]:
-    return {
+    # Java spells file names by the locale, and fails on accents if that is not UTF-8 or not installed.
+    is_utf8 = sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8"
+    return ({"LC_ALL": "C.UTF-8"} if is_utf8 else {}) | {
         "JAVA_HOME": str(java_program().parents[1]),
         # The wrapper takes no JVM flags, but the JVM reads this variable. Later flags win.
         "JAVA_TOOL_OPTIONS": " ".join([*_FLAGS, *flags, os.environ.get("WEKABRIDGE_JAVA_OPTIONS", "")]),
@@ -62,8 +66,7 @@ class _QuickStart:
     seconds_left = 0.0
 
     def flags(self) -> list[str]:
-        # A small, fixed young generation saves a short job from touching fresh memory all the time.
-        return ["-XX:TieredStopAtLevel=1", "-Xmn64m"] if self.seconds_left > 0 else []
+        return ["-XX:TieredStopAtLevel=1"] if self.seconds_left > 0 else []
 
     @contextmanager
     def watching(self, is_half_done: Callable[[], bool]) -> Iterator[None]:

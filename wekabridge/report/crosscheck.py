@@ -8,6 +8,7 @@ from wekabridge.data.columns import column_texts
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.report.comparison import comparison_document, heading
 from wekabridge.report.scores import title_of
+from wekabridge.report.sentences import p_text
 from wekabridge.report.terminal import figure, percent, say, show_table
 from wekabridge.workflows.crosschecking.crosscheck import Crosscheck
 
@@ -79,7 +80,7 @@ def show_crosscheck(found: Crosscheck) -> None:
         say(line)
     if found.steps and not math.isnan(found.test.p_value):
         verdict = "significant" if found.test.is_significant else "not significant"
-        say(f"On the same splits, the difference is {verdict} ({found.test.name}, p = {found.test.p_value:.3f}).")
+        say(f"On the same splits, the difference is {verdict} ({found.test.name}, {p_text(found.test.p_value)}).")
     if parting := found.parting:
         place = f"where {' and '.join(parting.path)} ({parting.rows} rows)" if parting.path else "at the root"
         say(f"Grown on all rows, the trees first part {place}: WEKA {parting.first}, and the port {parting.second}.")

@@ -13,7 +13,7 @@ from wekabridge.files import FilePath, write_text
 from wekabridge.report import plots, sentences
 from wekabridge.report.comparison import heading
 from wekabridge.report.scores import title_of
-from wekabridge.report.tables import Table, ranking_table, significance_table
+from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
 from wekabridge.report.terminal import figure, percent
 from wekabridge.rounding import trimmed
 from wekabridge.workflows.findings import findings
@@ -33,10 +33,10 @@ def write_report(
     tables |= {f"significance-{n}": significance_table(analysis) for n, analysis in enumerate(study.analyses, 1)}
     files = {"report.html": _page(study, command)} | ({"scores.json": scores_json} if scores_json else {})
     for name, table in tables.items():
-        files |= {f"tables/{name}.csv": table.to_csv(), f"tables/{name}.tex": table.to_latex()}
+        files |= {f"tables/{name}.{ending}": text_of(table) for ending, text_of in TABLE_FORMATS.items()}
     with open_store(out):
         for old in Path(out).glob("tables/*"):
-            if re.fullmatch(r"(ranking|significance)-\d+(-[a-z\d-]*)?\.(csv|tex)", old.name):
+            if re.fullmatch(r"(ranking|significance)-\d+(-[a-z\d-]*)?", old.stem) and old.suffix[1:] in TABLE_FORMATS:
                 old.unlink()
         for name, text in files.items():
             write_text(Path(out) / name, text)
@@ -108,7 +108,8 @@ def _section(comparison: Comparison, is_detailed: bool) -> dict[str, Any]:
         by_auc = sorted(
             (r for r in comparison.results if not math.isnan(r.value("auc"))), key=lambda r: -r.value("auc")
         )
-        curves = list(dict.fromkeys([*(winner for winner in winners if winner in by_auc), *by_auc[:2]]))[:3]
+        tree = [result for result in by_auc if comparison.best_rules and result.name == comparison.best_rules.learner]
+        curves = list(dict.fromkeys([*(winner for winner in winners if winner in by_auc), *tree, *by_auc[:2]]))[:4]
         section["details"] = {
             "trade_offs": plots.trade_offs(comparison, {row[0]: n for n, row in enumerate(table.rows, 1)})
             if len(by_auc) > 1

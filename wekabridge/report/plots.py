@@ -16,6 +16,7 @@ from matplotlib.lines import Line2D
 from wekabridge.evaluation.curves import ranking
 from wekabridge.report.scores import title_of
 from wekabridge.report.terminal import plain
+from wekabridge.rounding import fixed
 from wekabridge.workflows.results import Comparison, Result
 from wekabridge.workflows.studies.analysis import Analysis
 
@@ -152,7 +153,7 @@ def critical_difference(analysis: Analysis) -> Figure:
         is_left = place < half
         edge, depth = (1 - 0.02 * count, top + place) if is_left else (1.02 * count, top + count - 1 - place)
         axes.plot([rank, rank, edge], [0, depth, depth], color="#555555", linewidth=0.8, clip_on=False)
-        text = f" {_short(analysis.ranked[order[place]], 30)} ({rank:.2f}) "
+        text = f" {_short(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)}) "
         axes.text(edge, depth, text, horizontalalignment="right" if is_left else "left", verticalalignment="center")
     for level, (start, end) in enumerate(bars):
         axes.plot(

@@ -6,6 +6,7 @@ import numpy as np
 
 from wekabridge.errors import listed
 from wekabridge.report.terminal import figure
+from wekabridge.rounding import fixed
 from wekabridge.workflows.findings import Finding
 from wekabridge.workflows.results import RANKED, Comparison
 from wekabridge.workflows.studies.analysis import Analysis
@@ -49,13 +50,13 @@ def friedman_text(analysis: Analysis) -> str:
     best = [
         name for name, rank in zip(analysis.ranked, found.mean_ranks, strict=True) if rank == found.mean_ranks.min()
     ]
-    text = f"Over {len(analysis.datasets)} data sets, {listed(best, 3)} has the best mean rank, "
-    text += f"{found.mean_ranks.min():.2f}. "
+    text = f"Over {len(analysis.datasets)} data sets, the best mean rank is "
+    text += f"{fixed(found.mean_ranks.min(), 2)} ({listed(best, 3)}). "
     if found.p_value > 0.05:
         text += f"The learners' ranks do not differ significantly (Friedman, {p_text(found.p_value)})."
     else:
         behind = np.array(analysis.ranked)[found.mean_ranks - found.mean_ranks.min() > found.critical_difference]
         text += f"The ranks differ (Friedman, {p_text(found.p_value)}). By Nemenyi's critical difference of "
-        text += f"{found.critical_difference:.2f}, it is ahead of {listed(behind, 6) or 'no other single learner'}."
+        text += f"{found.critical_difference:.2f}, the best is ahead of {listed(behind, 6) or 'no single other'}."
     left_out = [name for name in analysis.learners if name not in analysis.ranked]
     return text + (f" Left out, for lack of a result on some data set: {listed(left_out, 6)}." if left_out else "")

@@ -89,7 +89,8 @@ def significance_table(analysis: Analysis) -> Table:
     ranks = dict(zip(analysis.ranked, friedman.mean_ranks, strict=True)) if friedman else {}
     rows = []
     for learner in analysis.learners:
-        record = "/".join(map(str, analysis.record(learner))) if learner != analysis.learners[0] else "base"
+        record = "/".join(map(str, analysis.record(learner))) if any(analysis.record(learner)) else "?"
+        record = "base" if learner == analysis.learners[0] else record
         rank = [fixed(ranks[learner], 2) if learner in ranks else "?"] * bool(ranks)
         rows.append([learner, *(cell(dataset, learner) for dataset in analysis.datasets), record, *rank])
     caption = (
@@ -97,3 +98,7 @@ def significance_table(analysis: Analysis) -> Table:
         f"{analysis.learners[0]} and * worse, by the corrected resampled t-test at 0.05."
     )
     return Table(caption, ["Learner", *analysis.datasets, "Wins/ties/losses", *["Mean rank"] * bool(ranks)], rows)
+
+
+TABLE_FORMATS = {"csv": Table.to_csv, "tex": Table.to_latex}
+"""The files that each table is written as, by their endings."""

@@ -19,7 +19,7 @@ def require_numba() -> None:
         raise SetupError("The native trees need Numba. Install wekabridge with the extra [native].")
 
 
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     if not HAS_NUMBA:
         return function
     import numba
@@ -27,11 +27,21 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     # Numba notices a change only in a function's own file, so all the sources together name the cache.
     own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _prepare()  # type: ignore[attr-defined]
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy", **options)
     except RuntimeError:  # no folder can be written
-        return numba.njit(function, nogil=True, error_model="numpy")
+        return numba.njit(function, nogil=True, error_model="numpy", **options)
     finally:
         numba.config.CACHE_DIR = own  # type: ignore[attr-defined]
+
+
+def lean(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that makes no array. Counting references to arrays would take longer than its own work."""
+    return compiled(function, _nrt=False)
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a lean function of a few lines that an inner loop calls."""
+    return compiled(function, _nrt=False, forceinline=True)
 
 
 @cache

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined, lean
 from wekabridge.trees.nodes import AT_MOST, BELOW, EACH, EQUALS
 
 _TINY = 1e-75
 
 
-@compiled
+@inlined
 def branch_of(test: int, threshold: float, tables: np.ndarray, table: int, value: float) -> int:
     """The branch that a value takes, or -1 if it is missing."""
     if np.isnan(value):
@@ -24,7 +24,7 @@ def branch_of(test: int, threshold: float, tables: np.ndarray, table: int, value
     return 0 if tables[table + int(value)] > 0 else 1
 
 
-@compiled
+@lean
 def bayes_probabilities(model: np.ndarray, at: int, labels: np.ndarray, row: np.ndarray, out: np.ndarray) -> None:
     """`labels` has each attribute's number of labels: 0 if it is numeric, and -1 for the class."""
     size = len(out)

@@ -172,9 +172,14 @@ class Comparison:
         missed = {
             result.name: never_predicted(scores.confusion) for result, scores in self.scored() if scores.confusion
         }
+        together: dict[str, list[str]] = {}
         for label in self.labels:
-            if learners := [name for name, labels in missed.items() if label in labels]:
-                remarks.append(f"The class {shown(label)} is never predicted by {listed(learners, 10)}.")
+            together.setdefault(listed((name for name, labels in missed.items() if label in labels), 10), []).append(
+                label
+            )
+        for learners, labels in together.items():
+            classes = f"class {shown(labels[0])} is" if len(labels) == 1 else f"classes {listed(labels, 5)} are"
+            remarks += [f"The {classes} never predicted by {learners}."] if learners else []
         if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
             remarks.append("AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc.")
         if self.leaks:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, lean
 from wekabridge.trees.descent import bayes_probabilities
 from wekabridge.trees.growing.ordering import sort_rows
 from wekabridge.trees.growing.sums import LN_2, class_counts, copy_into, entropy, entropy_given_branch
@@ -72,7 +72,7 @@ def _cuts(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, i
     return cuts
 
 
-@compiled
+@lean
 def _cost_of_cut(logs: np.ndarray, prior: np.ndarray, sides: np.ndarray, places: int) -> float:
     """The bits that it takes to describe a cut."""
     present = left = right = 0
@@ -82,7 +82,7 @@ def _cost_of_cut(logs: np.ndarray, prior: np.ndarray, sides: np.ndarray, places:
     return math.log(places) / LN_2 + (math.log(3.0**present - 2) / LN_2 - change)
 
 
-@compiled
+@lean
 def add_rows(table: Table, model: np.ndarray, rows: np.ndarray, weights: np.ndarray, sign: float) -> None:
     size, classes = table.size, table.classes
     for position in range(len(rows)):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined, lean
 from wekabridge.trees.growing.ordering import sort_rows
 from wekabridge.trees.growing.sums import LN_2, x_log_x
 from wekabridge.trees.growing.table import MISSING_RANK, Table
@@ -16,12 +16,12 @@ Candidate = tuple[float, float, float, np.ndarray, float, np.ndarray]
 _APART = 1e-5
 
 
-@compiled
+@inlined
 def _term(logs: np.ndarray, weight: float) -> float:
     return 0.0 if weight < EPSILON else x_log_x(logs, weight)
 
 
-@compiled
+@inlined
 def _spread(logs: np.ndarray, counts: np.ndarray, branch: int, weight: float) -> float:
     """A branch's entropy in nats, times its weight."""
     terms = _term(logs, weight)
@@ -30,13 +30,13 @@ def _spread(logs: np.ndarray, counts: np.ndarray, branch: int, weight: float) ->
     return terms
 
 
-@compiled
+@inlined
 def _gain(before: float, after: float, known: float, total: float) -> float:
     saved = (before - after) / LN_2 * (1 - (total - known) / total)
     return 0.0 if abs(saved) < EPSILON else saved / known
 
 
-@compiled
+@lean
 def _ratio(logs: np.ndarray, gain: float, bags: np.ndarray, known: float, total: float) -> float:
     information = _term(logs, total) - _term(logs, total - known)
     for branch in range(len(bags)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined, lean
 from wekabridge.trees.growing.eigen import leading_eigenvector
 from wekabridge.trees.growing.sums import class_counts, total_of
 from wekabridge.trees.growing.table import MISSING_RANK, Table
@@ -10,7 +10,7 @@ from wekabridge.trees.growing.table import MISSING_RANK, Table
 _EXHAUSTIVE_LABELS = 4
 
 
-@compiled
+@inlined
 def _impurity(counts: np.ndarray, side: int, total: float) -> float:
     squares = 0.0
     for label in range(counts.shape[1] if total else 0):
@@ -18,7 +18,7 @@ def _impurity(counts: np.ndarray, side: int, total: float) -> float:
     return 1 - squares if total else 0.0
 
 
-@compiled
+@inlined
 def _weight(counts: np.ndarray, side: int) -> float:
     total = 0.0
     for label in range(counts.shape[1]):
@@ -37,7 +37,7 @@ def _start(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray) 
     return counts, count, total, _impurity(counts, 4, total)
 
 
-@compiled
+@inlined
 def _gain(
     counts: np.ndarray,
     classes: np.ndarray,
@@ -131,7 +131,7 @@ def nominal_split(
     return best, members, counts[2:4]
 
 
-@compiled
+@lean
 def _add_contained(members: np.ndarray, kin: np.ndarray) -> None:
     """WEKA finds a label in a set by its text in parentheses, and so also inside another label."""
     for pair in range(len(kin)):
@@ -174,7 +174,7 @@ def _label_order(tally: np.ndarray, present: np.ndarray, whole: np.ndarray, kin:
     return order
 
 
-@compiled
+@lean
 def _stand_in(label: int, present: np.ndarray, kin: np.ndarray) -> int:
     """The first present label that is spelled like this one, letter case aside, or else the very first."""
     for place in range(len(present)):

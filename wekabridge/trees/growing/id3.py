@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined
 from wekabridge.trees.growing.dividing import branched, branches_of, divided, seedling
 from wekabridge.trees.growing.sums import LN_2, class_counts, largest, total_of
 from wekabridge.trees.growing.table import Table
@@ -49,7 +49,7 @@ def grow(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarra
     return nodes, counts
 
 
-@compiled
+@inlined
 def _entropy(logs: np.ndarray, counts: np.ndarray, total: float) -> float:
     terms = 0.0
     for label in range(len(counts)):

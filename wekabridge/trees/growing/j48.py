@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, lean
 from wekabridge.trees.growing.dividing import Rows, branched, branches_of, divided, seedling
 from wekabridge.trees.growing.gain import nominal_split, numeric_split
 from wekabridge.trees.growing.sums import class_counts, copy_into, largest
-from wekabridge.trees.growing.table import Table
+from wekabridge.trees.growing.table import Table, last_at_most
 from wekabridge.trees.nodes import AT_MOST, EACH, EPSILON, EQUALS
 
 
@@ -29,7 +29,9 @@ def grow(
             continue
         test = AT_MOST if table.labels[attribute] == 0 else EQUALS if is_binary else EACH
         if test == AT_MOST:
-            threshold = _value_below(table.columns[attribute], threshold)
+            # J48 shows a threshold that occurs in the training data, rows of unknown class included.
+            ordered = table.ordered[attribute]
+            threshold = ordered[last_at_most(ordered, len(ordered), threshold)]
         branches = branches_of(table.columns[attribute], rows, test, threshold, no_sets, 0)
         if not table.is_whole:
             copy_into(counts[at], kept)
@@ -74,15 +76,6 @@ def _best_split(
 
 
 @compiled
-def _value_below(column: np.ndarray, middle: float) -> float:
-    """J48 shows a threshold that occurs in the training data, rows of unknown class included."""
-    best = -np.finfo(np.float64).max
-    for position in range(len(column)):
-        best = column[position] if best < column[position] <= middle else best
-    return best
-
-
-@compiled
 def add_missing(weights: np.ndarray, branches: np.ndarray, bags: np.ndarray, known: float) -> float:
     """Spread the rows that have no branch over the branches' weights, and return the weight of all."""
     shares, total = shares_of(bags, known), known
@@ -102,7 +95,7 @@ def shares_of(bags: np.ndarray, total: float) -> np.ndarray:
     return shares
 
 
-@compiled
+@lean
 def count_missing(
     table: Table, rows: np.ndarray, weights: np.ndarray, branches: np.ndarray, counts: np.ndarray
 ) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekabridge.evaluation.java_random import INCREMENT, MASK, MULTIPLIER
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined, lean
 from wekabridge.trees.growing.table import MISSING_RANK
 
 _FEW = 24
@@ -40,7 +40,7 @@ def sort_rows(ranks: np.ndarray, rows: np.ndarray, weights: np.ndarray, is_order
     return known
 
 
-@compiled
+@lean
 def _insertion_sort(items: np.ndarray) -> None:
     for position in range(1, len(items)):
         item, place = items[position], position
@@ -72,7 +72,7 @@ def _radix_sort(items: np.ndarray, low: int, high: int) -> np.ndarray:
     return items
 
 
-@compiled
+@inlined
 def _order_pair(items: np.ndarray, left: int, right: int) -> None:
     if items[left] >> 32 > items[right] >> 32:
         items[left], items[right] = items[right], items[left]
@@ -118,7 +118,7 @@ def _quicksort(items: np.ndarray) -> None:
             return
 
 
-@compiled
+@lean
 def draw(state: np.ndarray, bound: int) -> int:
     """One integer below `bound` from Java's generator, whose state is `state[0]`."""
     while True:

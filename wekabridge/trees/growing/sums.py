@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wekabridge.trees.compiling import compiled
+from wekabridge.trees.compiling import compiled, inlined, lean
 from wekabridge.trees.nodes import EPSILON
 
 LN_2 = math.log(2)
@@ -18,7 +18,7 @@ def x_log_x_table(count: int) -> np.ndarray:
     return table
 
 
-@compiled
+@inlined
 def x_log_x(table: np.ndarray, x: float) -> float:
     whole = int(x)
     if whole == x and 0 <= whole < len(table):
@@ -26,7 +26,7 @@ def x_log_x(table: np.ndarray, x: float) -> float:
     return x * math.log(x) if x > 0 else 0.0
 
 
-@compiled
+@inlined
 def total_of(values: np.ndarray) -> float:
     total = 0.0
     for position in range(len(values)):
@@ -34,7 +34,7 @@ def total_of(values: np.ndarray) -> float:
     return total
 
 
-@compiled
+@inlined
 def largest(values: np.ndarray) -> float:
     top = 0.0
     for position in range(len(values)):
@@ -42,14 +42,14 @@ def largest(values: np.ndarray) -> float:
     return top
 
 
-@compiled
+@inlined
 def copy_into(target: np.ndarray, source: np.ndarray) -> None:
     """Plain loops compile many times faster than assignments to slices."""
     for position in range(len(source)):
         target[position] = source[position]
 
 
-@compiled
+@lean
 def class_counts(classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> float:
     """Fill in the weight of each class, and return that of all."""
     counts.fill(0)
@@ -60,7 +60,7 @@ def class_counts(classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, cou
     return total
 
 
-@compiled
+@lean
 def entropy(table: np.ndarray, counts: np.ndarray) -> float:
     terms = total = 0.0
     for label in range(len(counts)):
@@ -69,7 +69,7 @@ def entropy(table: np.ndarray, counts: np.ndarray) -> float:
     return 0.0 if abs(total) < EPSILON else (terms + x_log_x(table, total)) / (total * LN_2)
 
 
-@compiled
+@inlined
 def entropy_given_branch(table: np.ndarray, counts: np.ndarray) -> float:
     """The mean entropy of the rows of `counts`, which is branches by classes."""
     terms = total = 0.0

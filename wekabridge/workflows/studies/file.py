@@ -136,7 +136,7 @@ def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) 
             remedy = moves[0] if moves else suggestion(key, keys, f"The keys are {listed(keys, len(keys))}.")
             raise study.fault(f"there is no key {shown(spelled)}{f' in [{place}]' if place else ''}. {remedy}", spelled)
         kinds = keys[key] if isinstance(keys[key], tuple) else (keys[key],)
-        is_mixed = kinds == _TEXTS and not all(isinstance(item, str) for item in as_list(value))
+        is_mixed = key != "cost" and kinds == _TEXTS and not all(isinstance(item, str) for item in as_list(value))
         is_unnumbered = (
             key in ("ranks", "grades")
             and isinstance(value, dict)

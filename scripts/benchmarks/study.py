@@ -1,0 +1,43 @@
+"""A whole study, report included, against WEKA's Experimenter; and its memory at ten times the cells."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import tomli_w
+from experimenter import save_experiment
+from weka_command import weka_command
+
+from benchmarks import WEKABRIDGE, medians, peak_memory, processes, target
+from wekabridge.jvm import runtime
+
+SETS = "car credit.g diabetes hypothyroid kr.vs.kp letter nursery segment soybean spambase"
+SCHEMES = ["J48", "RandomTree", "NaiveBayes"]
+
+
+def study_command(folder: Path, name: str, files: list[Path], schemes: list[str], repeats: int) -> list[object]:
+    keys = {
+        "data": list(map(str, files)),
+        "learners": [f"weka:{s}" for s in schemes],
+        "resampling": {"repeats": repeats},
+    }
+    (folder / f"{name}.toml").write_text(tomli_w.dumps(keys), encoding="utf-8")
+    return [*WEKABRIDGE, "study", folder / f"{name}.toml", "--out", folder / name]
+
+
+def run(corpus: Path) -> Iterator[bool]:
+    files = [corpus / f"datasets/uci/{name}.arff" for name in SETS.split()]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        theirs = weka_command(*save_experiment(folder / "experiment.xml", SCHEMES, files))
+        runtime.worker.stop()
+        ours = study_command(folder, "timed", files, SCHEMES, 10)
+        yield target(
+            "10 x 10 folds, 3 learners, 10 data sets",
+            *medians(processes(ours), processes(theirs), rounds=1),
+            at_most=0.8,
+        )
+        small = [path for path in files if path.stem not in ("letter", "nursery", "spambase")] + files[:3]
+        many = [f"RandomTree -S {seed}" for seed in range(1, 31)]
+        few, tenfold = (peak_memory(study_command(folder, f"n{n}", small, many[:n], 3)) for n in (3, 30))
+        yield target("peak memory of 300 cells, against 30", tenfold, few, at_most=1.2, unit="MB")

@@ -1,0 +1,43 @@
+"""Setting up WEKA's own Experimenter, as the reference for studies."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from wekabridge.jvm import runtime
+from wekabridge.jvm.release import Scheme, find_release
+
+
+def save_experiment(
+    path: Path, schemes: Sequence[str], files: Sequence[Path], *, runs: int = 10, split: float | None = None
+) -> list[object]:
+    """Save a set-up as XML. Return WEKA's arguments to run it; the results go beside it, as ARFF."""
+    arguments = str(path), [find_release().scheme(text) for text in schemes], list(map(str, files)), runs, split
+    runtime.worker.call("experimenter:_save", *arguments)
+    return ["weka.experiment.Experiment", "-l", path, "-r"]
+
+
+def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: float | None) -> None:
+    from jpype import JArray, JClass
+
+    from wekabridge.jvm.java.machine import using
+
+    with using(schemes[-1].classpath) as weka:
+        file, describe = JClass("java.io.File"), JClass("java.beans.PropertyDescriptor")
+        evaluator, node = weka["weka.experiment.ClassifierSplitEvaluator"](), weka["weka.experiment.PropertyNode"]
+        producer = weka[f"weka.experiment.{'RandomSplit' if split else 'CrossValidation'}ResultProducer"]()
+        producer.setSplitEvaluator(evaluator)
+        if split:
+            producer.setTrainPercent(split)
+        listener, experiment = weka["weka.experiment.InstancesResultListener"](), weka["weka.experiment.Experiment"]()
+        listener.setOutputFile(file(str(Path(path).with_suffix(".arff"))))
+        steps = [(evaluator, "splitEvaluator", producer), (evaluator.getClassifier(), "classifier", evaluator)]
+        nodes = [node(value, describe(name, owner.getClass()), owner.getClass()) for value, name, owner in steps]
+        experiment.setResultProducer(producer)
+        experiment.setResultListener(listener)
+        experiment.setUsePropertyIterator(True)
+        experiment.setPropertyPath(JArray(node)(nodes))
+        experiment.setPropertyArray(JArray(weka["weka.classifiers.Classifier"])(list(map(weka.create, schemes))))
+        experiment.setRunUpper(runs)
+        for name in files:
+            experiment.getDatasets().addElement(file(name))
+        weka["weka.experiment.Experiment"].write(path, experiment)

@@ -1,0 +1,175 @@
+"""Faults, each on the real worker."""
+
+import os
+import shutil
+import signal
+import threading
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, process, python, started, wait_until, written
+
+from wekabridge import compare, read_arff, write_arff
+from wekabridge.jvm import runtime
+from wekabridge.jvm.artifacts import ADD_ONS
+from wekabridge.jvm.cache import fetch
+
+ENDLESS = "weka:MultilayerPerceptron -N 100000000"
+SLEEPER = """
+import pathlib, time
+from sklearn.dummy import DummyClassifier
+
+class Sleeper(DummyClassifier):
+    def fit(self, X, y):
+        pathlib.Path(__file__).with_name("fitting").touch()
+        time.sleep(1000)
+"""
+
+
+def busy_worker(run):
+    """The worker of a command, once it is well into its fit."""
+    return wait_until(lambda: next((child for child in run.children() if sum(child.cpu_times()[:2]) > 2.5), None))
+
+
+def is_gone(worker):
+    try:
+        return worker.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_java_outlives_a_stopped_command(how):
+    run = started("-m", "wekabridge", "compare", LOANS, "-m", ENDLESS, WEKABRIDGE_JAVA_OPTIONS="-Xss64m")
+    worker = busy_worker(run)
+    run.send_signal(how)
+    out, err = run.communicate(timeout=2)
+    assert (run.returncode, out, err.strip()) == (130 if how == signal.SIGINT else -9, "", "")
+    assert wait_until(lambda: is_gone(worker), 2)
+
+
+def test_ctrl_c_ends_a_scikit_learn_fit(tmp_path):
+    written(tmp_path / "slow.py", SLEEPER)
+    run = started("-m", "wekabridge", "compare", LOANS, "-m", "py:slow:Sleeper", PYTHONPATH=tmp_path)
+    wait_until((tmp_path / "fitting").exists)
+    run.send_signal(signal.SIGINT)
+    assert (run.communicate(timeout=2)[1].strip(), run.returncode) == ("", 130)
+
+
+def test_after_a_keyboard_interrupt_the_next_call_works():
+    code = (
+        "import sys; from wekabridge import *\nd = read_arff(sys.argv[1])\n"
+        f"try: WekaClassifier({ENDLESS!r}).fit(d.X, d.y)\n"
+        "except KeyboardInterrupt: print(WekaClassifier('ZeroR').fit(d.X, d.y).predict(d.X)[0])"
+    )
+    run = started("-c", code, LOANS)
+    busy_worker(run)
+    run.send_signal(signal.SIGINT)
+    assert run.communicate(timeout=60) == ("repaid\n", "")
+
+
+def test_a_killed_worker_fails_one_learner():
+    def kill_later(label, share):
+        if label == ENDLESS:
+            threading.Timer(0.5, os.kill, [runtime.worker.pid, signal.SIGKILL]).start()
+
+    killed, finished = compare(LOANS, [ENDLESS, "weka:J48"], progress=kill_later).results
+    assert "fewer --jobs" in killed.error
+    assert finished.value("correct") == 467
+
+
+def test_a_full_heap_fails_one_learner():
+    greedy = "weka:MultilayerPerceptron -H 20000,20000"
+    done = process("compare", LOANS, "-m", greedy, "-m", "weka:J48", "--json", WEKABRIDGE_JAVA_OPTIONS="-Xmx32m")
+    failed, finished = done.json["results"]
+    assert (done.code, done.err, finished["correct"]) == (1, "", 467)
+    assert "-Xmx" in failed["error"]
+
+
+def test_a_deep_tree_runs_or_names_the_remedy(tmp_path):
+    write_arff(pd.DataFrame({"x": np.arange(4000), "c": ["a", "b"] * 2000}), tmp_path / "d.arff")
+    arguments = (
+        "compare",
+        tmp_path / "d.arff",
+        "-m",
+        "weka:RandomTree",
+        "-m",
+        "native:RandomTree",
+        "--on-train",
+        "--json",
+    )
+    assert [result["correct"] for result in cli(*arguments).json["results"]] == [4000, 4000]
+    failed, finished = process(*arguments, WEKABRIDGE_JAVA_OPTIONS="-Xss400k").json["results"]
+    assert "-Xss" in failed["error"]
+    assert finished["correct"] == 4000
+
+
+def test_a_timeout_stops_weka_and_scikit_learn(tmp_path):
+    written(tmp_path / "slow.py", SLEEPER)
+    learners = "-m", ENDLESS, "-m", "py:slow:Sleeper", "-m", "weka:J48", "-m", "sklearn:RandomTree"
+    done = process("compare", LOANS, *learners, "--timeout", 4, "--json", cwd=tmp_path)
+    assert [(result["error"] or "")[:23] for result in done.json["results"]] == ["Stopped after 4 seconds"] * 2 + [
+        ""
+    ] * 2
+
+
+def test_two_first_runs_at_once_mend_a_damaged_jar(tmp_path):
+    cart = fetch(ADD_ONS["weka.classifiers.trees.SimpleCart"])
+    written(tmp_path / cart.name, cart.read_bytes()[:5000])
+    arguments = "-m", "wekabridge", "compare", KILNS, "-m", "weka:SimpleCart"
+    runs = [started(*arguments, WEKABRIDGE_CACHE=tmp_path) for _ in range(2)]
+    outputs = [run.communicate(timeout=200) for run in runs]
+    assert [out for out, _ in outputs] == [process(*arguments[2:]).out] * 2
+    assert sum("Fetching" in err for _, err in outputs) == 1
+    assert [path.read_bytes() for path in tmp_path.rglob("*.jar")] == [cart.read_bytes()]
+
+
+def test_a_home_that_cannot_be_written(tmp_path):
+    home = written(tmp_path / "home", "a file, in which not even root can make a folder")
+    places = {"HOME": home, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "WEKABRIDGE_CACHE": ""}
+    done = process(
+        "compare", LOANS, "-m", "weka:J48", "-m", "weka:SimpleCart", "--json", "--out", tmp_path / "out", **places
+    )
+    j48, cart = done.json["results"]
+    assert (done.code, j48["correct"]) == (1, 467)
+    assert "Set WEKABRIDGE_CACHE" in cart["error"]
+    assert "weka:J48" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("target", ["out.arff", "out.csv", "out.xlsx", "out.parquet", None])
+def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
+    limited = "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); import wekabridge.__main__"
+    arguments = (
+        ["convert", LOANS, tmp_path / target] if target else ["compare", LOANS, "-m", "weka:J48", "--out", tmp_path]
+    )
+    python("-c", limited, *arguments).refused("cannot be written")
+    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= {"manifest.json", ".lock"}
+
+
+@pytest.mark.parametrize(("locale", "zone"), [("de_DE", "Asia/Kathmandu"), ("tr_TR", "America/St_Johns")])
+def test_locale_time_zone_and_paths_change_nothing(locale, zone, tmp_path):
+    folder = tmp_path / "Öğrenci verisi é"
+    folder.mkdir()
+    frame = read_arff(LOANS).frame.rename(columns={"income": "INCOME \u0131İ"})
+    frame.insert(0, "day", pd.Timestamp("2021-03-27 23:30") + pd.to_timedelta(np.arange(len(frame)) % 50, "h"))
+    write_arff(frame, folder / "veri dosyas\u0131.arff")
+    shutil.copy(fetch(ADD_ONS["weka.classifiers.trees.NBTree"]), folder)
+    language, country = locale.split("_")
+    foreign = {"LC_ALL": f"{locale}.UTF-8", "TZ": zone, "WEKABRIDGE_CACHE": folder}
+    foreign["JAVA_TOOL_OPTIONS"] = f"-Duser.language={language} -Duser.country={country}"
+    arguments = "compare", folder / "veri dosyas\u0131.arff", "-m", "weka:RandomTree", "-m", "weka:NBTree", "--folds", 2
+    assert process(*arguments, COLUMNS=100, **foreign).out == cli(*arguments).out != ""
+    assert process("replicate", BUFFER, "--data", STUDENTS, "--weka", "3.9.7", **foreign).code == 0
+
+
+def test_500_fits_leave_memory_flat():
+    code = (
+        "import sys, psutil; from wekabridge import *\nd = read_arff(sys.argv[1]); me = psutil.Process()\n"
+        "for count in range(1, 501):\n"
+        "    WekaClassifier('RandomTree', seed=count).fit(d.X, d.y).predict(d.X)\n"
+        "    if count in (150, 500): print(sum(p.memory_info().rss for p in [me, *me.children()]))"
+    )
+    early, late = map(int, python("-c", code, LOANS).out.split())
+    assert late < 1.1 * early
