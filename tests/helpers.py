@@ -1,8 +1,10 @@
+import atexit
 import contextlib
 import io
 import json
 import logging
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -112,7 +114,14 @@ def started(*arguments, **environment):
     """A command that runs on while the test acts on it."""
     env = {**os.environ, **{name: str(value) for name, value in environment.items()}}
     command = [sys.executable, *map(str, arguments)]
-    return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=env)
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        run = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=env)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    atexit.register(lambda: run.poll() is None and run.kill())
+    return run
 
 
 def wait_until(condition, seconds=90):

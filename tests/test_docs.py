@@ -13,10 +13,10 @@ BLOCK = re.compile(r'^```(console|pycon|python|toml)(?: title="(.+?)")?\n(.*?)^`
 
 
 def assert_shown(shown, printed):
+    # These figures, and so the ranks, depend on the version of scikit-learn.
+    shown = re.sub(r"(?m)^(sklearn:\w+) +\d.*", r"\1 ...", re.sub(r"(?m)\d+/\d+/\d+$", "...", shown))
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-    assert doctest.OutputChecker().check_output(
-        f"...\n{shown}"[4 * shown.startswith("...") :], f"\n{printed}", flags
-    ), printed
+    assert doctest.OutputChecker().check_output(shown, printed, flags), printed
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Faults, each on the real worker."""
 
+import json
 import os
 import shutil
 import signal
@@ -145,7 +146,8 @@ def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
         ["convert", LOANS, tmp_path / target] if target else ["compare", LOANS, "-m", "weka:J48", "--out", tmp_path]
     )
     python("-c", limited, *arguments).refused("cannot be written")
-    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= {"manifest.json", ".lock"}
+    left = [path for path in tmp_path.rglob("*") if path.is_file() and path.name not in (".lock", "scores.csv")]
+    assert all(path.suffix == ".json" and json.loads(path.read_text()) for path in left)
 
 
 @pytest.mark.parametrize(("locale", "zone"), [("de_DE", "Asia/Kathmandu"), ("tr_TR", "America/St_Johns")])

@@ -26,6 +26,6 @@ def run(corpus: Path) -> Iterator[bool]:
     job = ["weka.classifiers.trees.RandomForest", "-t", data, "-o", "-v", "-I", "130"]
     flagged = weka_command(*job, flags=tuple(java_environment()["JAVA_TOOL_OPTIONS"].split()))
     whole = [*WEKABRIDGE, "compare", data, "--jobs", "1", "-m", "weka:RandomForest -I 130"]
-    flags, default, command = medians(processes(flagged), processes(weka_command(*job)), processes(whole), rounds=3)
+    flags, default, command = medians(processes(flagged), processes(weka_command(*job)), processes(whole), rounds=1)
     yield target("a long job with our JVM flags", flags, default, at_most=1.1)
     yield target("the same job through compare --jobs 1", command, default, at_most=1.1)

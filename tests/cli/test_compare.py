@@ -117,3 +117,13 @@ def test_bad_data(tmp_path):
     cli("compare", written(tmp_path / "one.arff", HEADER + "1,a\n" * 20)).refused("one.arff", "only one value")
     cli("compare", written(tmp_path / "typo.arff", HEADER + "1,a\n2,c\n")).refused("typo.arff, line 6")
     cli("compare", tmp_path / "absent.arff").refused("absent.arff", "Check the path")
+
+
+def test_resampling_before_the_split_is_called_a_leak():
+    assert "leak" in cli("compare", LOANS, "-m", "weka:J48", "--filter", "unsupervised.instance.Resample").out
+
+
+def test_a_frame_does_not_lose_its_weights_in_silence(tmp_path):
+    data = read_arff(written(tmp_path / "w.arff", HEADER + "1,a,{2}\n2,b\n" * 10))
+    with pytest.raises(ValueError, match="weights"):
+        compare(data.frame, "weka:J48")

@@ -116,3 +116,13 @@ def test_a_file_cannot_start_what_touches_files(line, tmp_path):
     path = written(tmp_path / "out.txt", "\n".join(lines).replace("FILE", str(tmp_path / "touched")))
     cli("replicate", path, "--data", STUDENTS, "--weka", "3.9.7").refused("out.txt, line", "only WEKA's own learning")
     assert not (tmp_path / "touched").exists()
+
+
+def test_a_buffer_as_it_arrives_by_e_mail(tmp_path):
+    text = "".join(f"> {line}\n" for line in BUFFER.read_text().replace(" -C ", " \u2013C ").splitlines())
+    assert replicate(written(tmp_path / "mail.txt", text), STUDENTS, seed=3)[0].verdict == "replicated"
+
+
+def test_a_garbled_figure_is_not_skipped(tmp_path):
+    path = written(tmp_path / "out.txt", BUFFER.read_text().replace("0.1722", "O.1722"))
+    cli("replicate", path, "--data", STUDENTS).refused("line", "Mean absolute error")

@@ -63,3 +63,9 @@ def test_a_change_to_any_digit_of_any_figure_shows(corpus, tmp_path):
             written(tmp_path / "out.txt", changed), corpus / "datasets/weka/iris.arff", weka="3.9.7", seed=1
         )
         assert done.verdict == "differs", text[place - 40 : place + 1]
+
+
+def test_a_seed_outside_the_search_is_the_stated_cause(corpus):
+    arguments = corpus, "j48-c09-hollowknight-cv25.txt", "weka_outputs/data/hollowknightenemies.arff"
+    assert "a seed that was not tried" in replicated(*arguments).causes[0]
+    assert replicated(*arguments, seed=727).verdict == "replicated"

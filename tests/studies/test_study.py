@@ -114,3 +114,8 @@ def test_ramaswamis_study_runs_on_the_sample(tmp_path):
     (comparison,) = run_study(written(tmp_path / "s.toml", text), tmp_path / "out", data=STUDENTS).comparisons
     assert (len(comparison.results), comparison.failed) == (30, False)
     assert comparison.cost_matrix[0].round(2).tolist() == [0, 2, 4, 6, 18]
+
+
+def test_runs_on_different_classes_do_not_become_one_study(tmp_path):
+    text = explorer_buffer("J48", LOANS) + explorer_buffer("NaiveBayes", LOANS, class_index=4)
+    cli("convert", written(tmp_path / "b.txt", text), tmp_path / "s.toml", "--data", LOANS).refused("different classes")

@@ -80,8 +80,8 @@ def test_the_estimators_give_wekas_probabilities(tree):
 
 def test_parameters_and_options():
     data = read_arff(LOANS)
-    search = GridSearchCV(J48Classifier("-C 0.1"), {"min_num_obj": [5, 20]}, cv=WekaKFold(3)).fit(data.X, data.y)
-    expected = compare(data, ["weka:J48 -C 0.1 -M 5", "weka:J48 -C 0.1 -M 20"], folds=3).scores["accuracy"]
+    search = GridSearchCV(J48Classifier("-M 50 -C 0.1"), {"min_num_obj": [2, 20]}, cv=WekaKFold(3)).fit(data.X, data.y)
+    expected = compare(data, ["weka:J48 -C 0.1 -M 2", "weka:J48 -C 0.1 -M 20"], folds=3).scores["accuracy"]
     assert search.cv_results_["mean_test_score"] == pytest.approx(expected.to_numpy())
     assert RandomTreeClassifier("-K 0 -M 1.0 -V 0.001 -S 4").settings()["seed"] == 4
     with pytest.raises(WekabridgeError, match="no option '-V'"):

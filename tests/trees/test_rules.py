@@ -2,8 +2,11 @@ import re
 
 import pytest
 from helpers import BUFFER, KILNS, LOANS, RANKS, STUDENTS, cli, written
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
-from wekabridge import WekaClassifier, compare, extract_rules, read_arff
+from wekabridge import DataError, WekaClassifier, compare, extract_rules, read_arff
 from wekabridge.trees.pessimism import pessimistic_errors, z_of
 
 
@@ -65,6 +68,10 @@ def test_id3_on_its_bins():
     assert not found.simplification.failed
 
 
+def test_rules_after_a_filter():
+    assert "income" not in cli("rules", LOANS, "-m", "weka:J48", "--filter", "Remove -R 1").out
+
+
 def test_rules_of_a_saved_output():
     document = cli("rules", "--model", BUFFER, "--json").json
     assert document["rounded"]
@@ -75,3 +82,11 @@ def test_what_is_no_tree():
     cli("rules", LOANS, "-m", "weka:NaiveBayes").refused("not one of the trees")
     cli("rules", LOANS, "-m", "sklearn:NBTree").refused("not a fitted decision tree")
     cli("rules").refused("--model")
+
+
+def test_a_threshold_on_scaled_values_is_marked():
+    frame = read_arff(LOANS).frame[["debt_ratio", "outcome"]]
+    rules = extract_rules(frame, make_pipeline(StandardScaler(), DecisionTreeClassifier(max_depth=1))).rules
+    assert "debt_ratio (transformed) <=" in rules.to_text()
+    with pytest.raises(DataError):
+        rules.predict(frame[["debt_ratio"]])

@@ -55,10 +55,10 @@ def compare(
             **limits,
         )
     document = to_json(comparison_document(comparison))
+    if out:
+        store_report(comparison, out, document)
     if json:
         print(document)
     else:
         show_comparison(comparison, details=details)
-    if out:
-        store_report(comparison, out, document)
     raise typer.Exit(1 if comparison.failed else 0)

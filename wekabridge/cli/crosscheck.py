@@ -26,6 +26,7 @@ def crosscheck(
         Option(metavar="HOW", help="Its averaging: pooled or fold-mean (the default with --port-cv), and macro."),
     ] = None,
     reading: options.Reading,
+    filters: options.Filters = None,
     resampling: options.Resampling,
     costs: options.Costs,
     weka: options.Weka = None,
@@ -41,7 +42,8 @@ def crosscheck(
     with progress_bar() as progress:
         found = run(
             data, reference, port, min_agreement=min_agreement, measure=measure, port_cv=port_cv,
-            port_average=port_average, weka=weka, progress=progress, **reading, **resampling, **costs, **limits,
+            port_average=port_average, filters=filters or (), weka=weka, progress=progress,
+            **reading, **resampling, **costs, **limits,
         )  # fmt: skip
     if json:
         print(to_json(crosscheck_document(found)))

@@ -26,6 +26,7 @@ def rules(
     folds: Annotated[int, Option(metavar="N", help="Cross-validation folds.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="The seed of the folds.")] = 1,
     reading: options.Reading,
+    filters: options.Filters = None,
     costs: options.Costs,
     weka: options.Weka = None,
     limits: options.Limits,
@@ -41,7 +42,7 @@ def rules(
     with progress_bar() as progress:
         found = extract_rules(
             data, learner, model=model, simplify=simplify, measure=measure, folds=folds, seed=seed, weka=weka,
-            progress=progress, **reading, **costs, **limits,
+            filters=filters or (), progress=progress, **reading, **costs, **limits,
         )  # fmt: skip
     if json:
         print(to_json(rules_document(found)))

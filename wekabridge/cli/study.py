@@ -34,9 +34,9 @@ def study(
             file, out, data=data or (), scheduler=scheduler, weka=weka, progress=progress, **reading, **costs, **limits
         )
     document = to_json(study_document(done))
+    store_report(done, out, document)
     if json:
         print(document)
     else:
         show_study(done)
-    store_report(done, out, document)
     raise Exit(1 if done.failed else 0)

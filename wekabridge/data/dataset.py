@@ -43,6 +43,10 @@ class Dataset:
             twice = next(name for name in names if names.count(name) > 1)
             raise DataError(f"two columns are named {shown(twice)}. Rename one.")
         typed = pd.DataFrame({str(name): typed_column(column) for name, column in frame.items()}, copy=False)
+        if weights is None and frame.attrs.get(HEADER_KEY, {}).get("has_weights"):
+            raise DataError(
+                "the frame's rows have weights, which only its Dataset holds. Give that, or use from_frame."
+            )
         weights = np.ones(len(typed)) if weights is None else np.array(weights, dtype=float)
         if weights.shape != (len(typed),) or not (np.isfinite(weights) & (weights >= 0)).all():
             raise DataError(f"the weights must be {len(typed)} finite numbers, none negative: one for each row.")
@@ -59,9 +63,12 @@ class Dataset:
             if attribute.kind == "relational":
                 pool = [bag_frame(bag) for bag in pool]
             columns[attribute.name] = decode_column(attribute, cells, pool)
+        frame = pd.DataFrame(columns, copy=False)
+        if (encoded.weights != 1).any():
+            frame.attrs[HEADER_KEY] = {"has_weights": True}
         return cls(
             encoded.relation,
-            pd.DataFrame(columns, copy=False),
+            frame,
             encoded.weights,
             encoded.attributes[encoded.class_index].name,
             {attribute.name: attribute for attribute in encoded.attributes},
@@ -167,7 +174,7 @@ class Dataset:
 def bag_frame(bag: Encoded) -> pd.DataFrame:
     frame = Dataset.from_encoded(bag).frame
     if (bag.weights != 1).any():
-        frame.attrs["weights"] = bag.weights.tolist()
+        frame.attrs = {"weights": bag.weights.tolist()}
     return frame
 
 

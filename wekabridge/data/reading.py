@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from wekabridge.data.columns import nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import format_of
 from wekabridge.data.grades import graded
-from wekabridge.errors import DataError, UsageError
+from wekabridge.errors import DataError, UsageError, suggestion
 
 MAX_CLASS_CODES = 50
 
@@ -24,6 +25,9 @@ def read_data(source: Any, **choices: Any) -> Dataset:
     The keywords are `class_name`, `nominal`, `drop`, `grades`, `sheet`, `decimal`, `encoding` and `like_weka`,
     as the command line's options.
     """
+    known = [field.name for field in fields(Choices)]
+    for name in choices.keys() - known:
+        raise UsageError(f"There is no keyword {name!r}. {suggestion(name, known, 'Check its spelling.')}")
     chosen = Choices(**choices)
     with located(source):
         if isinstance(source, pd.DataFrame):

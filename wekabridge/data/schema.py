@@ -69,7 +69,7 @@ def hints_of(X: Any) -> dict[str, Any]:
 
 
 def _typed(X: pd.DataFrame, hints: dict[str, Any]) -> Dataset:
-    data = Dataset.from_frame(X)
+    data = Dataset.from_frame(X, weights=np.ones(len(X)))
     for name in set(hints.get("strings", ())) & set(X.columns):
         if not isinstance(X[name].dtype, pd.CategoricalDtype) and pd.api.types.is_string_dtype(X[name].dropna()):
             data = data.with_column(name, pd.Series(X[name].to_numpy(dtype=object), dtype=object))

@@ -35,6 +35,8 @@ def accuracy(confusion: Confusion) -> float:
 
 
 def kappa(confusion: Confusion) -> float:
+    if not confusion.total:
+        return np.nan
     counts = confusion.counts
     chance = ratio(counts.sum(axis=1) @ counts.sum(axis=0), counts.sum() ** 2)
     return (ratio(confusion.correct, counts.sum()) - chance) / (1 - chance) if chance < 1 else 1.0

@@ -13,7 +13,7 @@ _OFFSETS = np.cumsum(np.append(np.uint64(1), _POWERS[:-1])) * np.uint64(INCREMEN
 
 class JavaRandom:
     def __init__(self, seed: int) -> None:
-        self.state = (seed ^ MULTIPLIER) & MASK
+        self.state = (int(seed) ^ MULTIPLIER) & MASK
 
     def _states(self, count: int) -> np.ndarray:
         return ((_POWERS[:count] * np.uint64(self.state) + _OFFSETS[:count]) & np.uint64(MASK)).astype(np.int64)

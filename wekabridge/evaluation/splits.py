@@ -56,6 +56,8 @@ class Resampling:
         return cls(method, 10 if folds is None else folds, seed=seed, repeats=repeats, order=order)
 
     def __post_init__(self) -> None:
+        if not all(isinstance(number, int | np.integer) for number in (self.folds, self.seed, self.repeats)):
+            raise UsageError("The folds, the seed and the repeats are whole numbers. WEKA's own seed is 1.")
         if self.folds < 2:
             raise UsageError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
         if not 1 <= self.percent < 100:

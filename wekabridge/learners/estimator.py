@@ -87,7 +87,7 @@ def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> A
     prefix, last = "", estimator
     while isinstance(last, Pipeline):
         prefix, last = f"{prefix}{last.steps[-1][0]}__", last.steps[-1][1]
-    if not has_fit_parameter(last, "sample_weight"):
+    if not has_fit_parameter(last, "sample_weight") and not has_fit_parameter(last, "params"):
         raise LearnerError(f"The rows have weights, but {type(last).__name__} takes none. Use a learner that does.")
     return estimator.fit(X, y, **{f"{prefix}sample_weight": weights})
 

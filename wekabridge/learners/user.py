@@ -68,6 +68,8 @@ def import_object(name: str) -> Any:
     module_name, _, attribute = name.removeprefix("py:").rpartition(":")
     if not module_name or not attribute:
         raise UsageError(f"{shown(name)} lacks a part. Write py:package.module:name.")
+    if module_name.endswith(".py"):
+        raise UsageError(f"{shown(name)} names a file. Name its module, without .py, and run from its folder.")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     try:

@@ -48,6 +48,8 @@ def _other_task(kind: str, line: int) -> DataError:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.raw = text.split("\n")
+        if re.search(r"^> ?=== ", text, re.M):  # quoted in an e-mail
+            self.raw = [re.sub(r"^> ?", "", line) for line in self.raw]
         lines = ((number, _COMMENT_MARK.sub("", line.strip()).strip()) for number, line in enumerate(self.raw, 1))
         self.lines = [(number, line.replace("\u00a0", " ")) for number, line in lines if line]
         self.position = 0
@@ -139,6 +141,7 @@ class _Reader:
             return
         setup, count = self.setup, int(value) if re.fullmatch(r"\d{1,12}", value) else None
         if name == "scheme":
+            value = re.sub(r"(?<=\s)[\u2013\u2212](?=[A-Za-z])", "-", value)  # a word processor's dashes
             setup.scheme, setup.is_legacy, self.setup.line = value, text.startswith("Scheme:weka"), line
         elif name in ("relation", "options"):
             setattr(setup, name, value)

@@ -28,7 +28,7 @@ def _figure(text: str, line: int) -> Figure:
 def summary_figures(text: str, line: int) -> dict[Key, Figure]:
     """The one or two figures on a line of a summary, or none if it is no such line."""
     match = _SUMMARY_LINE.match(text)
-    if not match or not re.match(NUMBER, match[2]):
+    if not match or not re.match(rf"{NUMBER}|\S*\d", match[2]):
         return {}
     title, values = _TITLES[re.sub(r"\W|s\b", "", match[1].lower())], _SUMMARY_VALUES.fullmatch(match[2])
     if not values:

@@ -34,8 +34,9 @@ def show_study(study: Study) -> None:
             say()
             show_analysis(analysis)
     for comparison in study.comparisons:
-        if comparison.leaks:
-            say(f"On {comparison.name}, a supervised filter saw the test rows' classes, which leaks.")
+        for remark in comparison.remarks:
+            if "flatters" in remark or remark.startswith("No test row"):
+                say(f"{comparison.name}: {remark}")
         for result in comparison.results:
             if result.error:
                 say(f"{result.name} failed on {comparison.name}: {result.error}")

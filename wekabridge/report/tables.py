@@ -71,7 +71,7 @@ def ranking_table(comparison: Comparison) -> Table:
         cells = [cell for pair in pairs for cell in pair] + [_cost_interval(result)] * ("mcm" in names)
         cells += ["?" if result.volume is None else figure("auc", result.volume)] * has_volume
         rows.append([result.name, *(["failed"] + [""] * (len(cells) - 1) if result.error else cells)])
-    leak = " A supervised filter saw the test rows, which leaks." * comparison.leaks
+    leak = " A filter saw or copied the test rows, which leaks." * comparison.leaks
     return Table(f"{comparison.name}: {comparison.resampling}; WEKA {comparison.weka_version}.{leak}", titles, rows)
 
 

@@ -1,5 +1,7 @@
 """The native learners as scikit-learn classifiers. Their parameters have the names of WEKA's dialogs."""
 
+import re
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -41,6 +43,15 @@ class TreeClassifier(DeclaredOrderClassifier):
                     X[a.name] = X[a.name].astype(object).where(X[a.name].isin(a.labels) | X[a.name].isna(), OTHER)
         return super()._in_training_order(X)
 
+    def set_params(self, **params: Any) -> Self:
+        """A parameter that a search sets replaces its option, even at its default value."""
+        super().set_params(**params)
+        for option, (name, kind) in self._OPTIONS.items():
+            if name in params and "options" not in params and self.options:
+                value = r"\s+\S+" if callable(kind) else ""
+                self.options = re.sub(rf"(?<!\S){option}{value}(?!\S)", "", self.options).strip()
+        return self
+
     def settings(self) -> dict[str, Any]:
         """What `options` says, overridden by the parameters that are not at their defaults."""
         defaults = type(self)().get_params()
@@ -60,6 +71,9 @@ class TreeClassifier(DeclaredOrderClassifier):
             settings[name] = value
         settings |= {name: value for name, value in self.get_params().items() if value != defaults[name]}
         settings = {name: value for name, value in settings.items() if name not in ("", "options")}
+        for name, value in settings.items():
+            kinds = bool | np.bool_ if isinstance(defaults[name], bool) else Real
+            _need(isinstance(value, kinds), f"{name} takes a value like {defaults[name]}, not {value!r}")
         self._check(**settings)
         return settings
 

@@ -1,5 +1,6 @@
 """WEKA filters applied to all rows before they are split, as the Explorer's Preprocess panel does."""
 
+import re
 from collections.abc import Sequence
 
 from wekabridge.data.dataset import Dataset
@@ -13,8 +14,9 @@ def filter_schemes(filters: Sequence[str] | str, release: Release) -> list[Schem
     return [release.scheme(text, "weka.filters") for text in ([filters] if isinstance(filters, str) else filters)]
 
 
-def are_supervised(filters: Sequence[Scheme]) -> bool:
-    return any("weka.filters.supervised.attribute" in " ".join([s.class_name, *s.options]) for s in filters)
+def do_leak(filters: Sequence[Scheme]) -> bool:
+    """Whether they use the classes of rows that will be tested on, or copy a row to both sides of a split."""
+    return any(re.search(r"filters\.supervised\.|\.Resample\b", " ".join([s.class_name, *s.options])) for s in filters)
 
 
 def filtered(data: Dataset, test: Dataset | None, filters: Sequence[Scheme]) -> tuple[Dataset, Dataset | None]:

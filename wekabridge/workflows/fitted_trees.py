@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.columns import label_text
+from wekabridge.data.columns import column_texts, label_text
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.reading import located
@@ -78,7 +78,7 @@ def _estimator_tree(learner: EstimatorLearner, train: Dataset, test: Dataset) ->
     features = (
         steps[0].features() if len(steps) == 1 and isinstance(steps[0], Indicators) and not steps[0].imputers_ else None
     )
-    X = pd.concat([train.X, test.X], ignore_index=True)
+    X = raw = pd.concat([train.X, test.X], ignore_index=True)
     if steps and features is None:
         known = train.classes >= 0
         *_, stage = stages(steps, train.X[known], X, train.y[known])
@@ -97,4 +97,15 @@ def _estimator_tree(learner: EstimatorLearner, train: Dataset, test: Dataset) ->
         tree = from_sklearn(
             last.pruned_ if isinstance(last, PrunedTree) else last, rows.attributes, features, positions
         )
+    names = iter([name if _is_as_given(X[name], raw) else f"{name} (transformed)" for name in X])
+    attributes = (a if i == tree.class_index else replace(a, name=next(names)) for i, a in enumerate(tree.attributes))
+    tree = replace(tree, attributes=tuple(attributes))
     return FittedTree(tree, rows.take(np.arange(len(train))), rows.take(np.arange(len(train), len(frame))))
+
+
+def _is_as_given(column: pd.Series, raw: pd.DataFrame) -> bool:
+    """A threshold on scaled or coded values must not pass for one on the data's own."""
+    if column.name not in raw:
+        return True
+    known = raw[column.name].notna()
+    return column_texts(column[known]) == column_texts(raw[column.name][known])

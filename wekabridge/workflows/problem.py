@@ -17,7 +17,7 @@ from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.splits import Resampling, Splits
 from wekabridge.jvm.release import Scheme
 from wekabridge.workflows.costs import Costs
-from wekabridge.workflows.filtering import are_supervised, filtered
+from wekabridge.workflows.filtering import do_leak, filtered
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Problem:
     cost: np.ndarray | None
     test_rows: int = 0
     leaks: bool = False
-    """Whether a supervised filter saw the classes of the test rows."""
+    """Whether a filter saw the classes of the test rows, or copied rows."""
     ranks: np.ndarray | None = None
     name: str | None = None
 
@@ -65,7 +65,7 @@ class Problem:
             splits,
             cost,
             len(data) - rows,
-            held_out is None and are_supervised(filters),
+            held_out is None and do_leak(filters),
             costs.class_ranks(data.labels) if costs else None,
         )
 

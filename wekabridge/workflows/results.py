@@ -183,7 +183,9 @@ class Comparison:
         if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
             remarks.append("AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc.")
         if self.leaks:
-            remarks.append("A supervised filter saw the test rows' classes. That leak flatters every learner.")
+            remarks.append("A filter saw the test rows' classes, or copied rows. That leak flatters every learner.")
+        if any(result.value("total") == 0 for result in self.results):
+            remarks.append("No test row has a known class, so there are predictions (see --out) but no scores.")
         if self.resampling.method == "train":
             remarks.append("These learners were tested on their own training rows, which flatters them.")
         return remarks

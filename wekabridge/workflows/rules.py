@@ -1,7 +1,7 @@
 """`rules`: the rules of a named tree, of the best of the five, or of a saved one."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +20,7 @@ from wekabridge.trees.rules import RuleSet, rules_of
 from wekabridge.trees.simplifying import measured, simplified
 from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
+from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.fitted_trees import fitted_tree, read_tree
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison
@@ -59,6 +60,7 @@ def extract_rules(
     model: FilePath | None = None,
     simplify: bool = False,
     measure: str = "auc",
+    filters: Sequence[str] = (),
     folds: int = 10,
     seed: int = 1,
     cost: Any = None,
@@ -83,7 +85,13 @@ def extract_rules(
         raise UsageError("Give DATA to grow a tree on, or a saved tree with --model.")
     release, limits = find_release(weka), Limits(jobs, timeout)
     resampling = Resampling("folds", folds, seed=seed) if learner is None or simplify else Resampling("train")
-    problem = Problem.load(data, resampling, costs=Costs(cost, ranks, cost_scale, cost_factor), reading=reading)
+    problem = Problem.load(
+        data,
+        resampling,
+        costs=Costs(cost, ranks, cost_scale, cost_factor),
+        filters=filter_schemes(filters, release),
+        reading=reading,
+    )
     by = usable_measure(measure, has_costs=problem.cost is not None)
     learners = weka_trees(problem.data, release) if learner is None else [find_learner(learner, release)]
     check_learners(problem, learners)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from wekabridge.data.columns import label_text
 from wekabridge.data.pairs import named_numbers
+from wekabridge.data.schema import hints_of
 from wekabridge.errors import UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import find_measure, usable_measure
@@ -19,7 +20,7 @@ from wekabridge.workflows.costs import Costs
 class Scorer:
     """A measure for `scoring=`. As is usual in scikit-learn, one for which lower is better is negated.
 
-    The costs are those of `compare`. An array is in the order of a categorical y, or else of `classes_`.
+    The costs are those of `compare`. An array is in declared order, or that of `classes_` if nothing declares one.
     """
 
     def __init__(
@@ -40,17 +41,19 @@ class Scorer:
         return f"Scorer({self.measure!r})"
 
     def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
-        labels = self._labels(estimator, y)
+        labels = self._labels(estimator, X, y)
         actual = pd.Index(labels).get_indexer([None if pd.isna(value) else label_text(value) for value in np.ravel(y)])
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
         made = Predictions.of_rows(labels, actual, *answer_of(estimator, X, labels, asks_for_labels=True), weights)
         measure = find_measure(self.measure)
         return measure.direction * measure(made, self.costs.matrix(labels))
 
-    def _labels(self, estimator: Any, y: Any) -> tuple[str, ...]:
+    def _labels(self, estimator: Any, X: Any, y: Any) -> tuple[str, ...]:
         if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
             return tuple(map(label_text, y.dtype.categories))
         # A rare class may be absent from a fold, but its rank still counts.
         ranked = [name for name, _ in named_numbers(self.costs.ranks, "ranks")] if self.costs.ranks else []
         seen = list(map(label_text, np.unique(np.concatenate([estimator.classes_, np.ravel(y)]))))
+        if set(seen) <= set(declared := hints_of(X).get("labels", ())):
+            return tuple(declared)
         return tuple(dict.fromkeys(seen + ranked if set(seen) <= set(ranked) else seen))

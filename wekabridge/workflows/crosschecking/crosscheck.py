@@ -1,7 +1,7 @@
 """`crosscheck`."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -27,6 +27,7 @@ from wekabridge.workflows.crosschecking import wording
 from wekabridge.workflows.crosschecking.experiments import parts_of, unswapped, weka_experiments
 from wekabridge.workflows.crosschecking.scoring import Averaging, on_other_folds, port_splitter
 from wekabridge.workflows.crosschecking.wording import Change
+from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.findings import paired_test
 from wekabridge.workflows.fitted_trees import fitted_tree
 from wekabridge.workflows.problem import Problem
@@ -86,6 +87,7 @@ def crosscheck(
     measure: str = "accuracy",
     port_cv: Any = None,
     port_average: str | None = None,
+    filters: Sequence[str] = (),
     folds: int | None = None,
     split: float | None = None,
     split_order: Any = "shuffled",
@@ -112,7 +114,9 @@ def crosscheck(
         raise UsageError(f"--min-agreement is a share from 0 to 1, such as 0.95, not {min_agreement:g}.")
     resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
     release, costs = find_release(weka), Costs(cost, ranks, cost_scale, cost_factor)
-    problem = Problem.load(data, resampling, test=test, costs=costs, reading=reading)
+    problem = Problem.load(
+        data, resampling, test=test, costs=costs, filters=filter_schemes(filters, release), reading=reading
+    )
     chosen = usable_measure(measure, has_costs=problem.cost is not None)
     averaging = Averaging.parse(port_average or ("pooled" if port_cv is None else "fold-mean"), chosen)
     splitter = None if port_cv is None else port_splitter(port_cv)
@@ -123,6 +127,11 @@ def crosscheck(
     check_learners(problem, [first, second])
     run = _Run(problem, first, second, chosen, Limits(jobs, timeout), progress)
     ours, theirs = run.predict(first, 0), run.predict(second, 1)
+    for learner, made in ((first, ours), (second, theirs)):
+        if made.probabilities is None and math.isnan(chosen(made, problem.cost)):
+            raise UsageError(
+                f"{learner.name} gives no probabilities, so it has no {chosen.name}. Choose another --measure."
+            )
     steps = run.steps(ours, theirs, splitter, averaging)
     results = [
         Result(x.name, score(p, problem.cost), p, None, x.note, x.weka_version)
@@ -159,13 +168,17 @@ class _Run:
             raise LearnerError(f"{learner.name} failed. {error}") from None
 
     def _experiments(self, ours: Predictions, theirs: Predictions) -> Iterator[tuple[Change, Predictions]]:
-        is_weka = isinstance(self.reference, WekaLearner)
         if isinstance(self.reference, WekaLearner):
             yield from weka_experiments(
                 self.problem, self.reference, self.port, ours, self.limits, part_of(self.progress, 2, 5)
             )
         last = parts_of(self.port)[1]
-        learner = wording.learner_change(last.name if isinstance(last, Learner) else type(last).__name__, is_weka)
+        # A search or a calibration around a pipeline hides its steps.
+        hides_steps = any(hasattr(part, "transform") for part in getattr(last, "get_params", dict)().values())
+        is_input_equal = isinstance(self.reference, WekaLearner) and not hides_steps
+        learner = wording.learner_change(
+            last.name if isinstance(last, Learner) else type(last).__name__, is_input_equal
+        )
         if swap := unswapped(ours, theirs):
             yield learner, swap[1]
         yield swap[0] if swap else learner, theirs

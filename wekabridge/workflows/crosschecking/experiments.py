@@ -73,7 +73,7 @@ def _one_split(
     own = (Split(0, 0, np.arange(len(train)), np.arange(len(train), len(rows))),)
 
     def run(learner: WekaLearner, view: pd.DataFrame) -> np.ndarray | None:
-        frame = view.rename(columns={rows.class_name: f"{rows.class_name}_"})
+        frame = view.rename(columns={rows.class_name: f"{rows.class_name}_"}).copy()
         frame.insert(rows.class_index if view.shape == rows.X.shape else view.shape[1], rows.class_name, rows.y)
         try:
             (answer,) = learner.run(Job(replace(rows, frame=frame), own, None, 1, limits.timeout))

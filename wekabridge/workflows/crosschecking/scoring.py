@@ -58,8 +58,8 @@ def port_splitter(choice: Any) -> Any:
         choice = int(choice) if choice.isdecimal() else import_object(choice)
     try:
         return check_cv(choice() if callable(choice) else choice, np.array([0, 1]), classifier=True)
-    except (TypeError, ValueError) as error:
-        raise UsageError(f"--port-cv takes a number of folds or a scikit-learn splitter ({error}).") from None
+    except (TypeError, ValueError):
+        raise UsageError("--port-cv takes a number of folds from 2 up, or py:module:name of a splitter.") from None
 
 
 def on_other_folds(problem: Problem, splitter: Any) -> Problem:

@@ -122,10 +122,10 @@ def _typed(made: Raw, names: list[str], before: pd.DataFrame) -> pd.DataFrame:
     frames = [pd.DataFrame(side.toarray() if sparse.issparse(side) else side).set_axis(names, axis=1) for side in made]
     columns = {}
     for name, column in pd.concat(frames, ignore_index=True).items():
-        cells = typed_column(column)
+        cells = typed_column(column.astype(float) if column.dtype == bool and name not in before else column)
         if isinstance(cells, pd.Categorical) and isinstance(
             getattr(before.get(name), "dtype", None), pd.CategoricalDtype
         ):
             cells = cells.set_categories(list(dict.fromkeys([*before[name].cat.categories, *cells.categories])))
         columns[name] = cells
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns).copy()

@@ -28,7 +28,7 @@ def preparation_change(step: str, before: pd.DataFrame, after: pd.DataFrame) -> 
     if nominal := [name for name in gone if _is_nominal(before[name])]:
         return Change("encoding", f"{step} turns {listed(nominal, 4)} into indicator columns", keep_labels)
     if coded := [name for name in same if _is_nominal(before[name]) and not _is_nominal(after[name])]:
-        what = f"{step} gives the labels of {listed(coded, 4)} ordinal codes, and so an order"
+        what = f"{step} turns the labels of {listed(coded, 4)} into ordinal numbers, which a tree can only cut in two"
         return Change("encoding", what, keep_labels)
     if filled := [name for name in same if before[name].isna().sum() > after[name].isna().sum()]:
         what = f"{step} imputes the missing values of {listed(filled, 4)}"
@@ -52,7 +52,7 @@ def pruning_change(name: str) -> Change:
 
 def learner_change(port: str, is_input_equal: bool) -> Change:
     what = f"The learner itself, {port}, differs from WEKA's" + (
-        " on equal input" if is_input_equal else ", or its input does"
+        " on equal input" if is_input_equal else ", or the preparation inside it does"
     )
     return Change("learner", what, "For WEKA's very predictions, use WekaClassifier or a native tree with its options.")
 

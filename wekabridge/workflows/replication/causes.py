@@ -13,7 +13,7 @@ def causes(search: Search, nearest: Attempt, era: str, is_release_named: bool) -
     version = nearest.plan.release.version
     found += (named := _attribute_causes(nearest))
     if nearest.model and not nearest.figures:
-        wording = "" if named else ", by an edit or a release's wording"
+        wording = "" if named else ", by an edit, another order of labels, or a release's wording"
         found.append(f"Every figure matches. Only the model's text differs{wording}.")
     elif nearest.model:
         tried = listed(dict.fromkeys(search.ruled_out or [version]))

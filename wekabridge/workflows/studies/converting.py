@@ -150,7 +150,16 @@ def _from_buffer(
     entry: dict[str, Any] = {"path": Path(data[0]) if data else _named_after(setup.relation)}
     draft = Draft([run.setup.scheme or "" for run in named], [entry], [], likely_releases(named[0])[0][0])
     found = [done for done in replicate(source, data[0], test=test, **reading) if done.plan] if data else []
-    plan = found[0].plan if found else None
+    plans = [done.plan for done in found if done.plan]
+    settings: dict[str, Any] = {
+        "classes": {plan.data.class_name for plan in plans} or {run.labels for run in named if run.labels},
+        "WEKA releases": {plan.release.version for plan in plans} or {run.is_legacy for run in named},
+        "cost matrices": {str(run.setup.cost) for run in named},
+    }
+    for what, values in settings.items():
+        if len(values) > 1:
+            raise DataError(f"has runs with different {what}, but a study has one. Save those runs as separate files.")
+    plan = plans[0] if plans else None
     if plan:
         draft.weka = plan.release.version
         entry |= {"class": plan.data.class_name} if plan.data.class_name != plan.data.frame.columns[-1] else {}

@@ -12,6 +12,7 @@ from wekabridge.evaluation.measures import find_measure
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath, read_text
 from wekabridge.learners.selection import ALL, METHODS
+from wekabridge.workflows.runner import Limits
 
 VERSION = 1
 
@@ -150,7 +151,10 @@ def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) 
                 if is_unnumbered
                 else " or ".join(map(_KINDS.__getitem__, kinds))
             )
-            raise study.fault(f"{spelled} cannot be {shown(value)}. Give {wanted}.", spelled)
+            raise study.fault(
+                f"{spelled} cannot be {shown(value) if isinstance(value, str) else str(value)[:60]}. Give {wanted}.",
+                spelled,
+            )
         found[key] = value
     for key in found.keys() & {"path", "test", "cost"}:
         found[key] = study.path.parent / found[key] if isinstance(found[key], str) else found[key]
@@ -163,6 +167,8 @@ def _check_values(study: StudyFile) -> None:
     word = "measure"
     try:
         find_measure(study.top.get("measure", "accuracy"))
+        word = "timeout"
+        Limits(timeout=study.top.get("timeout"))
         word = "resampling"
         if len({resampling_of(keys, False) for keys in study.resamplings}) < len(study.resamplings):
             raise UsageError("Two resamplings are the same. Remove one.")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge.errors import UsageError
+from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.measures import usable_measure
 from wekabridge.files import FilePath
 from wekabridge.jvm.release import Release, find_release
@@ -88,7 +88,10 @@ class _Plan:
             for keys in [{}] if test else self.study.resamplings:
                 resampling = resampling_of(keys | ({"repeats": 1} if is_trial else {}), test is not None)
                 steps = filter_schemes(filters, self.release)
-                problem = Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
+                try:
+                    problem = Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
+                except DataError as error:  # one that names no file is about the costs
+                    raise error.at(self.study.path) from None
                 problem = replace(problem, name=stem if stems[stem] == 1 else f"{stem} ({stems[stem]})")
                 yield Group(problem, self._learners(problem), self.release.version, self.selections)
 
