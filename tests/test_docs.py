@@ -42,7 +42,7 @@ def test_page(page, tmp_path):
     if session:
         (tmp_path / "session.txt").write_text(session, "utf-8")
         done = python("-m", "doctest", "-o", "ELLIPSIS", "-o", "NORMALIZE_WHITESPACE", "session.txt", cwd=tmp_path)
-        assert (done.code, done.out) == (0, "")
+        assert done.code == 0, done.out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

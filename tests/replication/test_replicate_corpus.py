@@ -65,7 +65,8 @@ def test_a_change_to_any_digit_of_any_figure_shows(corpus, tmp_path):
         assert done.verdict == "differs", text[place - 40 : place + 1]
 
 
-def test_a_seed_outside_the_search_is_the_stated_cause(corpus):
-    arguments = corpus, "j48-c09-hollowknight-cv25.txt", "weka_outputs/data/hollowknightenemies.arff"
-    assert "a seed that was not tried" in replicated(*arguments).causes[0]
-    assert replicated(*arguments, seed=727).verdict == "replicated"
+def test_an_equal_matrix_alone_is_no_replication(corpus):
+    """Seed 727 gives this file's confusion matrix by chance."""
+    done = replicated(corpus, "j48-c09-hollowknight-cv25.txt", "weka_outputs/data/hollowknightenemies.arff", seed=727)
+    assert done.verdict == "differs"
+    assert not any(difference.what.startswith(("Matrix", "Model")) for difference in done.differences)

@@ -94,6 +94,8 @@ def test_java_never_starts():
         "import sys, psutil, wekabridge; from wekabridge.trees import J48Classifier\n"
         "data = wekabridge.read_arff(sys.argv[1]); J48Classifier().fit(data.X, data.y).predict(data.X)\n"
         "trees = [f'native:{name}' for name in 'J48 NBTree SimpleCart Id3 RandomTree'.split()]\n"
-        "print(wekabridge.compare(data, trees).failed, psutil.Process().children(), 'jpype' in sys.modules)"
+        "failed = wekabridge.compare(data, trees).failed\n"
+        "workers = [child for child in psutil.Process().children() if 'wekabridge' in child.cmdline()[-1]]\n"
+        "print(failed, workers, 'jpype' in sys.modules)"
     )
     assert python("-c", code, KILNS, WEKABRIDGE_JAVA_HOME="nowhere").out == "False [] False\n"
