@@ -34,7 +34,9 @@ def processes(*commands: Sequence[object]) -> Callable[[], None]:
 
 def peak_memory(command: Sequence[object]) -> float:
     """The highest resident memory of a command and its children together, in MB."""
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=weka_environment())
+    process = psutil.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=weka_environment()
+    )
     peak = 0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):

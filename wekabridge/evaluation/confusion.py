@@ -26,6 +26,8 @@ class Confusion:
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:
+    if isinstance(denominator, float) and denominator:  # most calls, and several times quicker
+        return numerator / denominator
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.true_divide(numerator, denominator)
 

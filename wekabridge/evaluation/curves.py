@@ -64,15 +64,16 @@ def class_areas(predictions: Predictions) -> dict[str, np.ndarray]:
     areas = np.full((len(names), size), np.nan)
     for label in np.flatnonzero(totals):
         place, ranked, unknown = _tally(predictions, int(label))
-        as_weka = Ranking(ranked.positive, ranked.negative + unknown)
+        as_weka = Ranking(ranked.positive, ranked.negative + unknown) if unknown.any() else None
+        roc, prc = ranked.roc_area(), ranked.prc_area()
         pairwise = ratio(np.bincount(actual, weight * ranked.beaten()[place[known]], size), totals[label] * totals)
         areas[:, label] = (
-            ranked.roc_area(),
+            roc,
             ranked.roc_area("optimistic"),
             ranked.roc_area("pessimistic"),
-            as_weka.roc_area(),
-            ranked.prc_area(),
-            as_weka.prc_area(),
+            as_weka.roc_area() if as_weka else roc,
+            prc,
+            as_weka.prc_area() if as_weka else prc,
             macro_average(np.delete(pairwise, label)),
         )
     return dict(zip(names, areas, strict=True))

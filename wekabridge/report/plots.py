@@ -71,7 +71,7 @@ def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @_image
 def roc_curves(results: Sequence[Result]) -> Figure:
     """One panel for each class. Each learner's band runs from its pessimistic to its optimistic curve."""
-    made = [result.predictions for result in results]
+    made = [whole.take(whole.repeat == 0) for whole in (result.predictions for result in results)]
     labels = made[0].labels
     present = np.flatnonzero(np.bincount(made[0].actual[made[0].actual >= 0], minlength=len(labels)))[:MAX_PANELS]
     columns = min(len(present), 5)

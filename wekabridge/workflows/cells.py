@@ -20,6 +20,9 @@ from wekabridge.workflows.results import Comparison, Result
 from wekabridge.workflows.runner import Limits, Outcome, Progress, attempt, part_of, predict, silent
 from wekabridge.workflows.store import Cell, Store
 
+Work = Callable[[], Callable[[], Result]]
+"""Runs a cell, and returns what then stores and scores it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -96,37 +99,46 @@ class Runner:
                 yield group, Comparison.of(group.problem, group.weka_version, results)
                 results = []
 
-    def _works(self, groups: Iterable[Group], count: int) -> Iterator[tuple[Group, Callable[[], Result]]]:
+    def _works(self, groups: Iterable[Group], count: int) -> Iterator[tuple[Group, Work]]:
         started = 0
         for group in groups:
             for columns in map(_Columns, group.selections):
                 for learner in group.learners:
                     yield (
                         group,
-                        partial(self._result, group.problem, learner, columns, part_of(self.progress, started, count)),
+                        partial(self._run, group.problem, learner, columns, part_of(self.progress, started, count)),
                     )
                     started += 1
 
-    def _in_order(self, works: Iterator[tuple[Group, Callable[[], Result]]]) -> Iterator[tuple[Group, Result]]:
-        if self.place.width == 1:
-            yield from ((group, work()) for group, work in works)
-            return
-        with ThreadPool(self.place.width) as pool:
+    def _in_order(self, works: Iterator[tuple[Group, Work]]) -> Iterator[tuple[Group, Result]]:
+        """Here, the next cell trains while one is scored. It trains on the calling thread, which Ctrl-C reaches."""
+        width = self.place.width
+        with ThreadPool(width) as pool:
             ahead: deque[tuple[Group, Any]] = deque()
             for group, work in works:
-                ahead.append((group, pool.apply_async(work)))
-                if len(ahead) >= 4 * self.place.width:
+                ahead.append((group, pool.apply_async(work()) if width == 1 else pool.apply_async(_whole, [work])))
+                if len(ahead) > 4 * width - 3:
                     yield ahead[0][0], ahead.popleft()[1].get()
             yield from ((group, waited.get()) for group, waited in ahead)
 
-    def _result(self, problem: Problem, learner: Learner, columns: _Columns, progress: Progress) -> Result:
-        store, selection = self.store, columns.selection
-        cell = _described(problem, learner, selection) if store else None
-        outcome = store.load(cell) if store and cell else None
-        if outcome is None:
-            outcome = self._computed(problem, learner, columns, progress)
-            if store and cell:
-                store.save(cell, outcome)
+    def _run(self, problem: Problem, learner: Learner, columns: _Columns, progress: Progress) -> Callable[[], Result]:
+        cell = _described(problem, learner, columns.selection) if self.store else None
+        stored = self.store.load(cell) if self.store and cell else None
+        outcome = stored or self._computed(problem, learner, columns, progress)
+        return partial(self._result, problem, learner, columns.selection, cell, outcome, stored is None)
+
+    def _result(
+        self,
+        problem: Problem,
+        learner: Learner,
+        selection: Selection | None,
+        cell: Cell | None,
+        outcome: Outcome,
+        is_new: bool,
+    ) -> Result:
+        store = self.store
+        if store and cell and is_new:
+            store.save(cell, outcome)
         made, name = outcome.predictions, selection.name if selection else None
         result = Result(
             learner.name, None, made, outcome.error, learner.note, learner.weka_version, outcome.seconds, name
@@ -151,6 +163,10 @@ class Runner:
             return self.place.call(compute, problem, learner, kept, self.limits, progress=progress)
         except LearnerError as error:
             return Outcome(None, str(error))
+
+
+def _whole(work: Work) -> Result:
+    return work()()
 
 
 def _described(problem: Problem, learner: Learner, selection: Selection | None) -> Cell:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +18,8 @@ from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme, find_release
 
 _started_with: list[str] = []
+_tidied = time.monotonic() + 5
+"""A short command never pays for a collection."""
 
 
 def start() -> None:
@@ -132,6 +135,14 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
         "IllegalArgumentException",
     )
     return failure(message if message and speaks_for_itself else f"{kind}: {message}")
+
+
+def tidy_up() -> None:
+    """Between jobs, at most once a second. Java would let the garbage of many jobs pile up first."""
+    global _tidied
+    if time.monotonic() - _tidied > 1:
+        JClass("java.lang.System").gc()
+        _tidied = time.monotonic()
 
 
 def java_version() -> str:
