@@ -12,6 +12,8 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from matplotlib.transforms import Affine2D
 
 from wekabridge.evaluation.curves import ranking
 from wekabridge.report.scores import title_of
@@ -78,25 +80,25 @@ def roc_curves(results: Sequence[Result]) -> Figure:
     rows, side = math.ceil(len(present) / columns), min(9.6 / columns, 3.3)
     width, height = max(side * columns, 6.6), side * rows + 0.85
     figure = Figure((width, height))
-    margins = {"left": 0.55 / width, "right": 0.99, "bottom": 0.5 / height, "top": 1 - 0.6 / height}
-    grid = figure.add_gridspec(rows, columns, wspace=0.2, hspace=0.34, **margins)
+    # All panels share one set of axes, since making axes takes most of Matplotlib's time.
+    axes = figure.add_axes((0.4 / width, 0.3 / height, 1 - 0.45 / width, 1 - 0.65 / height))
+    axes.set(xlim=(-0.1, 1.2 * columns - 0.15), ylim=(1.2 - 1.35 * rows, 1.2))
+    axes.set_axis_off()
     for position, label in enumerate(present):
-        axes = figure.add_subplot(
-            grid[divmod(position, columns)], xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=[0, 1], yticks=[0, 1]
-        )
-        axes.set_title(_short(labels[label], 26), fontsize=9, y=1.0)
-        axes.plot([0, 1], [0, 1], color="#cccccc", linewidth=0.8, linestyle=":")
+        left, bottom = 1.2 * (position % columns), -1.35 * (position // columns)
+        place = Affine2D().translate(left, bottom) + axes.transData
+        axes.text(left + 0.5, bottom + 1.06, _short(labels[label], 26), horizontalalignment="center")
+        for x, y, tick in ((-0.05, -0.06, "0"), (-0.05, 1, "1"), (1, -0.07, "1")):
+            axes.text(left + x, bottom + y, tick, fontsize=7, color="#666666", ha="center", va="center")
+        axes.add_artist(Line2D([0, 0, 1], [1, 0, 0], color="#888888", linewidth=0.8, transform=place))
+        axes.add_artist(Line2D([0, 1], [0, 1], color="#cccccc", linewidth=0.8, linestyle=":", transform=place))
         for predictions, colour in zip(made, _COLOURS, strict=False):
             ranked = ranking(predictions, int(label))
-            low, high = _thinned(*ranked.roc_curve("pessimistic")), _thinned(*ranked.roc_curve("optimistic"))
-            axes.fill(
-                np.append(high[0], low[0][::-1]),
-                np.append(high[1], low[1][::-1]),
-                color=colour,
-                alpha=0.16,
-                linewidth=0,
+            low, high = (np.column_stack(_thinned(*ranked.roc_curve(ties))) for ties in ("pessimistic", "optimistic"))
+            axes.add_artist(
+                Polygon(np.vstack([high, low[::-1]]), color=colour, alpha=0.16, linewidth=0, transform=place)
             )
-            axes.plot(*_thinned(*ranked.roc_curve()), color=colour, linewidth=1.4)
+            axes.add_artist(Line2D(*_thinned(*ranked.roc_curve()), color=colour, linewidth=1.4, transform=place))
     handles = [Line2D([], [], color=colour) for colour in _COLOURS[: len(results)]]
     figure.legend(
         handles, [f" {_short(result.name)}" for result in results], loc="upper center", ncols=4, frameon=False

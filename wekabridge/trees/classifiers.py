@@ -12,7 +12,6 @@ from wekabridge.classifier import DeclaredOrderClassifier
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError, UsageError, listed, shown
 from wekabridge.options import split_options
-from wekabridge.trees import fitting
 from wekabridge.trees.compiling import require_numba
 from wekabridge.trees.rules import OTHER
 from wekabridge.trees.tree import Tree
@@ -84,7 +83,9 @@ class TreeClassifier(DeclaredOrderClassifier):
         if self.kind not in NATIVE:
             raise UsageError("This tree was taken from elsewhere, and cannot be fitted again.")
         require_numba()
-        return fitting.GROWERS[self.kind](data, **(self.settings() if settings is None else settings))
+        from wekabridge.trees.fitting import GROWERS  # slow to load, and not needed to predict
+
+        return GROWERS[self.kind](data, **(self.settings() if settings is None else settings))
 
     def _fit(self, data: Encoded) -> None:
         self.tree_ = self.grow(data)

@@ -151,11 +151,18 @@ def java_version() -> str:
 
 def field_of(item: Any, name: str, otherwise: Any = None) -> Any:
     """The value of a field that has no getter."""
-    kind = item.getClass()
+    owner: Any = type(item)
+    field = _declared_field(owner, name)
+    return otherwise if field is None else field.get(item)
+
+
+@cache
+def _declared_field(owner: Any, name: str) -> Any:
+    kind = owner.class_
     while kind is not None:
         for field in kind.getDeclaredFields():
             if field.getName() == name:
                 field.setAccessible(True)
-                return field.get(item)
+                return field
         kind = kind.getSuperclass()
-    return otherwise
+    return None
