@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from wekabridge import compare
-from wekabridge.report.terminal import figure
+from wekabridge.report.figures import figure
 from wekabridge.workflows.results import Result
 
 COLUMNS = {name: name for name in ("total", "correct", "unclassified", "kappa", "mae")} | {"weighted_auc": "weka_auc"}

@@ -12,7 +12,7 @@ from check_corpus import expected_rows
 
 from wekabridge import WekabridgeError, compare
 from wekabridge.learners.lookup import TREES
-from wekabridge.report.terminal import figure
+from wekabridge.report.figures import figure
 
 OPTIONS = {
     "J48": ["-C 0.05", "-C 0.6", "-M 7", "-U", "-S", "-O", "-A", "-B", "-J", "-B -A -J -M 1 -O"],

@@ -13,9 +13,11 @@ import pytest
 from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, process, python, started, wait_until, written
 
 from wekabridge import compare, read_arff, write_arff
+from wekabridge.evaluation.splits import Split
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.cache import fetch
+from wekabridge.workflows import predicting
 
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
 SLEEPER = """
@@ -82,7 +84,7 @@ def test_a_killed_worker_fails_one_learner():
 
 
 def test_a_full_heap_fails_one_learner():
-    greedy = "weka:MultilayerPerceptron -H 20000,20000"
+    greedy = "weka:RandomCommittee -I 100000"
     done = process("compare", LOANS, "-m", greedy, "-m", "weka:J48", "--json", WEKABRIDGE_JAVA_OPTIONS="-Xmx32m")
     failed, finished = done.json["results"]
     assert (done.code, done.err, finished["correct"]) == (1, "", 467)
@@ -175,3 +177,22 @@ def test_500_fits_leave_memory_flat():
     )
     early, late = map(int, python("-c", code, LOANS).out.split())
     assert late < 1.1 * early
+
+
+def test_the_garbage_of_large_folds_does_not_pile_up():
+    code = (
+        "import psutil, numpy as np, pandas as pd; from wekabridge import compare\n"
+        "x = np.random.default_rng(1).integers(100, size=(150_000, 3))\n"
+        "frame, sizes = pd.DataFrame(x).assign(y=(x[:, 0] > 50) ^ (x[:, 1] > 70)), []\n"
+        "note = lambda *_: sizes.append(psutil.Process().children()[0].memory_info().rss)\n"
+        "compare(frame, 'weka:J48', repeats=3, jobs=1, progress=note)\n"
+        "print(sizes[10], sizes[-1])"
+    )
+    early, late = map(int, python("-c", code).out.split())
+    assert late < 1.3 * early
+
+
+@pytest.mark.parametrize(("rows", "jobs", "threads"), [(1000, None, 8), (400_000, None, 3), (10**7, 4, 4)])
+def test_large_data_gets_fewer_threads_by_default(rows, jobs, threads, monkeypatch):
+    monkeypatch.setattr(predicting, "core_count", lambda: 8)
+    assert predicting.Limits(jobs).threads((Split(0, 0, np.empty(rows), np.empty(1)),)) == threads

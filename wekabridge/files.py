@@ -19,6 +19,19 @@ JAVA_OBJECT = b"\xac\xed\x00\x05"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
+def path_of(source: object) -> str | None:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+
+@contextmanager
+def located(source: object) -> Iterator[None]:
+    """Name the file in a `DataError` of the block, if the source is one."""
+    try:
+        yield
+    except DataError as error:
+        raise error.at(path_of(source)) from None
+
+
 def read_bytes(path: FilePath) -> bytes:
     """Return a file's content, unpacked if its name ends in .gz."""
     try:

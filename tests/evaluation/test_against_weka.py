@@ -11,7 +11,7 @@ from wekabridge import compare, read_arff
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import cross_validation
 from wekabridge.options import join_options, split_options
-from wekabridge.report.terminal import figure
+from wekabridge.report.figures import figure
 from wekabridge.rounding import rule_of, trimmed
 
 CASES = {

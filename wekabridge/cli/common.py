@@ -27,7 +27,7 @@ def start_java(learners: Sequence[str] | None = None) -> None:
     if not learners or any(name.lower().startswith("weka:") for name in learners):
         from wekabridge.jvm import runtime
 
-        runtime.start_early(quick=True)
+        runtime.start_early()
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def compare(
     """Run learners on the same folds and score them."""
     start_java(learners)
     from wekabridge.report.comparison import comparison_document, show_comparison
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.compare import compare as run
 
     with progress_bar() as progress:

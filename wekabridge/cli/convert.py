@@ -29,7 +29,7 @@ def convert(
     json: options.Json = False,
 ) -> None:
     """Convert data between formats, or an old WEKA run into a study file."""
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
 
     if target and target.suffix.lower() == ".toml":
         from wekabridge.workflows.studies.converting import convert_to_study
@@ -39,27 +39,20 @@ def convert(
         draft = convert_to_study(
             source, target, data=data or (), test=test, native=native, overwrite=overwrite, **reading
         )
-        document, is_failed = {"learners": draft.schemes, "notes": draft.notes}, False
-        lines = [f"Wrote a study of {len(draft.schemes)} learners to {target}.", *draft.notes]
-    else:
-        from wekabridge.workflows.convert import convert as run
+        if json:
+            print(to_json({"learners": draft.schemes, "notes": draft.notes}))
+        else:
+            count = f"{len(draft.schemes)} learner{'s' * (len(draft.schemes) != 1)}"
+            say("\n".join([f"Wrote a study of {count} to {target}.", *draft.notes]), wrap=False)
+        return
+    from wekabridge.report.conversion import show_conversion
+    from wekabridge.workflows.convert import convert as run
 
-        if data or test or native:
-            raise UsageError("--data, --test and --native are for a study. Give OUT the ending .toml.")
-        done = run(source, target, overwrite=overwrite, check=check, **reading)
-        document, is_failed = asdict(done), any(done.liac_differences.values())
-        lines = [f"Wrote {done.rows} rows of {done.attributes} attributes to {target}."] * bool(target)
-        if done.not_kept:
-            lines.append(
-                f"Every cell is kept, but the format has no place for {'; '.join(done.not_kept)}. xlsx and Parquet do."
-            )
-        for path, differences in done.liac_differences.items():
-            lines += [
-                f"liac-arff reads {path} {'differently:' if differences else 'the same.'}",
-                *(f"- {d}" for d in differences),
-            ]
+    if data or test or native:
+        raise UsageError("--data, --test and --native are for a study. Give OUT the ending .toml.")
+    done = run(source, target, overwrite=overwrite, check=check, **reading)
     if json:
-        print(to_json(document))
+        print(to_json(asdict(done)))
     else:
-        say("\n".join(lines), wrap=False)
-    raise Exit(int(is_failed))
+        show_conversion(done, target)
+    raise Exit(1 if any(done.liac_differences.values()) else 0)

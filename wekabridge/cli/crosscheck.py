@@ -36,7 +36,7 @@ def crosscheck(
     """Run a port beside WEKA, and explain why they disagree."""
     start_java([reference, port])
     from wekabridge.report.crosscheck import crosscheck_document, show_crosscheck
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.crosschecking.crosscheck import crosscheck as run
 
     with progress_bar() as progress:

@@ -64,7 +64,7 @@ class Costs(TypedDict, total=False):
 
 
 class Limits(TypedDict, total=False):
-    jobs: Annotated[int, Option(metavar="N", help="Threads. [default: one for each core]")]
+    jobs: Annotated[int, Option(metavar="N", help="Threads. [default: one for each core, fewer on large data]")]
     timeout: Annotated[float, Option(metavar="SECONDS", help="Stop a learner that takes longer on a data set.")]
 
 

@@ -18,7 +18,7 @@ def read(
 ) -> None:
     """Score and audit what WEKA wrote, without Java."""
     from wekabridge.report.saved import saved_document, show_saved
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.read import read_output
 
     results = read_output(output, encoding=encoding, **costs)

@@ -27,7 +27,7 @@ def replicate(
     """Re-run a saved output with real WEKA, and say whether it holds."""
     start_java()
     from wekabridge.report.replication import replication_document, show_replications
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.replication.replicate import replicate as run
 
     with progress_bar() as progress:

@@ -36,7 +36,7 @@ def rules(
     if not model:
         start_java([learner] if learner else None)
     from wekabridge.report.rules import rules_document, show_rules
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.rules import extract_rules
 
     with progress_bar() as progress:

@@ -25,7 +25,7 @@ def study(
     json: options.Json = False,
 ) -> None:
     """Run a study file, and write its report. Options override the file."""
-    from wekabridge.report.scores import to_json
+    from wekabridge.report.strict_json import to_json
     from wekabridge.report.study import show_study, study_document
     from wekabridge.workflows.studies.running import run_study
 

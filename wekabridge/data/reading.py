@@ -1,8 +1,5 @@
 """`read_data`: any supported file or frame as a `Dataset`."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
@@ -15,6 +12,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import format_of
 from wekabridge.data.grades import graded
 from wekabridge.errors import DataError, UsageError, suggestion
+from wekabridge.files import located, path_of
 
 MAX_CLASS_CODES = 50
 
@@ -40,19 +38,6 @@ def read_data(source: Any, **choices: Any) -> Dataset:
         if chosen.sheet is not None and kind.name != "xlsx":
             raise DataError("has no sheets. Leave out --sheet.")
         return _shaped(kind.read(source, chosen), chosen)
-
-
-@contextmanager
-def located(source: Any) -> Iterator[None]:
-    """Name the file in a `DataError` of the block, if the source is one."""
-    try:
-        yield
-    except DataError as error:
-        raise error.at(path_of(source)) from None
-
-
-def path_of(source: Any) -> str | None:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
 def _shaped(data: Dataset, chosen: Choices) -> Dataset:

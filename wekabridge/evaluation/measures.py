@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Literal
 
 import numpy as np
 
@@ -63,6 +64,9 @@ class Measure:
     direction: int
     """1 if higher is better, -1 if lower is better, 0 for a plain count."""
     function: Callable[[Evidence], float]
+    style: Literal["count", "percent", "summary", "table"] = "table"
+    """How WEKA prints it: with no trailing zeros, times 100, with four decimals, or with the class table's three."""
+    needs_costs: bool = False
 
     def __call__(self, source: Predictions | Confusion, cost: np.ndarray | None = None) -> float:
         return float(self.function(Evidence.of(source, cost)))
@@ -87,15 +91,15 @@ def _costed(function: Callable[[Confusion, np.ndarray], float], evidence: Eviden
 MEASURES = {
     measure.name: measure
     for measure in (
-        Measure("total", "Total", 0, lambda e: e.confusion.total),
-        Measure("correct", "Correct", 1, lambda e: e.confusion.correct),
-        Measure("unclassified", "Unclassified", -1, lambda e: e.confusion.unclassified),
-        Measure("accuracy", "Accuracy", 1, lambda e: accuracy(e.confusion)),
-        Measure("kappa", "Kappa", 1, lambda e: kappa(e.confusion)),
-        Measure("mae", "MAE", -1, lambda e: e.mean_error(1)),
-        Measure("rmse", "RMSE", -1, lambda e: math.sqrt(e.mean_error(2))),
-        Measure("rae", "RAE %", -1, partial(_relative_error, 1)),
-        Measure("rrse", "RRSE %", -1, partial(_relative_error, 2)),
+        Measure("total", "Total", 0, lambda e: e.confusion.total, "count"),
+        Measure("correct", "Correct", 1, lambda e: e.confusion.correct, "count"),
+        Measure("unclassified", "Unclassified", -1, lambda e: e.confusion.unclassified, "count"),
+        Measure("accuracy", "Accuracy", 1, lambda e: accuracy(e.confusion), "percent"),
+        Measure("kappa", "Kappa", 1, lambda e: kappa(e.confusion), "summary"),
+        Measure("mae", "MAE", -1, lambda e: e.mean_error(1), "summary"),
+        Measure("rmse", "RMSE", -1, lambda e: math.sqrt(e.mean_error(2)), "summary"),
+        Measure("rae", "RAE %", -1, partial(_relative_error, 1), "summary"),
+        Measure("rrse", "RRSE %", -1, partial(_relative_error, 2), "summary"),
         Measure("sensitivity", "Sensitivity", 1, partial(_weighted, "sensitivity")),
         Measure("specificity", "Specificity", 1, partial(_weighted, "specificity")),
         Measure("precision", "Precision", 1, partial(_weighted, "precision")),
@@ -109,13 +113,11 @@ MEASURES = {
         Measure("auc_hand_till", "Hand-Till AUC", 1, partial(_macro, "auc_hand_till")),
         Measure("prc_area", "PRC area", 1, partial(_weighted, "prc_area")),
         Measure("weka_prc_area", "WEKA's PRC area", 1, partial(_weighted, "weka_prc_area")),
-        Measure("mcm", "MCM", -1, partial(_costed, costs.mcm)),
-        Measure("average_cost", "Average cost", -1, partial(_costed, costs.average_cost)),
-        Measure("total_cost", "Total cost", -1, partial(_costed, costs.total_cost)),
+        Measure("mcm", "MCM", -1, partial(_costed, costs.mcm), "summary", needs_costs=True),
+        Measure("average_cost", "Average cost", -1, partial(_costed, costs.average_cost), "summary", needs_costs=True),
+        Measure("total_cost", "Total cost", -1, partial(_costed, costs.total_cost), "count", needs_costs=True),
     )
 }
-
-COST_MEASURES = ("mcm", "average_cost", "total_cost")
 
 
 def find_measure(name: str) -> Measure:
@@ -128,6 +130,6 @@ def find_measure(name: str) -> Measure:
 
 def usable_measure(name: str, *, has_costs: bool) -> Measure:
     measure = find_measure(name)
-    if measure.name in COST_MEASURES and not has_costs:
+    if measure.needs_costs and not has_costs:
         raise UsageError(f"The measure {measure.name} needs costs. Give --cost or --ranks.")
     return measure

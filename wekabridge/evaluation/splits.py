@@ -116,7 +116,7 @@ class Resampling:
 def cross_validation(classes: np.ndarray, folds: int, seed: int) -> Iterator[Rows]:
     """Yield the training and test rows of each fold, as WEKA's stratified cross-validation makes them."""
     if len(classes) < folds:
-        raise DataError(f"{len(classes)} rows are too few for {folds} folds. Use at most --folds {len(classes)}.")
+        raise DataError(f"{len(classes)} rows are too few for {folds} folds. Set --folds to {len(classes)} or fewer.")
     random = JavaRandom(seed)
     order = stratified(random.shuffled(np.arange(len(classes))), classes, folds)
     for train, test in consecutive_folds(order, folds):

@@ -1,4 +1,4 @@
-"""Which Java runs WEKA, with which flags, and the one worker that all calls share."""
+"""Which Java runs WEKA, and the one worker that all calls share."""
 
 import os
 import shutil
@@ -12,20 +12,8 @@ from typing import Any
 
 from wekabridge.errors import SetupError
 from wekabridge.files import cache_folder
+from wekabridge.jvm.flags import java_flags, users_flags
 from wekabridge.jvm.process import Died, Worker
-
-_FLAGS = [
-    # Results must not depend on the user's language, time zone or installed WEKA packages.
-    "-Duser.language=en -Duser.country=US -Duser.timezone=UTC -Dfile.encoding=UTF-8",
-    # WEKA's switch for taking class names as they are. Otherwise every nested option scans all jars.
-    "-Dweka.test.maventest=true",
-    # The loops in java/loops.py would otherwise generate a class for every fold.
-    "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1",
-    "-XX:+UseParallelGC -XX:-UsePerfData -Xss64m",
-    # Left to grow, the young generation keeps touching fresh memory, which is slow and looks like a leak.
-    f"-Xmn{32 * min(max(os.cpu_count() or 2, 2), 16)}m",
-    "-XX:+UseTransparentHugePages" if sys.platform == "linux" else "",
-]
 
 
 def java_home() -> Path:
@@ -48,8 +36,8 @@ def java_environment(*flags: str) -> dict[str, str]:
     is_utf8 = sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8"
     return ({"LC_ALL": "C.UTF-8"} if is_utf8 else {}) | {
         "JAVA_HOME": str(java_program().parents[1]),
-        # The wrapper takes no JVM flags, but the JVM reads this variable. Later flags win.
-        "JAVA_TOOL_OPTIONS": " ".join([*_FLAGS, *flags, os.environ.get("WEKABRIDGE_JAVA_OPTIONS", "")]),
+        # The wrapper takes no JVM flags, but the JVM reads this variable.
+        "JAVA_TOOL_OPTIONS": java_flags(*flags),
         "WEKA_HOME": str(cache_folder() / "weka-home"),
         "OPENBLAS_NUM_THREADS": "1",
     }
@@ -100,9 +88,9 @@ _quick = _QuickStart()
 worker = Worker(lambda: java_environment(*_quick.flags()), JAVA_SETUP)
 
 
-def start_early(*, quick: bool) -> None:
+def start_early() -> None:
     """Let the JVM start while this process still loads its libraries. Any fault shows on the first call."""
-    if quick and not os.environ.get("WEKABRIDGE_JAVA_OPTIONS"):
+    if not users_flags():
         _quick.seconds_left = _quick.ALLOWANCE_SECONDS
     with suppress(SetupError):
         worker.start()

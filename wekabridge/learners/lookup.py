@@ -1,7 +1,7 @@
 """From a name such as `weka:J48 -C 0.1` to a `Learner`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from wekabridge.data.dataset import Dataset
@@ -17,8 +17,33 @@ from wekabridge.learners.weka import WekaLearner, prepared_id3
 TREES = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree")
 
 
+def _equivalent(text: str, release: Release) -> Learner:
+    from wekabridge.learners.equivalents import EQUIVALENTS
+
+    name = _known(text, list(EQUIVALENTS), "scikit-learn equivalent")
+    return EstimatorLearner(f"sklearn:{name}", EQUIVALENTS[name])
+
+
+def _native(text: str, release: Release) -> Learner:
+    from wekabridge.trees.classifiers import NATIVE
+
+    name, _, options = text.partition(" ")
+    name = _known(name, TREES, "native tree")
+    return NativeLearner(f"native:{name} {options}".strip(), NATIVE[name](options))
+
+
+FAMILIES: dict[str, Callable[[str, Release], Learner]] = {
+    "weka": lambda text, release: WekaLearner(f"weka:{text}", text, release),
+    "sklearn": _equivalent,
+    "native": _native,
+    "py": lambda text, release: import_learner(f"py:{text}"),
+    "file": lambda text, release: ListedLearner(text),
+}
+"""By the prefix of a name: the function that makes a learner of the text after it."""
+
+
 def find_learner(choice: Any, release: Release) -> Learner:
-    """Return the learner for a name, an estimator, or a (name, estimator) pair."""
+    """Return the learner for a name, a listing's path, an estimator, or a (name, estimator) pair."""
     if isinstance(choice, Learner):
         return choice
     if isinstance(choice, tuple):
@@ -27,28 +52,17 @@ def find_learner(choice: Any, release: Release) -> Learner:
         return ListedLearner(os.fspath(choice))
     if not isinstance(choice, str):
         return UserLearner(f"py:{getattr(choice, '__name__', type(choice).__name__)}", choice)
-    family, _, rest = (part.strip() for part in choice.partition(":"))
-    name = f"{family.lower()}:{rest}"
-    if family.lower() == "weka":
-        return WekaLearner(name, rest, release)
-    if family.lower() == "sklearn":
-        from wekabridge.learners.equivalents import EQUIVALENTS
+    if family := family_of(choice):
+        return FAMILIES[family](choice.partition(":")[2].strip(), release)
+    if os.path.isfile(choice):
+        return ListedLearner(choice)
+    prefixes = listed(f"{family}:" for family in FAMILIES)
+    raise UsageError(f"{shown(choice)} is no file, and needs a prefix, as in weka:J48. The prefixes are {prefixes}.")
 
-        tree = _known(rest, list(EQUIVALENTS), "scikit-learn equivalent")
-        return EstimatorLearner(f"sklearn:{tree}", EQUIVALENTS[tree])
-    if family.lower() == "native":
-        from wekabridge.trees.classifiers import NATIVE
 
-        tree, _, options = rest.partition(" ")
-        tree = _known(tree, TREES, "native tree")
-        return NativeLearner(f"native:{tree} {options}".strip(), NATIVE[tree](options))
-    if family.lower() == "py":
-        return import_learner(name)
-    if family.lower() == "file" or os.path.isfile(choice):
-        return ListedLearner(rest if family.lower() == "file" else choice)
-    raise UsageError(
-        f"{shown(choice)} is no file, and needs a prefix: weka:, sklearn:, native: or py:, as in weka:J48."
-    )
+def family_of(name: str) -> str | None:
+    prefix, colon, _ = name.partition(":")
+    return prefix.strip().lower() if colon and prefix.strip().lower() in FAMILIES else None
 
 
 def _known(name: str, names: Sequence[str], kind: str) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from wekabridge.report.scores import scores_document, show_classes, title_of
-from wekabridge.report.terminal import figure, percent, say, show_table
+from wekabridge.report.figures import figure, percent, title_of
+from wekabridge.report.scores import scores_document, show_classes
+from wekabridge.report.terminal import say, show_table
 from wekabridge.rounding import fixed
 from wekabridge.workflows.results import RANKED, Comparison, Result
 
@@ -36,7 +37,7 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
             }
             for result in comparison.results
         ],
-        "remarks": comparison.remarks,
+        "remarks": [remark.text for remark in comparison.remarks],
     }
 
 
@@ -82,7 +83,7 @@ def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
         shares = (f"{name} {percent(share)}" for name, share in comparison.agreement["agreement"].items())
         say(f"Rows with WEKA's label: {', '.join(shares)}.")
     for remark in comparison.remarks:
-        say(remark)
+        say(remark.text)
     if details:
         for result, scores in comparison.scored():
             say(f"\n{result.name}", style="bold")

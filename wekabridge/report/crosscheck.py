@@ -7,9 +7,9 @@ from typing import Any
 from wekabridge.data.columns import column_texts
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.report.comparison import comparison_document, heading
-from wekabridge.report.scores import title_of
+from wekabridge.report.figures import figure, percent, title_of
 from wekabridge.report.sentences import p_text
-from wekabridge.report.terminal import figure, percent, say, show_table
+from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.crosschecking.crosscheck import Crosscheck
 
 _ROWS, _ATTRIBUTES = 5, 5

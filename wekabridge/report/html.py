@@ -12,11 +12,10 @@ from wekabridge.evaluation.confusion import ratio
 from wekabridge.files import FilePath, write_text
 from wekabridge.report import plots, sentences
 from wekabridge.report.comparison import heading
-from wekabridge.report.scores import title_of
+from wekabridge.report.figures import figure, percent, title_of
 from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
-from wekabridge.report.terminal import figure, percent
 from wekabridge.rounding import trimmed
-from wekabridge.workflows.findings import findings
+from wekabridge.workflows.findings import Finding
 from wekabridge.workflows.results import RANKED, Comparison, Result
 from wekabridge.workflows.store import open_store
 from wekabridge.workflows.studies.study import DETAILED, Study
@@ -70,17 +69,17 @@ def _page(study: Study, command: str | None) -> str:
     ]
     return environment.get_template("report.html").render(
         study=study,
-        sections=[_section(comparison, position < DETAILED) for position, comparison in enumerate(study.comparisons)],
+        sections=[_section(c, study.findings[c], position < DETAILED) for position, c in enumerate(study.comparisons)],
         across=across,
         failures=[(c.name, result) for c in study.comparisons for result in c.results if result.error],
-        leaks=any(c.leaks for c in study.comparisons) or any("leaking" in (r.selection or "") for r in results),
+        leaks=any(c.leaks for c in study.comparisons) or any(result.leaks for result in results),
         command=command,
         versions={name: ", ".join(found) for name, found in versions.items()},
     )
 
 
-def _section(comparison: Comparison, is_detailed: bool) -> dict[str, Any]:
-    table, found = ranking_table(comparison), findings(comparison)
+def _section(comparison: Comparison, found: list[Finding], is_detailed: bool) -> dict[str, Any]:
+    table = ranking_table(comparison)
     section = {
         "comparison": comparison,
         "heading": heading(comparison),
@@ -95,7 +94,7 @@ def _section(comparison: Comparison, is_detailed: bool) -> dict[str, Any]:
             }
             for f in found
         ],
-        "remarks": [remark for remark in comparison.remarks if not remark.startswith("The measures name")],
+        "remarks": [remark.text for remark in comparison.remarks if remark.kind != "winners"],
         "notes": list(
             dict.fromkeys(f"{result.learner}: {result.note}." for result in comparison.results if result.note)
         ),

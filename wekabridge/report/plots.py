@@ -16,7 +16,7 @@ from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D
 
 from wekabridge.evaluation.curves import ranking
-from wekabridge.report.scores import title_of
+from wekabridge.report.figures import title_of
 from wekabridge.report.terminal import plain
 from wekabridge.rounding import fixed
 from wekabridge.workflows.results import Comparison, Result

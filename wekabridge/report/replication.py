@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from wekabridge.report.figures import figure
 from wekabridge.report.saved import run_heading
-from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.replication.replicate import Replication
 
 _MAX_ROWS = 16

@@ -4,8 +4,8 @@ from typing import Any
 
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.report.comparison import comparison_document
-from wekabridge.report.scores import title_of
-from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.report.figures import figure, title_of
+from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.results import Comparison
 from wekabridge.workflows.rules import Extraction
 

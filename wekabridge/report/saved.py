@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from wekabridge.output.run import Run
-from wekabridge.report.scores import scores_document, show_classes, title_of
-from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.report.figures import figure, title_of
+from wekabridge.report.scores import scores_document, show_classes
+from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.read import SavedResult, analysis_of
 
 _SHOWN = "total correct unclassified accuracy kappa mae rmse auc weka_auc mcm average_cost total_cost"

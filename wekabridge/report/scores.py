@@ -1,32 +1,14 @@
 """One run's scores, for the terminal and as JSON."""
 
-import json
-import math
 from typing import Any
-
-import numpy as np
 
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.scores import Scores
-from wekabridge.report.terminal import figure, say, show_table
+from wekabridge.report.figures import figure, title_of
+from wekabridge.report.terminal import say, show_table
 from wekabridge.rounding import trimmed
 
 _PER_CLASS = ("sensitivity", "specificity", "precision", "f_measure", "mcc", "auc", "prc_area")
-
-
-def to_json(document: Any) -> str:
-    """Strict JSON, with null for what is undefined."""
-    return json.dumps(_jsonable(document), indent=2, allow_nan=False)
-
-
-def _jsonable(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _jsonable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_jsonable(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def scores_document(scores: Scores | None) -> dict[str, Any]:
@@ -39,10 +21,6 @@ def scores_document(scores: Scores | None) -> dict[str, Any]:
         "fold_mean": {name: scores.fold_mean(name) for name in scores.by_fold} or None,
         "fold_std": {name: scores.fold_std(name) for name in scores.by_fold} or None,
     }
-
-
-def title_of(measure: str) -> str:
-    return MEASURES[measure].title + (" %" if measure == "accuracy" else "")
 
 
 def show_classes(scores: Scores, weka_version: str | None = None) -> None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wekabridge.errors import listed
-from wekabridge.report.terminal import figure
+from wekabridge.report.figures import figure
 from wekabridge.rounding import fixed
 from wekabridge.workflows.findings import Finding
 from wekabridge.workflows.results import RANKED, Comparison

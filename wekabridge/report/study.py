@@ -1,4 +1,4 @@
-"""A `Study` or an `Analysis`, for the terminal and as JSON."""
+"""A `Study`, for the terminal and as JSON."""
 
 from dataclasses import asdict
 from typing import Any
@@ -8,7 +8,7 @@ from wekabridge.report.comparison import comparison_document, heading
 from wekabridge.report.sentences import headline, lead_text, value_text
 from wekabridge.report.tables import ranking_table
 from wekabridge.report.terminal import say, show_table
-from wekabridge.workflows.findings import findings
+from wekabridge.workflows.findings import Finding
 from wekabridge.workflows.results import RANKED, Comparison
 from wekabridge.workflows.studies.study import Study
 
@@ -17,8 +17,8 @@ def study_document(study: Study) -> dict[str, Any]:
     return {
         "title": study.title,
         "comparisons": [
-            {"data": done.name, **comparison_document(done), "findings": [asdict(found) for found in findings(done)]}
-            for done in study.comparisons
+            {"data": done.name, **comparison_document(done), "findings": list(map(asdict, found))}
+            for done, found in study.findings.items()
         ],
         "statistics": [analysis_document(analysis) for analysis in study.analyses],
     }
@@ -27,22 +27,22 @@ def study_document(study: Study) -> dict[str, Any]:
 def show_study(study: Study) -> None:
     say(study.title, style="bold")
     if len({comparison.name for comparison in study.comparisons}) == 1:
-        for comparison in study.comparisons:
-            _show_ranking(comparison)
+        for comparison, found in study.findings.items():
+            _show_ranking(comparison, found)
     else:
         for analysis in study.analyses:
             say()
             show_analysis(analysis)
     for comparison in study.comparisons:
         for remark in comparison.remarks:
-            if "flatters" in remark or remark.startswith("No test row"):
-                say(f"{comparison.name}: {remark}")
+            if remark.kind == "caveat":
+                say(f"{comparison.name}: {remark.text}")
         for result in comparison.results:
             if result.error:
                 say(f"{result.name} failed on {comparison.name}: {result.error}")
 
 
-def _show_ranking(comparison: Comparison) -> None:
+def _show_ranking(comparison: Comparison, found: list[Finding]) -> None:
     say(f"\n{comparison.name}: {heading(comparison)}\n", style="bold")
     table = ranking_table(comparison)
     count = 1 + 2 * len(comparison.rankings.columns)
@@ -51,5 +51,5 @@ def _show_ranking(comparison: Comparison) -> None:
         [row[:count] for row in table.rows],
     )
     say(f"\n{headline(comparison)}")
-    for finding in findings(comparison):
+    for finding in found:
         say(f"By {RANKED[finding.measure]}: {value_text(finding)}. {lead_text(finding)}")

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from wekabridge.data.spreadsheet import inert_csv
-from wekabridge.report.scores import title_of
-from wekabridge.report.terminal import figure
+from wekabridge.report.figures import figure, title_of
 from wekabridge.rounding import fixed
 from wekabridge.workflows.results import RANKED, Comparison, Result
 from wekabridge.workflows.studies.analysis import Analysis

@@ -1,6 +1,5 @@
 """What all terminal output shares. Users' text is never read as markup or as control codes."""
 
-import math
 import re
 import shutil
 import textwrap
@@ -10,11 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from wekabridge.rounding import fixed, rule_of, trimmed
-
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SUMMARY = ("total", "correct", "unclassified", "total_cost")
-_FOUR_DECIMALS = ("kappa", "mae", "rmse", "rae", "rrse", "mcm", "average_cost")
 
 
 def plain(text: object) -> str:
@@ -48,21 +43,3 @@ def show_table(titles: Sequence[str], rows: Iterable[Sequence[object]], *, text_
     screen = console()
     screen.width = max(screen.width, needed)
     screen.print(table)
-
-
-def figure(measure: str, value: float, weka_version: str | None = None) -> str:
-    """Print a measure with the digits and the rounding that WEKA gives it."""
-    if math.isnan(value):
-        return "?"
-    if measure in _SUMMARY:
-        return trimmed(value, 4, rule_of(weka_version))
-    if measure == "accuracy":
-        return fixed(100 * value, 4, rule_of(weka_version))
-    if measure in _FOUR_DECIMALS:
-        return fixed(value, 4, rule_of(weka_version))
-    return fixed(value, 3, rule_of(weka_version, class_table=True))
-
-
-def percent(share: float) -> str:
-    """One decimal, and never 100.0% for less than all."""
-    return "?" if math.isnan(share) else f"{min(100 * share, 100 if share == 1 else 99.9):.1f}%"

@@ -12,12 +12,12 @@ from wekabridge.errors import LearnerError, WekabridgeError
 from wekabridge.evaluation.bootstrap import cost_intervals
 from wekabridge.evaluation.ordinal import volume_under_surface
 from wekabridge.evaluation.scores import score
-from wekabridge.learners.base import Job, Learner
+from wekabridge.learners.base import Learner
 from wekabridge.learners.selection import Selection
 from wekabridge.workflows.doctor import library_versions
+from wekabridge.workflows.predicting import Limits, Outcome, Progress, attempt, part_of, predict, silent
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison, Result
-from wekabridge.workflows.runner import Limits, Outcome, Progress, attempt, part_of, predict, silent
 from wekabridge.workflows.store import Cell, Store
 
 Work = Callable[[], Callable[[], Result]]
@@ -63,7 +63,7 @@ def select(problem: Problem, selection: Selection, limits: Limits, progress: Pro
     """The columns for each split, or the reason why there are none."""
     progress(f"selecting by {selection.name}", 0)
     try:
-        return selection.columns(Job(problem.data, problem.splits, None, limits.threads, limits.timeout))
+        return selection.columns(limits.job(problem))
     except WekabridgeError as error:
         return f"The selection failed. {error}"
 
@@ -139,12 +139,21 @@ class Runner:
         store = self.store
         if store and cell and is_new:
             store.save(cell, outcome)
-        made, name = outcome.predictions, selection.name if selection else None
+        made = outcome.predictions
         result = Result(
-            learner.name, None, made, outcome.error, learner.note, learner.weka_version, outcome.seconds, name
+            learner.name,
+            None,
+            made,
+            outcome.error,
+            learner.note,
+            learner.weka_version,
+            outcome.seconds,
+            selection.name if selection else None,
+            stem=cell.stem if cell else None,
+            leaks=bool(selection and selection.on_all_rows),
         )
         if made is None:
-            return replace(result, stem=cell.stem if cell else None)
+            return result
         return replace(
             result,
             scores=score(made, problem.cost),
@@ -152,7 +161,6 @@ class Runner:
             intervals={} if problem.cost is None else cost_intervals(made, problem.cost),
             volume=None if problem.ranks is None else volume_under_surface(made, problem.ranks),
             versions=outcome.versions,
-            stem=cell.stem if cell else None,
         )
 
     def _computed(self, problem: Problem, learner: Learner, columns: _Columns, progress: Progress) -> Outcome:

@@ -11,9 +11,9 @@ from wekabridge.learners.lookup import default_line_up, find_learner
 from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.filtering import filter_schemes
+from wekabridge.workflows.predicting import Limits, Progress, check_learners, silent
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison
-from wekabridge.workflows.runner import Limits, Progress, check_learners, silent
 from wekabridge.workflows.store import open_store
 from wekabridge.workflows.studies.study import finished
 

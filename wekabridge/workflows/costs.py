@@ -18,13 +18,13 @@ class Costs:
     cost: Any = None
     """A file, a labelled frame, or an array in declared label order. True classes are in rows."""
     ranks: Mapping[str, float] | str | None = None
-    scale: float = DEFAULT_SCALE
-    factor: float = DEFAULT_FACTOR
+    cost_scale: float = DEFAULT_SCALE
+    cost_factor: float = DEFAULT_FACTOR
 
     def __post_init__(self) -> None:
         if self.cost is not None and self.ranks is not None:
             raise UsageError("Give either --cost or --ranks, not both.")
-        if self.ranks is None and (self.scale, self.factor) != (DEFAULT_SCALE, DEFAULT_FACTOR):
+        if self.ranks is None and (self.cost_scale, self.cost_factor) != (DEFAULT_SCALE, DEFAULT_FACTOR):
             raise UsageError("--cost-scale and --cost-factor shape the matrix of --ranks. Add --ranks, or drop them.")
 
     def class_ranks(self, labels: Sequence[str]) -> np.ndarray | None:
@@ -37,7 +37,7 @@ class Costs:
 
     def matrix(self, labels: Sequence[str]) -> np.ndarray | None:
         if (ranks := self.class_ranks(labels)) is not None:
-            return cost_from_ranks(ranks.tolist(), self.scale, self.factor)
+            return cost_from_ranks(ranks.tolist(), self.cost_scale, self.cost_factor)
         if self.cost is None:
             return None
         if isinstance(self.cost, str | os.PathLike):

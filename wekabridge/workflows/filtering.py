@@ -14,6 +14,11 @@ def filter_schemes(filters: Sequence[str] | str, release: Release) -> list[Schem
     return [release.scheme(text, "weka.filters") for text in ([filters] if isinstance(filters, str) else filters)]
 
 
+def unfiltered_name(relation: str) -> str:
+    """A relation's name without the filters that WEKA has appended to it."""
+    return relation.partition("-weka.")[0]
+
+
 def do_leak(filters: Sequence[Scheme]) -> bool:
     """Whether they use the classes of rows that will be tested on, or copy a row to both sides of a split."""
     return any(re.search(r"filters\.supervised\.|\.Resample\b", " ".join([s.class_name, *s.options])) for s in filters)

@@ -9,9 +9,8 @@ import pandas as pd
 from wekabridge.data.columns import column_texts, label_text
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.reading import located
 from wekabridge.errors import UsageError
-from wekabridge.files import JAVA_OBJECT, FilePath, read_bytes
+from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes
 from wekabridge.jvm import runtime
 from wekabridge.learners.base import Learner
 from wekabridge.learners.equivalents.encoding import Indicators
@@ -19,13 +18,13 @@ from wekabridge.learners.equivalents.pruning import PrunedTree
 from wekabridge.learners.estimator import EstimatorLearner, fit
 from wekabridge.learners.native import NativeLearner
 from wekabridge.learners.plugin import WekaClassifier, tree_in
+from wekabridge.learners.stages import stages, taken_apart
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.options import join_options
 from wekabridge.output.printed_tree import has_printed_tree, printed_tree
 from wekabridge.output.reader import read_runs
 from wekabridge.trees.from_sklearn import from_sklearn
 from wekabridge.trees.tree import Tree
-from wekabridge.workflows.crosschecking.stages import stages, taken_apart
 from wekabridge.workflows.filtering import filter_schemes, filtered
 
 

@@ -12,9 +12,10 @@ import pandas as pd
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.joining import with_test_rows
-from wekabridge.data.reading import located, read_data, read_test_set
+from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.splits import Resampling, Splits
+from wekabridge.files import located
 from wekabridge.jvm.release import Scheme
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.filtering import do_leak, filtered
@@ -72,6 +73,11 @@ class Problem:
     @property
     def train_rows(self) -> int:
         return len(self.data) - self.test_rows
+
+    @property
+    def train(self) -> Dataset:
+        """The data without a supplied test set."""
+        return self.data.take(slice(self.train_rows))
 
     @cached_property
     def sha256(self) -> str:

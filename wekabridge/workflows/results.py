@@ -1,9 +1,10 @@
 """`Result` and `Comparison`: scored learners on one data set, as plain values and as frames."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.evaluation.scores import Scores, dense_ranks
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.learners.lookup import counterpart
+from wekabridge.workflows.filtering import unfiltered_name
 from wekabridge.workflows.prediction_table import prediction_frame
 from wekabridge.workflows.problem import Problem
 
@@ -41,6 +43,8 @@ class Result:
     versions: dict[str, str | None] = field(default_factory=dict, repr=False)
     stem: str | None = None
     """The name of its files in a results folder."""
+    leaks: bool = False
+    """Whether its attributes were selected with the test rows in view."""
 
     @property
     def name(self) -> str:
@@ -54,6 +58,13 @@ class Result:
 
     def value(self, measure: str) -> float:
         return self.scores.pooled[measure] if self.scores else math.nan
+
+
+@dataclass(frozen=True)
+class Remark:
+    kind: Literal["caveat", "winners", "detail"]
+    """A caveat holds for every figure of the comparison."""
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +97,7 @@ class Comparison:
     def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
         data, trained = problem.data, sum(len(split.train) for split in problem.splits)
         facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
-        name = problem.name or data.relation.partition("-weka.")[0][:60]
+        name = problem.name or unfiltered_name(data.relation)[:60]
         return cls(*facts, weka_version, tuple(results), problem.leaks, name, problem.sha256, trained)
 
     @property
@@ -146,7 +157,7 @@ class Comparison:
     @cached_property
     def rankings(self) -> pd.DataFrame:
         """Dense ranks by accuracy, by AUC and, if there are costs, by MCM."""
-        names = [name for name in RANKED if name != "mcm" or self.cost_matrix is not None]
+        names = [name for name in RANKED if not MEASURES[name].needs_costs or self.cost_matrix is not None]
         ranks = {name: dense_ranks([r.value(name) for r in self.results], MEASURES[name].direction) for name in names}
         return self._by_learner(ranks).astype("Int64")
 
@@ -162,30 +173,32 @@ class Comparison:
         best = {str(name): list(ranks.index[(ranks == 1).fillna(False)]) for name, ranks in self.rankings.items()}
         return {name: learners for name, learners in best.items() if learners}
 
-    @property
-    def remarks(self) -> list[str]:
-        """What a reader could overlook in the figures."""
-        remarks, winners = [], self.winners()
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        """What a reader could overlook in the figures, the gravest first."""
+        caveats = {
+            "A filter saw the test rows' classes, or copied rows. That leak flatters every learner.": self.leaks,
+            "No test row has a known class, so there are predictions (see --out) but no scores.": any(
+                result.value("total") == 0 for result in self.results
+            ),
+            "These learners were tested on their own training rows, which flatters them.": (
+                self.resampling.method == "train"
+            ),
+        }
+        remarks, winners = [Remark("caveat", text) for text, holds in caveats.items() if holds], self.winners()
         if winners and not set.intersection(*map(set, winners.values())):
             best = "; ".join(f"{listed(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
-            remarks.append(f"The measures name different winners: {best}.")
-        missed = {
-            result.name: never_predicted(scores.confusion) for result, scores in self.scored() if scores.confusion
-        }
+            remarks.append(Remark("winners", f"The measures name different winners: {best}."))
+        return remarks + [Remark("detail", text) for text in self._details()]
+
+    def _details(self) -> Iterator[str]:
+        if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
+            yield "AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc."
+        missed = {r.name: never_predicted(scores.confusion) for r, scores in self.scored() if scores.confusion}
         together: dict[str, list[str]] = {}
         for label in self.labels:
-            together.setdefault(listed((name for name, labels in missed.items() if label in labels), 10), []).append(
-                label
-            )
+            if learners := listed((name for name, labels in missed.items() if label in labels), 10):
+                together.setdefault(learners, []).append(label)
         for learners, labels in together.items():
             classes = f"class {shown(labels[0])} is" if len(labels) == 1 else f"classes {listed(labels, 5)} are"
-            remarks += [f"The {classes} never predicted by {learners}."] if learners else []
-        if any(abs(result.value("auc") - result.value("weka_auc")) > 1e-12 for result in self.results):
-            remarks.append("AUC leaves out rows of unknown class. WEKA counts them as negatives: that is weka_auc.")
-        if self.leaks:
-            remarks.append("A filter saw the test rows' classes, or copied rows. That leak flatters every learner.")
-        if any(result.value("total") == 0 for result in self.results):
-            remarks.append("No test row has a known class, so there are predictions (see --out) but no scores.")
-        if self.resampling.method == "train":
-            remarks.append("These learners were tested on their own training rows, which flatters them.")
-        return remarks
+            yield f"The {classes} never predicted by {learners}."

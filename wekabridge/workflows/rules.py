@@ -22,9 +22,9 @@ from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.fitted_trees import fitted_tree, read_tree
+from wekabridge.workflows.predicting import Limits, Progress, check_learners, silent
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison
-from wekabridge.workflows.runner import Limits, Progress, check_learners, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ def best_of(comparison: Comparison, measure: str) -> int:
 
 
 def grown_rules(problem: Problem, learner: Learner, simplify: bool = False, timeout: float | None = None) -> RuleSet:
-    data = problem.data.take(slice(problem.train_rows))
+    data = problem.train
     fitted = fitted_tree(learner, data, data.take(slice(1)), timeout)
     rules = rules_of(fitted.tree)
     if simplify:

@@ -17,8 +17,8 @@ from wekabridge.data.spreadsheet import inert_csv
 from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.files import FilePath, atomic, write_text
+from wekabridge.workflows.predicting import Outcome
 from wekabridge.workflows.prediction_table import from_prediction_frame, prediction_frame
-from wekabridge.workflows.runner import Outcome
 
 FORMAT = {"format": "wekabridge-results", "version": 1}
 _OWN_NAMES = ("scores.csv", "scores.json", "report.html", "tables", "cells")

@@ -1,6 +1,5 @@
 """`read_arff`."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.cores import core_count
 from wekabridge.data.arff.fast import FastReader
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.rows import Block, RowReader
@@ -16,7 +16,7 @@ from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, read_utf8
+from wekabridge.files import FilePath, located, read_utf8
 
 _BLOCK_BYTES = 2**20
 
@@ -35,11 +35,9 @@ def read_arff(
     like_weka
         Drop or shift values where WEKA does so silently, instead of raising `DataError`.
     """
-    try:
+    with located(path):
         data = read(path, Choices(encoding=encoding, like_weka=like_weka))
         return data if class_name is None else data.with_class(class_name)
-    except DataError as error:
-        raise error.at(path) from None
 
 
 def read(path: FilePath, choices: Choices) -> Dataset:
@@ -81,7 +79,7 @@ def _blocks(content: bytes, spans: list[tuple[int, int]], reader: RowReader) -> 
     fast = FastReader(reader)
     # A bag is read once for each cell, not once for each distinct text.
     plain = all(attribute.kind != "relational" for attribute in reader.attributes)
-    threads = min(os.cpu_count() or 1, 8)
+    threads = min(core_count(), 8)
     with ThreadPoolExecutor(threads) as pool:
         ahead: deque[Future[Any]] = deque()
         for position, (start, end) in enumerate(spans):

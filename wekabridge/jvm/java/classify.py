@@ -12,7 +12,7 @@ from wekabridge.errors import UsageError
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.instances import row_getter, subset, to_instances
-from wekabridge.jvm.java.machine import Weka, tidy_up, using
+from wekabridge.jvm.java.machine import Weka, using
 from wekabridge.jvm.release import Scheme
 
 # Threads are kept, because the JVM never forgets one that has called it.
@@ -58,7 +58,6 @@ def on_each_split(
     columns: Sequence[list[int]] | None,
     jobs: int,
 ) -> Iterator[tuple[int, Any]]:
-    tidy_up()
     # Attributes of other kinds hold state that learners and filters change, so each fold then gets its own.
     shareable = columns is None and all(attribute.kind in ("numeric", "nominal") for attribute in data.attributes)
     with using(classpath) as weka:

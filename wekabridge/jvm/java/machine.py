@@ -4,7 +4,6 @@ import logging
 import os
 import re
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,22 +13,23 @@ import jpype
 from jpype import JArray, JClass, JString
 
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError, shown, suggestion
+from wekabridge.jvm.flags import size_in
+from wekabridge.jvm.java import heap
 from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme, find_release
 
 _started_with: list[str] = []
-_tidied = time.monotonic() + 5
-"""A short command never pays for a collection."""
 
 
 def start() -> None:
     from weka.core import jvm
 
+    flags = os.environ["JAVA_TOOL_OPTIONS"]
     # Java runs on Python's threads here, and -Xss alone would not reach them.
-    size, unit = re.findall(r"-xss(\d+)([kmg]?)", os.environ["JAVA_TOOL_OPTIONS"].lower())[-1]
-    threading.stack_size(int(size) * 1024 ** ("", "k", "m", "g").index(unit))
+    threading.stack_size(size_in(flags, "-Xss"))
     _started_with[:] = find_release().classpath()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
+    heap.keep_small(size_in(flags, "-Xmn"))
 
 
 class Weka:
@@ -135,14 +135,6 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
         "IllegalArgumentException",
     )
     return failure(message if message and speaks_for_itself else f"{kind}: {message}")
-
-
-def tidy_up() -> None:
-    """Between jobs, at most once a second. Java would let the garbage of many jobs pile up first."""
-    global _tidied
-    if time.monotonic() - _tidied > 1:
-        JClass("java.lang.System").gc()
-        _tidied = time.monotonic()
 
 
 def java_version() -> str:

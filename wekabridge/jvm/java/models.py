@@ -10,12 +10,11 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
 from wekabridge.jvm.java.classify import distributions
 from wekabridge.jvm.java.instances import from_instances, to_instances
-from wekabridge.jvm.java.machine import Weka, tidy_up, using
+from wekabridge.jvm.java.machine import Weka, using
 from wekabridge.jvm.release import Scheme
 
 
 def fit(scheme: Scheme, data: Encoded) -> bytes:
-    tidy_up()
     with using(scheme.classpath) as weka:
         model, instances = weka.create(scheme), to_instances(weka, data)
         header = weka["weka.core.Instances"](instances.stringFreeStructure(), 0)

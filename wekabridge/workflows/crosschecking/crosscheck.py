@@ -1,56 +1,34 @@
 """`crosscheck`."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekabridge.errors import LearnerError, UsageError
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
-from wekabridge.evaluation.measures import Measure, usable_measure
+from wekabridge.evaluation.measures import usable_measure
 from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.evaluation.scores import score
 from wekabridge.evaluation.significance import PairedTest, mcnemar_test
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath
 from wekabridge.jvm.release import find_release
-from wekabridge.learners.base import Learner
 from wekabridge.learners.listed import ListedLearner
 from wekabridge.learners.lookup import find_learner
 from wekabridge.learners.weka import WekaLearner
-from wekabridge.trees.parting import Parting, first_parting
+from wekabridge.trees.parting import Parting
 from wekabridge.workflows.costs import Costs
-from wekabridge.workflows.crosschecking import wording
-from wekabridge.workflows.crosschecking.experiments import parts_of, unswapped, weka_experiments
-from wekabridge.workflows.crosschecking.scoring import Averaging, on_other_folds, port_splitter
-from wekabridge.workflows.crosschecking.wording import Change
+from wekabridge.workflows.crosschecking.pair import Pair, Step, probability_difference
+from wekabridge.workflows.crosschecking.scoring import Averaging, port_splitter
 from wekabridge.workflows.filtering import filter_schemes
 from wekabridge.workflows.findings import paired_test
-from wekabridge.workflows.fitted_trees import fitted_tree
+from wekabridge.workflows.predicting import Limits, Progress, check_learners, silent
 from wekabridge.workflows.problem import Problem
 from wekabridge.workflows.results import Comparison, Result
-from wekabridge.workflows.runner import Limits, Progress, check_learners, part_of, predict, silent
-
-_SEEDS = 10
-_NOISE = 1e-9
-
-
-@dataclass(frozen=True)
-class Step:
-    """One change on the way from WEKA's result to the port's."""
-
-    kind: str
-    what: str
-    remedy: str
-    value: float
-    """The measure after this change."""
-    gap: float
-    """What this change adds to the measure. The gaps of all steps add up to the whole difference."""
-    rows_changed: int | None
-    """Test rows whose label it changes. None where the folds or the averaging change."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,14 +103,14 @@ def crosscheck(
         raise UsageError(f"The reference is a weka: learner or a listing, not {first.name}. Give the port last.")
     second.name += " (port)" * (second.name == first.name)
     check_learners(problem, [first, second])
-    run = _Run(problem, first, second, chosen, Limits(jobs, timeout), progress)
-    ours, theirs = run.predict(first, 0), run.predict(second, 1)
+    pair = Pair(problem, first, second, chosen, Limits(jobs, timeout), progress)
+    ours, theirs = pair.predict(first, 0), pair.predict(second, 1)
     for learner, made in ((first, ours), (second, theirs)):
         if made.probabilities is None and math.isnan(chosen(made, problem.cost)):
             raise UsageError(
                 f"{learner.name} gives no probabilities, so it has no {chosen.name}. Choose another --measure."
             )
-    steps = run.steps(ours, theirs, splitter, averaging)
+    steps = pair.steps(ours, theirs, splitter, averaging)
     results = [
         Result(x.name, score(p, problem.cost), p, None, x.note, x.weka_version)
         for x, p in ((first, ours), (second, theirs))
@@ -142,98 +120,14 @@ def crosscheck(
         comparison,
         share,
         share >= min_agreement,
-        _probability_difference(ours, theirs),
+        probability_difference(ours, theirs),
         paired_test(comparison, chosen.name, *results) or mcnemar_test(ours, theirs),
         chosen.name,
         steps,
-        run.seed_values() if steps else [],
+        pair.seed_values() if steps else [],
         _disagreements(problem, ours, theirs),
-        run.parting() if share < 1 else None,
+        pair.parting() if share < 1 else None,
     )
-
-
-@dataclass(frozen=True, eq=False)
-class _Run:
-    problem: Problem
-    reference: Learner
-    port: Learner
-    measure: Measure
-    limits: Limits
-    progress: Progress
-
-    def predict(self, learner: Learner, part: int, problem: Problem | None = None) -> Predictions:
-        try:
-            return predict(problem or self.problem, learner, self.limits, part_of(self.progress, part, 5))
-        except LearnerError as error:
-            raise LearnerError(f"{learner.name} failed. {error}") from None
-
-    def _experiments(self, ours: Predictions, theirs: Predictions) -> Iterator[tuple[Change, Predictions]]:
-        if isinstance(self.reference, WekaLearner):
-            yield from weka_experiments(
-                self.problem, self.reference, self.port, ours, self.limits, part_of(self.progress, 2, 5)
-            )
-        last = parts_of(self.port)[1]
-        # A search or a calibration around a pipeline hides its steps.
-        hides_steps = any(hasattr(part, "transform") for part in getattr(last, "get_params", dict)().values())
-        is_input_equal = isinstance(self.reference, WekaLearner) and not hides_steps
-        learner = wording.learner_change(
-            last.name if isinstance(last, Learner) else type(last).__name__, is_input_equal
-        )
-        if swap := unswapped(ours, theirs):
-            yield learner, swap[1]
-        yield swap[0] if swap else learner, theirs
-
-    def steps(self, ours: Predictions, theirs: Predictions, splitter: Any, averaging: Averaging) -> list[Step]:
-        cost, found = self.problem.cost, []
-        before, value = ours, self.measure(ours, cost)
-        tolerance = 0.5 * 10**-self.reference.listing.decimals if isinstance(self.reference, ListedLearner) else 0
-
-        def add(change: Change, after: float, rows: int | None) -> None:
-            nonlocal value
-            found.append(Step(change.kind, change.what, change.remedy, after, after - value, rows))
-            value = after
-
-        def differ(first: Predictions, second: Predictions) -> bool:
-            return agreement(first, second) < 1 or _probability_difference(first, second) > tolerance + _NOISE
-
-        for change, made in self._experiments(ours, theirs) if differ(ours, theirs) else ():
-            if differ(before, made):
-                add(change, self.measure(made, cost), int((before.predicted != made.predicted).sum()))
-                before = made
-        if splitter is not None:
-            other = self.predict(self.port, 3, on_other_folds(self.problem, splitter))
-            if not np.array_equal(other.row, theirs.row) or differ(other, theirs):
-                add(wording.folds_change(splitter), self.measure(other, cost), None)
-            theirs = other
-        for change, form in ((wording.FOLD_MEAN, replace(averaging, macro=False)), (wording.MACRO, averaging)):
-            after = form.value(self.measure, theirs, cost)
-            if form != Averaging() and not math.isclose(after, value, abs_tol=_NOISE) and not math.isnan(after):
-                add(change, after, None)
-        return found
-
-    def parting(self) -> Parting | None:
-        data = self.problem.data.take(slice(self.problem.train_rows))
-        try:
-            pair = [fitted_tree(x, data, data.take(slice(1)), self.limits.timeout) for x in (self.reference, self.port)]
-        except (UsageError, LearnerError):  # one of them is no tree
-            return None
-        if len(pair[0].train.weights) != len(pair[1].train.weights):
-            return None
-        return first_parting(pair[0].tree, pair[1].tree, pair[0].train.dense(), pair[1].train.dense())
-
-    def seed_values(self) -> list[float]:
-        if not (isinstance(self.reference, WekaLearner) and self.problem.resampling.is_random):
-            return []
-        data, resampling = self.problem.data, replace(self.problem.resampling, seed=1, repeats=_SEEDS)
-        problem = replace(self.problem, resampling=resampling, splits=resampling.splits(data.classes, len(data.labels)))
-        made = self.predict(self.reference, 4, problem)
-        return [self.measure(made.take(made.repeat == repeat), problem.cost) for repeat in range(_SEEDS)]
-
-
-def _probability_difference(first: Predictions, second: Predictions) -> float:
-    if first.probabilities is None or second.probabilities is None:
-        return math.nan
-    return float(np.abs(first.probabilities - second.probabilities).max())
 
 
 def _disagreements(problem: Problem, ours: Predictions, theirs: Predictions) -> pd.DataFrame:

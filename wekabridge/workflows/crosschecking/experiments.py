@@ -13,13 +13,13 @@ from wekabridge.evaluation.predictions import Predictions, most_probable
 from wekabridge.evaluation.splits import Split
 from wekabridge.learners.base import Job, Learner
 from wekabridge.learners.estimator import EstimatorLearner
+from wekabridge.learners.stages import stages, taken_apart
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.options import join_options, split_options
 from wekabridge.workflows.crosschecking import wording
-from wekabridge.workflows.crosschecking.stages import stages, taken_apart
 from wekabridge.workflows.crosschecking.wording import Change
+from wekabridge.workflows.predicting import Limits, Progress
 from wekabridge.workflows.problem import Problem
-from wekabridge.workflows.runner import Limits, Progress
 
 Experiment = tuple[Change, Predictions]
 

@@ -63,7 +63,7 @@ def port_splitter(choice: Any) -> Any:
 
 
 def on_other_folds(problem: Problem, splitter: Any) -> Problem:
-    data = problem.data.take(slice(problem.train_rows))
+    data = problem.train
     try:
         splits = tuple(Split(0, fold, *rows) for fold, rows in enumerate(splitter.split(data.X, data.classes)))
     except ValueError as error:

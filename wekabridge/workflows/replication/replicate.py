@@ -6,19 +6,19 @@ import shlex
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from wekabridge.data.reading import path_of, read_data, read_test_set
+from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath
+from wekabridge.files import FilePath, path_of
 from wekabridge.jvm.guard import UnsafeScheme
 from wekabridge.jvm.release import find_release
 from wekabridge.output.reader import read_runs
 from wekabridge.output.run import Run
 from wekabridge.output.scoring import score_run
+from wekabridge.workflows.predicting import Limits, Progress, part_of, silent
 from wekabridge.workflows.replication.causes import causes
 from wekabridge.workflows.replication.matching import Difference
 from wekabridge.workflows.replication.rebuilding import Given, Plan
 from wekabridge.workflows.replication.search import Attempt, Search, likely_releases
-from wekabridge.workflows.runner import Limits, Progress, part_of, silent
 
 _ENOUGH_EVIDENCE = ("Mean absolute error", "Root mean squared error", "ROC Area")
 

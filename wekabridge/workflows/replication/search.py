@@ -19,6 +19,7 @@ from wekabridge.output.audit import printed_cost
 from wekabridge.output.buffer import read_buffer
 from wekabridge.output.figures import COVERAGE
 from wekabridge.output.run import Run
+from wekabridge.workflows.predicting import Limits, Progress
 from wekabridge.workflows.replication.matching import (
     Difference,
     evaluation_differences,
@@ -28,7 +29,6 @@ from wekabridge.workflows.replication.matching import (
 )
 from wekabridge.workflows.replication.rebuilding import Given, Lacking, Plan, plans
 from wekabridge.workflows.replication.relation import steps_in
-from wekabridge.workflows.runner import Limits, Progress
 
 SEEDS = (*range(1, 11), 0, 42, 123)
 
@@ -148,7 +148,7 @@ class Search:
         splits: Splits = resampling.splits(data.classes, len(data.labels), plan.test_rows)
         if self.run.mode == "train-split":
             splits = (replace(splits[0], test=splits[0].train),)
-        arguments = plan.release.scheme(plan.scheme), data.encode(), splits, cost, self.limits.threads
+        arguments = plan.release.scheme(plan.scheme), data.encode(), splits, cost, self.limits.threads(splits)
         text, probabilities = runtime.call("reprint:evaluation", *arguments, timeout=self.limits.timeout)
         made = Predictions.of_splits(
             data.labels, data.classes, data.weights, splits, most_probable(probabilities), probabilities

@@ -10,7 +10,7 @@ import cloudpickle
 from wekabridge.errors import LearnerError, SetupError, UsageError
 from wekabridge.learners.user import UserLearner
 from wekabridge.workflows.cells import Here
-from wekabridge.workflows.runner import Limits, Progress
+from wekabridge.workflows.predicting import Limits, Progress
 
 _CONNECT_SECONDS = 15
 

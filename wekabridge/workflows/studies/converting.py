@@ -8,9 +8,9 @@ from typing import Any
 
 import tomli_w
 
-from wekabridge.data.reading import located, read_data
+from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError, UsageError, listed
-from wekabridge.files import JAVA_OBJECT, FilePath, check_replaceable, read_bytes, read_text, write_text
+from wekabridge.files import JAVA_OBJECT, FilePath, check_replaceable, located, read_bytes, read_text, write_text
 from wekabridge.jvm.artifacts import RELEASES
 from wekabridge.jvm.guard import check_untrusted
 from wekabridge.jvm.release import Release, find_release
@@ -19,6 +19,7 @@ from wekabridge.options import join_options
 from wekabridge.output.experiment_setup import is_setup, read_setup
 from wekabridge.output.reader import read_runs
 from wekabridge.output.run import Run
+from wekabridge.workflows.filtering import unfiltered_name
 from wekabridge.workflows.replication.relation import pending_filters
 from wekabridge.workflows.replication.replicate import replicate
 from wekabridge.workflows.replication.search import likely_releases
@@ -108,7 +109,7 @@ def _relative(path: Path, target: FilePath) -> str:
 
 
 def _named_after(relation: str | None) -> Path:
-    return Path(PureWindowsPath((relation or "data").partition("-weka.")[0][:100] + ".arff").name)
+    return Path(PureWindowsPath(unfiltered_name(relation or "data")[:100] + ".arff").name)
 
 
 def _from_setup(text: str, folder: Path, data: Sequence[FilePath]) -> Draft:

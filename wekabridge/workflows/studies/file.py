@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from wekabridge.evaluation.measures import find_measure
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath, read_text
 from wekabridge.learners.selection import ALL, METHODS
-from wekabridge.workflows.runner import Limits
+from wekabridge.workflows.predicting import Limits
 
 VERSION = 1
 
@@ -48,6 +49,9 @@ _TOP_KEYS = _DATA_KEYS | {
 }
 _RESAMPLING_KEYS = {"folds": int, "split": _NUMBER, "split_order": str, "on_train": bool, "seed": int, "repeats": int}
 _SELECTION_KEYS = {"methods": _TEXTS, "keep": int, "on_all_rows": bool}
+_OPTION = re.compile(
+    rf"--({'|'.join(key.replace('_', '-') for key in [*_DATA_KEYS, *_RESAMPLING_KEYS, 'weka', 'timeout'])})(?![\w-])"
+)
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -75,7 +79,22 @@ class StudyFile:
     def fault(self, message: str, word: str) -> DataError:
         """An error at the first line that has this key or value."""
         lines = (n for n, line in enumerate(self.text.split("\n"), 1) if word in re.sub(r"^\s*#.*", "", line))
-        return DataError(message, self.path, next(lines, None))
+        return DataError(_in_keys(message), self.path, next(lines, None))
+
+    @contextmanager
+    def speaking_of_keys(self) -> Iterator[None]:
+        """Give an error of the block in the terms of this file, where it would name an option of `compare`."""
+        try:
+            yield
+        except DataError as error:
+            raise DataError(_in_keys(error.message), error.path or self.path, error.line) from None
+        except UsageError as error:
+            key = _OPTION.search(str(error))
+            raise self.fault(str(error), key[1].replace("-", "_") if key else "filters") from None
+
+
+def _in_keys(message: str) -> str:
+    return _OPTION.sub(lambda option: f"`{option[1].replace('-', '_')}`", message)
 
 
 def as_list(value: Any) -> list[Any]:
@@ -104,7 +123,7 @@ def read_study(path: FilePath) -> StudyFile:
             f"is not TOML: {error}. Put text in quotes, and Windows paths in single quotes.", path
         ) from None
     study = StudyFile(Path(path), text, {}, [], [], {})
-    if top.get("version", VERSION) != VERSION:
+    if isinstance(top.get("version"), int) and top["version"] != VERSION:
         raise study.fault(f"is a study in format version {top['version']}. Upgrade wekabridge.", "version")
     study.top.update(_checked(study, top, _TOP_KEYS, ""))
     for entry in as_list(study.top.get("data", [])):
@@ -173,7 +192,7 @@ def _check_values(study: StudyFile) -> None:
         if len({resampling_of(keys, False) for keys in study.resamplings}) < len(study.resamplings):
             raise UsageError("Two resamplings are the same. Remove one.")
     except UsageError as error:
-        raise study.fault(re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(error)), word) from None
+        raise study.fault(str(error), word) from None
     methods = as_list(study.selection.get("methods", [ALL]))
     for method in methods:
         if method.lower() not in (ALL, *METHODS):

@@ -8,19 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge.errors import DataError, UsageError
+from wekabridge.data.formats import relation_of
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.measures import usable_measure
 from wekabridge.files import FilePath
 from wekabridge.jvm.release import Release, find_release
 from wekabridge.learners.base import Learner
-from wekabridge.learners.lookup import default_line_up, find_learner
+from wekabridge.learners.lookup import default_line_up, family_of, find_learner
 from wekabridge.learners.selection import ALL, Selection
 from wekabridge.learners.weka import prepared_id3
 from wekabridge.workflows.cells import Group, Runner
 from wekabridge.workflows.costs import Costs
 from wekabridge.workflows.filtering import filter_schemes
+from wekabridge.workflows.predicting import Limits, Progress, check_learners, silent
 from wekabridge.workflows.problem import Problem
-from wekabridge.workflows.runner import Limits, Progress, check_learners, silent
 from wekabridge.workflows.store import open_store
 from wekabridge.workflows.studies.cluster import place_for
 from wekabridge.workflows.studies.file import StudyFile, as_list, read_study, resampling_of
@@ -79,39 +80,34 @@ class _Plan:
         """A trial reads everything but draws one repeat only, so that faults show before hours are spent."""
         stems: Counter[str] = Counter()
         for source in self.sources:
-            reading = dict(source)
-            path, test, filters = reading.pop("path"), reading.pop("test", None), reading.pop("filters", ())
-            costs = Costs(
-                *(reading.pop(key, default) for key, default in zip(_COST_KEYS, vars(Costs()).values(), strict=True))
-            )
-            stems[stem := Path(path.name.removesuffix(".gz")).stem] += 1
-            for keys in [{}] if test else self.study.resamplings:
-                resampling = resampling_of(keys | ({"repeats": 1} if is_trial else {}), test is not None)
-                steps = filter_schemes(filters, self.release)
-                try:
-                    problem = Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
-                except DataError as error:  # one that names no file is about the costs
-                    raise error.at(self.study.path) from None
+            stems[stem := relation_of(source["path"])] += 1
+            for keys in [{}] if "test" in source else self.study.resamplings:
+                with self.study.speaking_of_keys():
+                    problem = self._problem(source, keys | ({"repeats": 1} if is_trial else {}))
                 problem = replace(problem, name=stem if stems[stem] == 1 else f"{stem} ({stems[stem]})")
                 yield Group(problem, self._learners(problem), self.release.version, self.selections)
+
+    def _problem(self, source: Mapping[str, Any], resampling_keys: Mapping[str, Any]) -> Problem:
+        reading = dict(source)
+        path, test, filters = reading.pop("path"), reading.pop("test", None), reading.pop("filters", ())
+        costs = Costs(**{key: reading.pop(key) for key in _COST_KEYS if key in reading})
+        resampling, steps = resampling_of(resampling_keys, test is not None), filter_schemes(filters, self.release)
+        return Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
 
     def _learners(self, problem: Problem) -> list[Learner]:
         names, learners = as_list(self.study.top.get("learners", [])), []
         for name in names:
             try:
-                is_prepared = self.study.top.get("prepare_id3") and name.lower() == "weka:id3"
-                beside = self.study.path.parent / name.removeprefix("file:")
-                choice = (
-                    beside
-                    if not name.lower().startswith(("weka:", "sklearn:", "native:", "py:")) and beside.is_file()
-                    else name
-                )
-                learners.append(
-                    prepared_id3(problem.data, self.release) if is_prepared else find_learner(choice, self.release)
-                )
+                learners.append(self._learner(name, problem))
             except UsageError as error:
                 raise self.study.fault(str(error), name.split()[0] if name.split() else "learners") from None
         return learners or default_line_up(problem.data, self.release)
+
+    def _learner(self, name: str, problem: Problem) -> Learner:
+        if self.study.top.get("prepare_id3") and name.lower() == "weka:id3":
+            return prepared_id3(problem.data, self.release)
+        listing = self.study.path.parent / name.removeprefix("file:")
+        return find_learner(listing if family_of(name) in (None, "file") and listing.is_file() else name, self.release)
 
     def check(self, group: Group) -> int:
         """Return the group's number of cells."""

@@ -9,6 +9,7 @@ import pandas as pd
 from wekabridge.errors import WekabridgeError
 from wekabridge.learners.lookup import TREES
 from wekabridge.workflows.cells import Group, Runner
+from wekabridge.workflows.findings import Finding, findings
 from wekabridge.workflows.results import BestRules, Comparison
 from wekabridge.workflows.studies.analysis import Analysis, Sample
 
@@ -35,6 +36,10 @@ class Study:
         """Every measure, pooled, by data set, resampling and learner."""
         frames = {(comparison.name, str(comparison.resampling)): comparison.scores for comparison in self.comparisons}
         return pd.concat(frames, names=["data", "resampling"])
+
+    @cached_property
+    def findings(self) -> dict[Comparison, list[Finding]]:
+        return {comparison: findings(comparison) for comparison in self.comparisons}
 
     @cached_property
     def analyses(self) -> list[Analysis]:

@@ -1,16 +1,20 @@
 """Running one learner on one problem: the step that every workflow is built from."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from wekabridge.cores import core_count
 from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError
 from wekabridge.evaluation.predictions import Predictions
+from wekabridge.evaluation.splits import Splits
 from wekabridge.learners.base import Answer, Job, Learner
 from wekabridge.workflows.problem import Problem
+
+ROWS_AT_ONCE = 1_500_000
+"""Each split in training takes the memory of a whole run of WEKA, so large data gets fewer threads."""
 
 Progress = Callable[[str, float], None]
 """Called with what is running and the share of all work that is done."""
@@ -28,7 +32,7 @@ def part_of(progress: Progress, done: int, count: int) -> Progress:
 @dataclass(frozen=True)
 class Limits:
     jobs: int | None = None
-    """Threads. By default one for each core."""
+    """Threads, or -1 for one on each core. That is also the default, as far as `ROWS_AT_ONCE` allows."""
     timeout: float | None = None
     """Seconds for one learner on all splits of one data set."""
 
@@ -38,10 +42,14 @@ class Limits:
         if self.timeout is not None and not 0 < self.timeout < 1e6:
             raise UsageError(f"--timeout is a number of seconds from above 0 to a million, not {self.timeout:g}.")
 
-    @property
-    def threads(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return cores if self.jobs in (None, -1) else self.jobs or 1
+    def threads(self, splits: Splits) -> int:
+        if self.jobs is not None and self.jobs > 0:
+            return self.jobs
+        cores = core_count()
+        return cores if self.jobs == -1 else max(1, min(cores, ROWS_AT_ONCE // len(splits[0].train)))
+
+    def job(self, problem: Problem, columns: Sequence[list[int]] | None = None) -> Job:
+        return Job(problem.data, problem.splits, columns, self.threads(problem.splits), self.timeout)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +83,7 @@ def predict(
 ) -> Predictions:
     data, answers = problem.data, []
     progress(learner.name, 0)
-    for answer in learner.run(Job(data, problem.splits, columns, limits.threads, limits.timeout)):
+    for answer in learner.run(limits.job(problem, columns)):
         answers.append(answer)
         progress(learner.name, len(answers) / len(problem.splits))
     answers.sort(key=lambda answer: answer.position)
