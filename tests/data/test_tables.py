@@ -1,10 +1,13 @@
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from datasets import described
 from helpers import LOANS, ask_weka, cli, written
 from openpyxl import Workbook
 
 from wekabridge import DataError, compare, read_arff, read_data
+from wekabridge.data.tables import excel, parquet
 
 CLEAN = "size,town,class\n1.5,West End,no\n1200,Bath,yes\n?,Bath,no\n-3,?,yes\n"
 SAME = {
@@ -113,3 +116,19 @@ def test_student_por_as_published(corpus):
     marks = pd.read_csv(corpus / "datasets/student-por.csv", sep=";")["G3"]
     counts = [marks.between(*span).sum() for span in ((18, 20), (15, 17), (12, 14), (8, 11), (0, 7))]
     assert [sum(row) for row in done.json["results"][0]["confusion"]] == counts
+
+
+def test_a_sheet_past_the_limit_is_refused(tmp_path):
+    book = Workbook()
+    book.active.cell(1, 16_384, "class")
+    for row in range(1, excel.MAX_CELLS // 16_384 + 2):
+        book.active.cell(row, 1, row)
+    book.save(tmp_path / "wide.xlsx")
+    cli("compare", tmp_path / "wide.xlsx").refused("wide.xlsx", "limit")
+
+
+def test_parquet_past_the_limit_is_refused(tmp_path):
+    columns = 100
+    rows = parquet.MAX_CELLS // columns + 1
+    pq.write_table(pa.table({f"x{i}": pa.nulls(rows) for i in range(columns)}), tmp_path / "long.parquet")
+    cli("compare", tmp_path / "long.parquet").refused("long.parquet", "limit")

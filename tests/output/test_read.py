@@ -1,3 +1,4 @@
+import html
 import math
 import re
 
@@ -62,6 +63,30 @@ def test_listings_alone_and_in_compare(release, options, has_probabilities, tmp_
     cli("compare", STUDENTS, "-m", path, "--folds", 5).refused("p.txt, line", "true class")
 
 
+@pytest.mark.parametrize(
+    "respelled",
+    [
+        lambda line: line.replace(",", "\t"),
+        lambda line: line.replace(",", ", "),
+        lambda line: line.replace(",", ";").replace(".", ","),
+        lambda line: '"' + line.replace(",", '","') + '"',
+        lambda line: line + ",",
+    ],
+)
+@pytest.mark.parametrize("attributes", ["", " -p 1"])
+def test_a_listing_that_a_spreadsheet_saved_again(respelled, attributes, tmp_path):
+    text = run_weka(J48, "-t", KILNS, "-classifications", f"{OUTPUT}CSV -distribution{attributes}")
+    lines = [respelled(line) for line in text.splitlines() if "," in line]
+    (result,) = read_output(written(tmp_path / "p.csv", "\n".join(lines)))
+    assert_scores(result, KILNS, "weka:J48", ["correct", "mae", "auc"], 0.002)
+
+
+def test_a_buffer_from_the_source_of_a_web_page(tmp_path):
+    path = written(tmp_path / "page.txt", html.escape(BUFFER.read_text()))
+    assert cli("read", path).out == cli("read", BUFFER).out
+    assert cli("rules", "--model", path).out == cli("rules", "--model", BUFFER).out != ""
+
+
 def test_unclassified_rows_in_a_listing(tmp_path):
     text = run_weka("weka.classifiers.trees.Id3", "-t", KILNS, "-p", 0)
     (result,) = read_output(written(tmp_path / "p.txt", text))
@@ -89,6 +114,8 @@ def test_saved_predictions_by_hand(tmp_path):
     "text",
     [
         ",D,F,S\nD,22,4,0\nF,6,21,1\nS,0,1,0\n",
+        ",,,,\n,,D,F,S\n,D,22,4,0\n,F,6,21,1\n,S,0,1,0\n",
+        "```\n| | D | F | S |\n|---|--:|--:|--:|\n| D | 22 | 4 | 0 |\n| F | 6 | 21 | 1 |\n| S | 0 | 1 | 0 |\n```\n",
         "Table 2: J48\n\nactual;D;F;S;Total\nS;0;1;0;1\nD;22;4;0;26\nF;6;21;1;28\nTotal;28;26;1;55\n",
     ],
 )
@@ -96,6 +123,14 @@ def test_a_matrix_typed_from_a_paper(text, tmp_path):
     (run,) = cli("read", written(tmp_path / "m.csv", text), "--ranks", "D=0,F=1,S=3", "--json").json["runs"]
     assert (run["total"], run["correct"], run["auc"]) == (55, 43, None)
     assert run["mcm"] == pytest.approx(4 * 22.5 / 26 + (6 * 25 + 45) / 28 + 50)
+
+
+@pytest.mark.parametrize(("separator", "count"), [(";", "1.200"), (";", "1,200"), ("\t", "1.200"), (",", '"1,200"')])
+def test_a_typed_count_that_may_have_a_thousands_mark(separator, count, tmp_path):
+    text = "x,a,b\na,{},30\nb,45,{}\n".replace(",", separator)
+    cli("read", written(tmp_path / "m.csv", text.format(count, 700))).refused("m.csv, line 2", "thousands mark")
+    settled = text.format(count, count.replace("200", f"000{count.strip(chr(34))[1]}000"))
+    assert read_output(written(tmp_path / "m.csv", settled))[0].scores.pooled["correct"] == 1_001_200
 
 
 def test_the_audit_finds_a_mistyped_figure(tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from explorer import explorer_buffer
-from helpers import KILNS, LOANS, STUDENTS, python, written
+from helpers import BUFFER, KILNS, LOANS, STUDENTS, python, written
 from sklearn.tree import DecisionTreeClassifier
 from weka_command import run_weka
 
@@ -63,6 +63,14 @@ def test_a_printed_tree(scheme, tmp_path):
     complete = data.X.dropna()
     assert tree.is_rounded
     assert (tree.predict(complete) == WekaClassifier(scheme).fit(data.X, data.y).predict(complete)).mean() > 0.98
+
+
+def test_a_damaged_line_of_a_printed_tree_is_named(tmp_path):
+    lines = BUFFER.read_text().split("\n")
+    position = lines.index("|   previous_mark > 59: good (51.0/20.0)")
+    lines[position] = "|   previous_mark"
+    with pytest.raises(DataError, match=f"line {position + 1}: .*no branch"):
+        read_tree(written(tmp_path / "out.txt", "\n".join(lines)))
 
 
 def test_a_scikit_learn_tree_with_missing_values_and_values_at_its_thresholds():

@@ -8,10 +8,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from wekabridge.data.arff.cells import parse_number
+from wekabridge.data.tables.numbers import readings
 from wekabridge.errors import DataError, listed, shown
-from wekabridge.files import FilePath, read_text
+from wekabridge.files import FilePath, located, read_text
 
 Lines = list[tuple[int, list[str]]]
+
+_DECORATION = re.compile(r"|[-:= ]{3,}|```\w*")
+"""An empty row, or the rule and the fence of a Markdown table."""
 
 
 def read_cost_matrix(path: FilePath, labels: Sequence[str]) -> np.ndarray:
@@ -19,7 +23,7 @@ def read_cost_matrix(path: FilePath, labels: Sequence[str]) -> np.ndarray:
     text = read_text(path)
     lines = [(n, line.partition("%")[0].split()) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(number, words) for number, words in lines if words]
-    try:
+    with located(path):
         if lines and len(lines[0][1]) in (2, 3) and all(parse_number(word) is not None for word in lines[0][1]):
             try:
                 return _full_form(lines, len(labels)) if len(lines[0][1]) == 2 else _old_form(lines, len(labels))
@@ -28,8 +32,6 @@ def read_cost_matrix(path: FilePath, labels: Sequence[str]) -> np.ndarray:
                     raise
         found, matrix = labelled_matrix(text)
         return in_label_order(found, matrix, labels)
-    except DataError as error:
-        raise error.at(path) from None
 
 
 def _has_labels(text: str, labels: Sequence[str]) -> bool:
@@ -53,24 +55,27 @@ def label_positions(found: Sequence[str], labels: Sequence[str], subject: str) -
     raise DataError(f"{subject} the classes {listed(found)}, but the data has {listed(labels)}. Name each one once.")
 
 
-def _numbers(words: Sequence[str], line: int) -> list[float]:
-    numbers = []
-    for word in words:
-        number = parse_number(word)
-        if number is None and re.fullmatch(r"-?\d{1,3},\d{3}", word) and not word.startswith("0"):
-            raise DataError(
-                f"{shown(word)} may have a decimal comma or a thousands mark. Use a point, or none.", line=line
-            )
-        number = parse_number(word.replace(",", ".")) if number is None else number
-        if number is None or not math.isfinite(number):
+def _numbers(lines: Lines, usual_mark: str = "") -> list[list[float]]:
+    """A cell such as 1.200 is read by the decimal mark that the others show, or else by the usual one."""
+    read = {word: readings(word) for _, words in lines for word in words}
+    marks = {"." if math.isnan(comma) else "," for point, comma in read.values() if math.isnan(point + comma)}
+    for line, word in ((line, word) for line, words in lines for word in words):
+        if not any(map(math.isfinite, read[word])):
             raise DataError(f"{shown(word)} is not a number. Give every cell a plain number.", line=line)
-        numbers.append(number)
-    return numbers
+    for line, word in ((line, word) for line, words in lines for word in words):
+        if abs(read[word][0] - read[word][1]) > 0 and len(marks) != 1 and (marks or not set(word) & set(usual_mark)):
+            raise DataError(
+                f"{shown(word)} may have a decimal mark or a thousands mark. "
+                "Leave out the thousands mark, or add a 0 to the decimals.",
+                line=line,
+            )
+    step = -1 if marks == {","} else 1
+    return [[next(filter(math.isfinite, read[word][::step])) for word in words] for _, words in lines]
 
 
 def _full_form(lines: Lines, size: int) -> np.ndarray:
     (first, shape), *rows = lines
-    if _numbers(shape, first) != [size, size]:
+    if list(map(parse_number, shape)) != [size, size]:
         raise DataError(
             f"the matrix is {' x '.join(shape)}, but there are {size} classes. Make it {size} x {size}.", line=first
         )
@@ -81,14 +86,13 @@ def _full_form(lines: Lines, size: int) -> np.ndarray:
         raise DataError(
             f"expected {size} rows of costs, found {len(rows)}. Give one for each class.", line=lines[-1][0]
         )
-    return np.array([_numbers(words, number) for number, words in rows])
+    return np.array(_numbers(rows, "."))
 
 
 def _old_form(lines: Lines, size: int) -> np.ndarray:
     """Lines of true index, predicted index and cost. Errors that are not listed cost 1."""
     matrix, seen = 1 - np.eye(size), set()
-    for number, words in lines:
-        *cell, cost = _numbers(words, number)
+    for (number, _), (*cell, cost) in zip(lines, _numbers(lines, "."), strict=True):
         if len(cell) != 2 or not set(cell) <= set(range(size)) or tuple(cell) in seen or cost <= 0:
             raise DataError(
                 f"expected two class numbers below {size} and a cost above 0. "
@@ -110,23 +114,25 @@ def labelled_matrix(text: str) -> tuple[list[str], np.ndarray]:
             ]
         except csv.Error:
             continue
-        lines = [(number, _without_trailing_blanks(row)) for number, row in enumerate(cells, 1) if any(row)]
+        lines = [(number, row) for number, row in enumerate(cells, 1) if not _DECORATION.fullmatch("".join(row))]
+        margin = min((_filled(row)[0] for _, row in lines[-2:]), default=0)
+        lines = [(number, row[margin : _filled(row)[-1] + 1]) for number, row in lines]
         for start, (_, header) in enumerate(lines[:20]):
             rows = lines[start + 1 :]
             labels = header[-len(rows) :]
             if len(rows) > 1 and len(header) - len(rows) in (0, 1) and len(header) + 1 >= len(rows[0][1]) > 2:
-                return labels, _labelled_rows(labels, rows)
+                return labels, _labelled_rows(labels, rows, "." * (delimiter == ","))
     raise DataError(
         "this is not a square matrix. Give CSV with the class names in the first row and the first column, "
         "or a WEKA cost file that starts with its size, as in '2 2'."
     )
 
 
-def _without_trailing_blanks(row: list[str]) -> list[str]:
-    return row[: max(position for position, cell in enumerate(row) if cell) + 1]
+def _filled(row: list[str]) -> list[int]:
+    return [position for position, cell in enumerate(row) if cell]
 
 
-def _labelled_rows(labels: list[str], rows: Lines) -> np.ndarray:
+def _labelled_rows(labels: list[str], rows: Lines, usual_mark: str) -> np.ndarray:
     for number, row in rows:
         if len(row) != len(labels) + 1:
             raise DataError(f"expected a class name and {len(labels)} numbers. Fill in every cell.", line=number)
@@ -137,4 +143,4 @@ def _labelled_rows(labels: list[str], rows: Lines) -> np.ndarray:
         raise DataError(
             f"the rows are {names}, but the columns {listed(labels)}. Name the classes on both sides.", line=rows[0][0]
         ) from None
-    return np.array([_numbers(row[1:], number) for number, row in rows])[order]
+    return np.array(_numbers([(number, row[1:]) for number, row in rows], usual_mark))[order]

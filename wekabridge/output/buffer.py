@@ -1,5 +1,6 @@
 """Explorer buffers, command-line output, and fragments of either pasted into notes."""
 
+import html
 import re
 from dataclasses import replace
 
@@ -47,7 +48,8 @@ def _other_task(kind: str, line: int) -> DataError:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.raw = text.split("\n")
+        is_escaped = "&lt;--" in text or "&lt;=" in text  # taken from the source of a web page
+        self.raw = [html.unescape(line) if is_escaped else line for line in text.split("\n")]
         if re.search(r"^> ?=== ", text, re.M):  # quoted in an e-mail
             self.raw = [re.sub(r"^> ?", "", line) for line in self.raw]
         lines = ((number, _COMMENT_MARK.sub("", line.strip()).strip()) for number, line in enumerate(self.raw, 1))
@@ -166,12 +168,13 @@ class _Reader:
             if self.is_setup_used or self.run:
                 self._start_setup(line)
             self.setup.model, self.setup.is_model_delimited = self.raw[line : last - 1], True
+            self.setup.model_line = line + 1
 
     def _undelimited_model(self, line: int) -> None:
         if self.is_setup_used or self.run:
             self._start_setup(line)
         if not self.setup.model and self.notes:
-            self.setup.model = self.raw[self.notes[0] - 1 : line - 1]
+            self.setup.model, self.setup.model_line = self.raw[self.notes[0] - 1 : line - 1], self.notes[0]
             self._remember_title(longest=2)
 
     def _remember_title(self, longest: int) -> None:

@@ -38,8 +38,9 @@ class ListingReader:
         return "distribution" in self.header.lower()
 
     def add(self, text: str, line: int) -> None:
-        delimiter = re.search(r'actual"?([,;\t])"?predicted', self.header, re.I)
-        parts = self._delimited(text, delimiter[1]) if delimiter else self._plain(text)
+        delimiter = re.search(r'actual"? *([,;\t]) *"?predicted', self.header, re.I)
+        is_delimited = delimiter and re.match(rf'"?\d+"? *{delimiter[1]}', text)  # 3.6 has commas in a plain header
+        parts = self._delimited(text, delimiter[1]) if delimiter and is_delimited else self._plain(text)
         if parts is None:
             raise DataError(f"{shown(text)} is not a whole prediction. Restore the line or remove it.", line=line)
         number, actual, actual_name, predicted, predicted_name, numbers = parts
@@ -68,14 +69,13 @@ class ListingReader:
         )
 
     def _delimited(self, text: str, delimiter: str) -> tuple[int, str, str, str, str, list[str]] | None:
-        field_pattern = rf"""(?:^|{delimiter}) *+('(?:[^'\\]|\\.)*+'|"(?:[^"]|"")*+"|[^{delimiter}]*+)"""
-        cells = [_unquoted(cell) for cell in re.findall(field_pattern, text)]
+        cells = _cells(text, delimiter)
         if len(cells) < 5:
             return None
         actual, predicted = _CLASS.fullmatch(cells[1]), _CLASS.fullmatch(cells[2])
-        # The header leaves an empty name above each further probability.
-        extra = re.search(rf'distribution"?({delimiter}*)(.?)', self.header, re.I)
-        count = max(1, len(extra[1]) + (not extra[2])) if extra else 1
+        # The header leaves an empty name above each further probability. Attributes' values may follow those.
+        count = next((at for at, name in enumerate(_cells(self.header, delimiter)[5:], 1) if name), None)
+        count = count or max((at for at, cell in enumerate(cells[4:], 1) if cell), default=1)
         numbers = cells[4 : 4 + count]
         if not (actual and predicted and len(numbers) == count and all(map(_NUMBER.fullmatch, numbers))):
             return None
@@ -119,6 +119,11 @@ class ListingReader:
         made = Predictions.of_rows(labels, actual, predicted, probabilities)
         fold = np.append(0, np.cumsum(np.diff(numbers) <= 0))
         return Listing(replace(made, fold=fold), np.where(predicted < 0, np.nan, winning), decimals, self.lines)
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    pattern = rf"""(?:^|{delimiter}) *+('(?:[^'\\]|\\.)*+'|"(?:[^"]|"")*+"|[^{delimiter}]*+)"""
+    return [_unquoted(cell) for cell in re.findall(pattern, text)]
 
 
 def _unquoted(cell: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.errors import DataError, shown
 from wekabridge.output.run import Run
+from wekabridge.output.sections import Lines
 from wekabridge.trees.description import Node, assembled
 from wekabridge.trees.rules import OTHER
 from wekabridge.trees.tree import Tree
@@ -35,13 +36,15 @@ def has_printed_tree(run: Run) -> bool:
 
 
 def printed_tree(run: Run) -> Tree:
-    lines = [line.strip() for line in run.setup.model if line.strip().strip("-=")]
+    numbered = [(n, text.strip()) for n, text in enumerate(run.setup.model, run.setup.model_line)]
+    numbered = [(number, text) for number, text in numbered if text.strip("-=")]
+    lines = [text for _, text in numbered]
     start = next((position for position, line in enumerate(lines[:3]) if line in _TITLES), None)
     if start is None:
         raise DataError("shows no model of J48, NBTree, SimpleCart, Id3 or RandomTree. Give a buffer with one.")
     kind, end = _TITLES[lines[start]], next((i for i, line in enumerate(lines) if _END.match(line)), len(lines))
     try:
-        branches = _branches(lines[start + 1 : end], kind)
+        branches = _branches(numbered[start + 1 : end])
         if kind != "Id3" and not any(
             re.fullmatch(rf"Size of the tree ?:\s*{len(branches)}", line, re.I) for line in lines[end:]
         ):
@@ -52,17 +55,21 @@ def printed_tree(run: Run) -> Tree:
         return assembled(
             kind, attributes, len(attributes) - 1, nodes, is_pruned="unpruned" not in lines[start], is_rounded=True
         )
+    except DataError:
+        raise
     except (ValueError, TypeError, LookupError) as error:
-        raise DataError(
-            f"its tree cannot be read ({error}). Use the output as WEKA saved it.", line=run.setup.line
-        ) from None
+        raise _unreadable(str(error), numbered[start][0]) from None
 
 
-def _branches(lines: list[str], kind: str) -> list[_Branch]:
+def _unreadable(cause: str, line: int) -> DataError:
+    return DataError(f"its tree cannot be read ({cause}). Use the output as WEKA saved it.", line=line)
+
+
+def _branches(lines: Lines) -> list[_Branch]:
     """The root, and then each line's branch."""
     found = [_Branch()]
     path = found[:]
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for (number, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
         depth, next_depth = (re.match(r"[| ]*", text)[0].count("|") for text in (line, following))  # type: ignore[index]
         text = line.lstrip("| ")
         leaf = _LEAF.fullmatch(text) if next_depth <= depth else None
@@ -71,7 +78,7 @@ def _branches(lines: list[str], kind: str) -> list[_Branch]:
             continue
         test = _TEST.fullmatch(leaf[1] if leaf else text)
         if not test or (leaf is None) != (next_depth > depth):
-            raise ValueError(f"{shown(line)} is no branch")
+            raise _unreadable(f"{shown(line)} is no branch", number)
         found.append(_Branch(test[1], test[2] or test[4], test[3] or test[5] or "", leaf))
         path[depth].children.append(found[-1])
         path[depth + 1 :] = found[-1:]

@@ -7,7 +7,7 @@ import numpy as np
 from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
-from wekabridge.files import JAVA_OBJECT, FilePath, read_bytes, read_text
+from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
 from wekabridge.output.buffer import read_buffer
 from wekabridge.output.experiment_setup import is_setup
 from wekabridge.output.run import Run
@@ -18,15 +18,13 @@ _TOTALS = ("total", "totals", "sum", "all")
 
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
-    try:
+    with located(path):
         if read_bytes(path).startswith(JAVA_OBJECT):
             raise DataError(
                 "this is a binary Java object, such as an .exp experiment or a .model. Save an experiment as XML "
                 "for `convert`, read its result file, or give a model to `rules --model`."
             )
         return runs_in(read_text(path, encoding))
-    except DataError as error:
-        raise error.at(path) from None
 
 
 def runs_in(text: str) -> list[Run]:

@@ -58,6 +58,7 @@ class Setup:
     percent: float | None = None
     cost: list[list[float]] = field(default_factory=list)
     model: list[str] = field(default_factory=list)
+    model_line: int = 1
     is_model_delimited: bool = False
     """If not, `model` is whatever stood above the timing line, and may hold notes."""
     is_legacy: bool = False
