@@ -8,15 +8,24 @@ from wekabridge.jvm.release import Scheme, find_release
 
 
 def save_experiment(
-    path: Path, schemes: Sequence[str], files: Sequence[Path], *, runs: int = 10, split: float | None = None
+    path: Path,
+    schemes: Sequence[str],
+    files: Sequence[Path],
+    *,
+    runs: int = 10,
+    split: float | None = None,
+    form: str = "",
 ) -> list[object]:
-    """Save a set-up as XML. Return WEKA's arguments to run it; the results go beside it, as ARFF."""
+    """Save a set-up as XML. Return WEKA's arguments to run it; the results go beside it, as ARFF.
+
+    `form` is "preserved" for a split in file order, or "averaged" for the mean of each repeat's folds.
+    """
     arguments = str(path), [find_release().scheme(text) for text in schemes], list(map(str, files)), runs, split
-    runtime.worker.call("experimenter:_save", *arguments)
+    runtime.worker.call("experimenter:_save", *arguments, form)
     return ["weka.experiment.Experiment", "-l", path, "-r"]
 
 
-def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: float | None) -> None:
+def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: float | None, form: str) -> None:
     from jpype import JArray, JClass
 
     from wekabridge.jvm.java.machine import using
@@ -28,9 +37,14 @@ def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: 
         producer.setSplitEvaluator(evaluator)
         if split:
             producer.setTrainPercent(split)
+            producer.setRandomizeData(form != "preserved")
         listener, experiment = weka["weka.experiment.InstancesResultListener"](), weka["weka.experiment.Experiment"]()
         listener.setOutputFile(file(str(Path(path).with_suffix(".arff"))))
         steps = [(evaluator, "splitEvaluator", producer), (evaluator.getClassifier(), "classifier", evaluator)]
+        if form == "averaged":
+            inner, producer = producer, weka["weka.experiment.AveragingResultProducer"]()
+            producer.setResultProducer(inner)
+            steps.insert(0, (inner, "resultProducer", producer))
         nodes = [node(value, describe(name, owner.getClass()), owner.getClass()) for value, name, owner in steps]
         experiment.setResultProducer(producer)
         experiment.setResultListener(listener)

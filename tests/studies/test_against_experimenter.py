@@ -63,6 +63,22 @@ def test_a_converted_experiment_equals_the_experimenter_and_its_tester(split, tm
     assert our_marks(cli("read", tmp_path / "e.arff", "--json").json) == marks_in(table)
 
 
+@pytest.mark.parametrize(("split", "form"), [(66.0, ""), (75.0, "preserved"), (None, "averaged")])
+def test_results_on_weights_and_unknown_classes_convert_to_the_same_mean(split, form, tmp_path):
+    data = written(tmp_path / "d.arff", random_arff(2, rows=130, weights=True, unknown=0.1))
+    run_weka(*save_experiment(tmp_path / "e.xml", ["J48"], [data], runs=3, split=split, form=form))
+    if split and not form:
+        cli("convert", tmp_path / "e.arff", tmp_path / "s.toml").refused("e.arff", "weights", "--data")
+        cli("convert", tmp_path / "e.arff", tmp_path / "s.toml", "--data", KILNS).refused("no split of this data")
+    cli("convert", tmp_path / "e.arff", tmp_path / "s.toml", "--data", data, "--test", data).refused("--test")
+    assert cli("convert", tmp_path / "e.arff", tmp_path / "s.toml", "--data", data).code == 0
+    mean = f"{read_arff(tmp_path / 'e.arff').frame['Percent_correct'].mean():.2f}"
+    assert mean in cli("read", tmp_path / "e.arff").out
+    study = ["study", tmp_path / "s.toml", "--out", tmp_path / "out"]
+    assert our_marks(cli(*study, "--json").json) == [[(mean, "")]]
+    assert form == "preserved" or mean in cli(*study).out.split()
+
+
 def test_a_table_that_a_user_saved_in_2016(corpus, tmp_path):
     data = [corpus / f"datasets/weka/{name}.arff" for name in ("labor", "soybean", "vote")]
     file = study_file(tmp_path, data=data, learners=["weka:J48", "weka:NaiveBayes"], resampling={"repeats": 10})

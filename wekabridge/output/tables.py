@@ -109,6 +109,8 @@ def _experiment(data: Dataset) -> list[Run]:
         raise numeric_class(1)
     if "Key_Dataset" not in frame or "Key_Run" not in frame:
         raise DataError("the columns Key_Dataset and Key_Run are needed. Use the file as WEKA saved it.")
+    if "Key_Total_instances" in frame:
+        raise DataError("this is a learning curve, over several sizes of data. Only plain experiments can be read.")
     keys = frame.reindex(columns=["Key_Dataset", "Key_Scheme", "Key_Scheme_options"]).astype(object).fillna("")
     groups = keys.groupby(list(keys), sort=False).indices
     runs = [_result_set(frame.iloc[rows], rows, *map(str, key)) for key, rows in groups.items()]
@@ -128,18 +130,22 @@ def _result_set(frame: pd.DataFrame, rows: np.ndarray, relation: str, scheme: st
     by_fold["total"] = by_fold["correct"] + _numbers(frame, "Number_incorrect") + by_fold["unclassified"]
     by_fold["accuracy"] = ratio(by_fold["correct"], by_fold["total"])
     by_fold |= {name: _numbers(frame, column) for name, column in _RESULTS.items() if column in frame}
+    averaged = int(_numbers(frame, "Num_Fold").max()) if "Num_Fold" in frame else 0
+    if averaged:  # each result is the mean over one repeat's folds
+        by_fold |= {name: (averaged * by_fold[name]).round(4) for name in ("total", *_COUNTS)}
+        by_fold["accuracy"] = _numbers(frame, "Percent_correct") / 100
     repeat = frame["Key_Run"].astype(float).to_numpy()
     fold = frame["Key_Fold"].astype(float).to_numpy() if "Key_Fold" in frame else np.ones(len(frame))
     sizes = {name: _numbers(frame, f"Number_of_{name}ing_instances") for name in ("train", "test")}
     setup = Setup(f"{scheme} {options}".strip(), relation=relation)
-    if "Key_Fold" in frame:
-        setup.mode, setup.folds = "folds", int(fold.max())
+    if "Key_Fold" in frame or averaged:
+        setup.mode, setup.folds = "folds", averaged or int(fold.max())
     run = Run("experiment", 1, setup, setup.mode, by_fold=by_fold, places={"repeat": repeat, "fold": fold, **sizes})
     run.stated = {name: float(by_fold[name].sum()) for name in ("total", *_COUNTS)}
     run.stated["accuracy"] = ratio(run.stated["correct"], run.stated["total"])
     classified = by_fold["total"] - by_fold["unclassified"]
     for name, power in (("mae", 1), ("rmse", 2)):
-        if name in by_fold:
+        if name in by_fold and not averaged:
             run.stated[name] = ratio(np.nan_to_num(by_fold[name]) ** power @ classified, classified.sum()) ** (
                 1 / power
             )

@@ -26,11 +26,12 @@ def study_document(study: Study) -> dict[str, Any]:
 
 def show_study(study: Study) -> None:
     say(study.title, style="bold")
-    if len({comparison.name for comparison in study.comparisons}) == 1:
-        for comparison, found in study.findings.items():
-            _show_ranking(comparison, found)
-    else:
-        for analysis in study.analyses:
+    is_one_data_set = len({comparison.name for comparison in study.comparisons}) == 1
+    for comparison, found in study.findings.items() if is_one_data_set else ():
+        _show_ranking(comparison, found)
+    repeated = {str(c.resampling) for c in study.comparisons if c.resampling.repeats > 1}
+    for analysis in study.analyses:
+        if not is_one_data_set or analysis.title in repeated:
             say()
             show_analysis(analysis)
     for comparison in study.comparisons:
@@ -50,6 +51,7 @@ def _show_ranking(comparison: Comparison, found: list[Finding]) -> None:
         ["Rank" if title.startswith("Rank") else title for title in table.titles[:count]],
         [row[:count] for row in table.rows],
     )
+    say("Pooled over all test rows.", style="dim")
     say(f"\n{headline(comparison)}")
     for finding in found:
         say(f"By {RANKED[finding.measure]}: {value_text(finding)}. {lead_text(finding)}")

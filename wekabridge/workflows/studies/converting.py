@@ -20,10 +20,12 @@ from wekabridge.output.experiment_setup import is_setup, read_setup
 from wekabridge.output.reader import read_runs
 from wekabridge.output.run import Run
 from wekabridge.workflows.filtering import unfiltered_name
+from wekabridge.workflows.problem import check_class
 from wekabridge.workflows.replication.relation import pending_filters
 from wekabridge.workflows.replication.replicate import replicate
 from wekabridge.workflows.replication.search import likely_releases
 from wekabridge.workflows.studies.file import VERSION
+from wekabridge.workflows.studies.inferring import inferred_resampling
 
 
 @dataclass
@@ -53,9 +55,11 @@ def convert_to_study(
         if is_setup(text):
             draft = _from_setup(text, Path(source).parent, data)
         elif (runs := read_runs(source, reading.get("encoding")))[0].kind == "experiment":
-            draft = _from_results(runs, data)
+            draft = _from_results(runs, data, reading)
         else:
             draft = _from_buffer(runs, source, data, test, reading)
+        if test and not any("test" in entry for entry in draft.data):
+            raise DataError("has no run on a separate test set. Leave out --test.")
         release = find_release(draft.weka)
         learners = [f"weka:{_checked(scheme, release)}" for scheme in dict.fromkeys(draft.schemes)]
     if native:
@@ -125,17 +129,18 @@ def _from_setup(text: str, folder: Path, data: Sequence[FilePath]) -> Draft:
     return draft
 
 
-def _from_results(runs: list[Run], data: Sequence[FilePath]) -> Draft:
-    relations, places = list(dict.fromkeys(run.setup.relation or "" for run in runs)), runs[0].places
-    keys: dict[str, Any] = {"folds": runs[0].setup.folds}
-    notes = ["The file does not name its WEKA release. Set weka if you know it."]
-    if not runs[0].setup.folds:
-        trained, tested = (sum(run.places[name].sum() for run in runs) for name in ("train", "test"))
-        keys = {"split": round(100 * trained / (trained + tested)), "split_order": "stratified"}
-        notes.append(f"The split of {keys['split']}% is inferred from the numbers of rows.")
-    keys |= {"repeats": len(set(places["repeat"])), "seed": int(places["repeat"].min())}
-    notes += ["Some data had been filtered. Give the filtered files."] * any("-weka.filters" in r for r in relations)
+def _from_results(runs: list[Run], data: Sequence[FilePath], reading: dict[str, Any]) -> Draft:
+    relations = list(dict.fromkeys(run.setup.relation or "" for run in runs))
     paths = list(map(Path, data)) or list(map(_named_after, relations))
+    found = {}
+    for path in (path for path in paths if path.is_file() and not runs[0].setup.folds):
+        rows = read_data(path, **reading)
+        with located(path):
+            check_class(rows)
+        found[relations[0] if len(relations) == len(paths) == 1 else rows.relation] = rows
+    keys, notes = inferred_resampling(runs, found)
+    notes.append("The file does not name its WEKA release. Set weka if you know it.")
+    notes += ["Some data had been filtered. Give the filtered files."] * any("-weka.filters" in r for r in relations)
     return Draft([run.setup.scheme or "" for run in runs], [{"path": path} for path in paths], [keys], notes=notes)
 
 
