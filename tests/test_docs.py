@@ -13,8 +13,9 @@ BLOCK = re.compile(r'^```(console|pycon|python|toml)(?: title="(.+?)")?\n(.*?)^`
 
 
 def assert_shown(shown, printed):
-    # These figures, and so the ranks, depend on the version of scikit-learn.
+    # These figures, and so the ranks and the table's width, depend on the version of scikit-learn.
     shown = re.sub(r"(?m)^(sklearn:\w+) +\d.*", r"\1 ...", re.sub(r"(?m)\d+/\d+/\d+$", "...", shown))
+    shown, printed = (re.sub("─+", "─", text) for text in (shown, printed))
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     assert doctest.OutputChecker().check_output(shown, printed, flags), printed
 

@@ -49,7 +49,9 @@ def test_no_java_outlives_a_stopped_command(how):
     worker = busy_worker(run)
     run.send_signal(how)
     out, err = run.communicate(timeout=2)
-    assert (run.returncode, out, err.strip()) == (130 if how == signal.SIGINT else -9, "", "")
+    assert (run.returncode, out) == (130 if how == signal.SIGINT else -9, "")
+    # From Python 3.14, its own resource tracker reports what it cleans up after a killed process.
+    assert not err.strip() or (how == signal.SIGKILL and "resource_tracker" in err)
     assert wait_until(lambda: is_gone(worker), 2)
 
 
@@ -179,17 +181,14 @@ def test_500_fits_leave_memory_flat():
     assert late < 1.1 * early
 
 
-def test_the_garbage_of_large_folds_does_not_pile_up():
+def test_javas_garbage_does_not_pile_up():
     code = (
-        "import psutil, numpy as np, pandas as pd; from wekabridge import compare\n"
-        "x = np.random.default_rng(1).integers(100, size=(150_000, 3))\n"
-        "frame, sizes = pd.DataFrame(x).assign(y=(x[:, 0] > 50) ^ (x[:, 1] > 70)), []\n"
-        "note = lambda *_: sizes.append(psutil.Process().children()[0].memory_info().rss)\n"
-        "compare(frame, 'weka:J48', repeats=3, jobs=1, progress=note)\n"
-        "print(sizes[10], sizes[-1])"
+        "import psutil, numpy as np; from wekabridge import WekaClassifier\n"
+        "X, y = np.ones((20_000, 400)), np.arange(20_000) % 2\n"
+        "for _ in range(25): WekaClassifier('ZeroR').fit(X, y)\n"
+        "print(sum(child.memory_info().rss for child in psutil.Process().children()) / X.nbytes)"
     )
-    early, late = map(int, python("-c", code).out.split())
-    assert late < 1.3 * early
+    assert float(python("-c", code).out) < 15
 
 
 @pytest.mark.parametrize(("rows", "jobs", "threads"), [(1000, None, 8), (400_000, None, 3), (10**7, 4, 4)])

@@ -44,6 +44,8 @@ class DeclaredOrderClassifier(ClassifierMixin, BaseEstimator, ABC):
         weights = np.ones(X.shape[0]) if sample_weight is None else _checked_weights(sample_weight)
         check_consistent_length(X, y, weights)
         hints = hints_of(X)
+        if sample_weight is None and hints.get("has_weights"):
+            warnings.warn("These rows have weights, which WEKA uses. Pass them as sample_weight.", UserWarning, 2)
         values, labels, classes = declared_classes(y, hints)
         data = training_rows(
             X, hints.get("class") or (name if isinstance(name, str) else "class"), labels, classes, weights

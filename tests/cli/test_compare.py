@@ -4,6 +4,7 @@ import re
 import pandas as pd
 import pytest
 from helpers import KILNS, LOANS, RANKS, STUDENTS, cli, process, written
+from sklearn.dummy import DummyClassifier
 from weka_command import run_weka
 
 from wekabridge import compare, read_arff
@@ -107,7 +108,11 @@ def test_bad_options(arguments, words):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("3 3\n0 1 1\n1 0 1\n1 1 0\n", ["line 1", "2 x 2"]), (",a,b\na,0,1\nb,1,0\n", ["a, b", "repaid, late"])],
+    [
+        ("3 3\n0 1 1\n1 0 1\n1 1 0\n", ["line 1", "2 x 2"]),
+        (",a,b\na,0,1\nb,1,0\n", ["a, b", "repaid, late"]),
+        ("predicted\\actual,late,repaid\nlate,0,1\nrepaid,5,0\n", ["line 1", "true classes in rows"]),
+    ],
 )
 def test_bad_cost_files(text, words, tmp_path):
     cli("compare", LOANS, "--cost", written(tmp_path / "c.cost", text)).refused("c.cost", *words)
@@ -127,3 +132,9 @@ def test_a_frame_does_not_lose_its_weights_in_silence(tmp_path):
     data = read_arff(written(tmp_path / "w.arff", HEADER + "1,a,{2}\n2,b\n" * 10))
     with pytest.raises(ValueError, match="weights"):
         compare(data.frame, "weka:J48")
+
+
+def test_a_frame_with_numbered_columns_and_a_dictionary_of_learners():
+    frame = read_arff(LOANS).frame.set_axis(range(6), axis=1)
+    results = compare(frame, {"always": DummyClassifier()}, class_name=5).results
+    assert [(result.name, result.value("correct")) for result in results] == [("always", (frame[5] == "repaid").sum())]

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from helpers import KILNS, random_arff, written
 
-from wekabridge import compare
-from wekabridge.learners.equivalents import EQUIVALENTS
+from wekabridge import compare, extract_rules, read_arff, write_arff
+from wekabridge.learners.equivalents import EQUIVALENTS, encoding
 
 
 @pytest.mark.parametrize("name", EQUIVALENTS)
@@ -24,3 +27,15 @@ def test_the_bayes_equivalents_give_wekas_probabilities_on_labels():
     ).results
     for weka, ours in (results[:2], results[2:]):
         assert ours.predictions.probabilities == pytest.approx(weka.predictions.probabilities)
+
+
+def test_sparse_rows_give_the_results_and_the_names_of_dense_ones(tmp_path, monkeypatch):
+    dense = read_arff(written(tmp_path / "d.arff", random_arff(2, missing=0.1)))
+    write_arff(replace(dense, sparse_rows=np.ones(len(dense), bool)), tmp_path / "sparse.arff")
+    sparse = read_arff(tmp_path / "sparse.arff")
+    assert len({str(extract_rules(data, "sklearn:J48").rules) for data in (dense, sparse)}) == 1
+    monkeypatch.setattr(encoding, "MAX_DENSE_CELLS", 0)
+    names = {
+        c["attribute"] for rule in extract_rules(sparse, "sklearn:J48").rules.to_records() for c in rule["conditions"]
+    }
+    assert {name.split()[0].partition("=")[0] for name in names} <= set(dense.X) and any("=v" in name for name in names)

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from helpers import KILNS, LOANS, RANKS, STUDENTS, python, random_arff, written
 from scipy import sparse
 from sklearn.base import clone
@@ -148,3 +149,14 @@ def test_after_a_fork():
     child.start()
     assert queue.get(timeout=60) == _predict(model)
     child.join()
+
+
+def test_row_weights_reach_the_fit_and_the_scorer_or_are_missed_aloud(tmp_path):
+    data = read_arff(written(tmp_path / "d.arff", random_arff(2, weights=True)))
+    with pytest.warns(UserWarning, match="sample_weight"):
+        WekaClassifier("J48").fit(data.X, data.y)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = WekaClassifier("J48").set_fit_request(sample_weight=True)
+        options = {"cv": WekaKFold(), "scoring": Scorer("accuracy"), "params": {"sample_weight": data.weights}}
+        found = cross_val_score(model, data.X, data.y, **options)
+    assert found == pytest.approx(compare(data, "weka:J48").folds["accuracy"].to_numpy())

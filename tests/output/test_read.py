@@ -71,6 +71,8 @@ def test_listings_alone_and_in_compare(release, options, has_probabilities, tmp_
         lambda line: line.replace(",", ";").replace(".", ","),
         lambda line: '"' + line.replace(",", '","') + '"',
         lambda line: line + ",",
+        lambda line: line + ",seen" * line.startswith("3,"),
+        lambda line: re.sub("distribution,(?=,|$)", "distribution,Unnamed: 5", line),
     ],
 )
 @pytest.mark.parametrize("attributes", ["", " -p 1"])
@@ -79,6 +81,24 @@ def test_a_listing_that_a_spreadsheet_saved_again(respelled, attributes, tmp_pat
     lines = [respelled(line) for line in text.splitlines() if "," in line]
     (result,) = read_output(written(tmp_path / "p.csv", "\n".join(lines)))
     assert_scores(result, KILNS, "weka:J48", ["correct", "mae", "auc"], 0.002)
+
+
+def test_a_note_inside_a_listing_does_not_end_it_in_silence(tmp_path):
+    lines = run_weka(J48, "-t", KILNS, "-classifications", f"{OUTPUT}CSV").split("\n")
+    lines.insert(20, "Fold 2,,,,")
+    cli("read", written(tmp_path / "p.csv", "\n".join(lines))).refused("p.csv, line 21", "interrupts")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("Key_Dataset,Key_Run,Key_Scheme,Key_Total_instances\nd,1,J48,40\nd,1,J48,80\n", ["learning curve"]),
+        (",a,b\na,50,\nb,5,35\n", ["line 2", "every cell"]),
+        (b"PK\x03\x04\xff", ["workbook", "CSV"]),
+    ],
+)
+def test_what_cannot_be_read_is_named(content, words, tmp_path):
+    cli("read", written(tmp_path / "out", content)).refused(*words)
 
 
 def test_a_buffer_from_the_source_of_a_web_page(tmp_path):

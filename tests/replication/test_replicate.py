@@ -126,3 +126,9 @@ def test_a_buffer_as_it_arrives_by_e_mail(tmp_path):
 def test_a_garbled_figure_is_not_skipped(tmp_path):
     path = written(tmp_path / "out.txt", BUFFER.read_text().replace("0.1722", "O.1722"))
     cli("replicate", path, "--data", STUDENTS).refused("line", "Mean absolute error")
+
+
+def test_the_file_outranks_options_for_what_it_lacks():
+    (done,) = replicate(BUFFER, STUDENTS, seed=3, folds=5, split=50)
+    assert done.verdict == "replicated"
+    assert [note.split()[0] for note in done.notes] == ["--folds", "--split"]

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import sklearn
 from check_corpus import quick_rows
 from check_native import OPTION_SETS, OPTIONS, difference
 from helpers import KILNS, LOANS, cli, python, random_arff, written
@@ -25,6 +26,8 @@ def wekas_own_behaviour(estimator):
 @pytest.mark.filterwarnings("ignore:.*unclassified", "ignore:.*labels that training did not")
 @parametrize_with_checks([native() for native in NATIVE.values()], expected_failed_checks=wekas_own_behaviour)
 def test_scikit_learns_checks(estimator, check):
+    if sklearn.__version__.startswith("1.7.") and estimator.kind == "Id3" and "check_positive_only_tag" in str(check):
+        pytest.xfail("this check fails on its own whole numbers, before it calls the estimator")
     check(estimator)
 
 

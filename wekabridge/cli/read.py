@@ -17,10 +17,12 @@ def read(
     json: options.Json = False,
 ) -> None:
     """Score and audit what WEKA wrote, without Java."""
+    from wekabridge.evaluation.measures import find_measure
     from wekabridge.report.saved import saved_document, show_saved
     from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.read import read_output
 
+    find_measure(measure)
     results = read_output(output, encoding=encoding, **costs)
     if json:
         print(to_json(saved_document(results, measure)))

@@ -102,6 +102,7 @@ class Dataset:
         """What decides WEKA's results beyond X and y. RandomTree, for one, seeds itself from a row's ARFF text."""
         hints = {"class": self.class_name, "class_index": self.class_index, "columns": self.frame.shape[1] - 1}
         hints["sparse"] = self.sparse_rows is not None and bool(self.sparse_rows.all())
+        hints["has_weights"] = bool((self.weights != 1).any())
         hints["strings"] = [name for name, a in self.declared.items() if a.kind == "string"]
         hints["date_patterns"] = {name: a.date_pattern for name, a in self.declared.items() if a.kind == "date"}
         if isinstance(self.y.dtype, pd.CategoricalDtype):

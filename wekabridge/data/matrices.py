@@ -117,15 +117,24 @@ def labelled_matrix(text: str) -> tuple[list[str], np.ndarray]:
         lines = [(number, row) for number, row in enumerate(cells, 1) if not _DECORATION.fullmatch("".join(row))]
         margin = min((_filled(row)[0] for _, row in lines[-2:]), default=0)
         lines = [(number, row[margin : _filled(row)[-1] + 1]) for number, row in lines]
-        for start, (_, header) in enumerate(lines[:20]):
+        for start, (line, header) in enumerate(lines[:20]):
             rows = lines[start + 1 :]
             labels = header[-len(rows) :]
-            if len(rows) > 1 and len(header) - len(rows) in (0, 1) and len(header) + 1 >= len(rows[0][1]) > 2:
+            if len(rows) > 1 and len(header) - len(rows) in (0, 1) and len(header) + 1 >= _width(rows) > 2:
+                if len(header) > len(rows) and re.match(r"\W*pred", header[0], re.I):
+                    raise DataError(
+                        "its corner says that the rows are the predicted classes. Put the true classes in rows.",
+                        line=line,
+                    )
                 return labels, _labelled_rows(labels, rows, "." * (delimiter == ","))
     raise DataError(
         "this is not a square matrix. Give CSV with the class names in the first row and the first column, "
         "or a WEKA cost file that starts with its size, as in '2 2'."
     )
+
+
+def _width(rows: Lines) -> int:
+    return max(len(row) for _, row in rows[:2])
 
 
 def _filled(row: list[str]) -> list[int]:

@@ -48,7 +48,7 @@ def _shaped(data: Dataset, chosen: Choices) -> Dataset:
             is_number = pd.api.types.is_numeric_dtype(data.frame[name].dtype)
             data = data.with_column(name, nominal_column(data.frame[name], ascending=is_number))
     if chosen.class_name is not None:
-        data = data.with_class(chosen.class_name)
+        data = data.with_class(str(chosen.class_name))
         if data.class_name in dropped:
             raise DataError("the class cannot be dropped. Change --class or --drop.")
     data = data.without(dropped) if dropped else data

@@ -20,6 +20,14 @@ from wekabridge.jvm.process import Worker
 from wekabridge.learners.base import Answer, Job, Learner
 
 _worker = Worker()
+_HARMLESS = (
+    "The least populated class",
+    "Found unknown categories",
+    "The model leaves",
+    "These rows have weights",
+    "Stochastic Optimizer: Max",
+)
+"""Warnings about what the runner handles itself, or what WEKA passes over too."""
 
 
 class EstimatorLearner(Learner):
@@ -45,10 +53,7 @@ class EstimatorLearner(Learner):
 
     def run_here(self, job: Job) -> Iterator[Answer]:
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore",
-                "The least populated class|Found unknown categories|The model leaves|Stochastic Optimizer: Max",
-            )
+            warnings.filterwarnings("ignore", "|".join(_HARMLESS))
             yield from on_threads(partial(self._answer, job, job.data.X), job)
 
     def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:

@@ -114,7 +114,8 @@ def _names(fitted: Any, output: Any, view: pd.DataFrame) -> list[str]:
     try:
         return _distinct(fitted.get_feature_names_out(getattr(fitted, "feature_names_in_", view.columns)))
     except (AttributeError, ValueError, TypeError):
-        return list(view.columns) if output.shape[1] == view.shape[1] else [f"x{i}" for i in range(output.shape[1])]
+        unnamed = [f"{type(fitted).__name__}[{position}]" for position in range(output.shape[1])]
+        return list(view.columns) if len(unnamed) == view.shape[1] else unnamed
 
 
 def _typed(made: Raw, names: list[str], before: pd.DataFrame) -> pd.DataFrame:

@@ -241,6 +241,8 @@ class _Reader:
             self.position += taken
         elif match := listing.HEADER.fullmatch(text[:100_000]):
             self._listing(line, text, has_classes=bool(re.search("prediction|distribution", match[1], re.I)))
+        elif self.rows and self.notes and run and not run.figures and listing.ROW_START.match(text):
+            raise DataError("this line interrupts a listing, which may be two. Remove it.", line=self.notes[0])
         else:
             return False
         return True

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -16,6 +17,8 @@ ROW_START = re.compile(r'"?\d+"?[\s,;]+["\']?(?:\d+:|\?)')
 _PLAIN_ROW = re.compile(
     r"(\d+)\s+(?:(\d+):(.*?)|\?)\s+(?:(\d+):(.*?)|\?)(?:\s+\+)?((?:\s++(?:[\d.,*?]++|NaN))++)(?:\s+\(.*)?"
 )
+_NAME = re.compile(r"(?!Unnamed: \d+$).")
+"""pandas fills in the names that a header leaves empty."""
 _CLASS = re.compile(r"(\d+):(.*)|\?", re.DOTALL)
 _NUMBER = re.compile(r"\*?(\d+(?:[.,]\d+)?(?:E-\d+)?|\?|NaN)", re.I)
 
@@ -73,11 +76,12 @@ class ListingReader:
         if len(cells) < 5:
             return None
         actual, predicted = _CLASS.fullmatch(cells[1]), _CLASS.fullmatch(cells[2])
-        # The header leaves an empty name above each further probability. Attributes' values may follow those.
-        count = next((at for at, name in enumerate(_cells(self.header, delimiter)[5:], 1) if name), None)
-        count = count or max((at for at, cell in enumerate(cells[4:], 1) if cell), default=1)
-        numbers = cells[4 : 4 + count]
-        if not (actual and predicted and len(numbers) == count and all(map(_NUMBER.fullmatch, numbers))):
+        # The header leaves an empty name above each further probability, unless its trailing tabs are lost.
+        names = _cells(self.header, delimiter)[5:]
+        count = next((at for at, name in enumerate(names, 1) if _NAME.match(name)), len(names) + 1)
+        room = cells[4:] if self.has_distribution and not names else cells[4 : 4 + count]
+        numbers = list(takewhile(_NUMBER.fullmatch, room))
+        if not (actual and predicted and numbers):
             return None
         return int(cells[0]), actual[1], actual[2], predicted[1], predicted[2], numbers
 

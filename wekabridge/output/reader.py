@@ -19,7 +19,10 @@ _TOTALS = ("total", "totals", "sum", "all")
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
     with located(path):
-        if read_bytes(path).startswith(JAVA_OBJECT):
+        start = read_bytes(path)[:4]
+        if start == b"PK\x03\x04":
+            raise DataError("this is a workbook or a zip file. Save the sheet as CSV, or unpack the file.")
+        if start == JAVA_OBJECT:
             raise DataError(
                 "this is a binary Java object, such as an .exp experiment or a .model. Save an experiment as XML "
                 "for `convert`, read its result file, or give a model to `rules --model`."
@@ -57,8 +60,6 @@ def _typed_matrix(text: str, otherwise: DataError) -> Run:
             if error.line
             else DataError(f"{otherwise.message} A typed matrix is CSV with the classes on both sides.")
         ) from None
-    if re.search(r"^\W*pred[^,;\t|\n]*[,;\t|]", text, re.I | re.M):
-        raise DataError("its corner says that the rows are the predicted classes. Put the true classes in rows.")
     if labels[-1].lower() in _TOTALS:
         labels, margins, counts = labels[:-1], (counts[:-1, -1], counts[-1, :-1]), counts[:-1, :-1]
         if not np.allclose(margins, (counts.sum(axis=1), counts.sum(axis=0))):

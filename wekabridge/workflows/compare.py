@@ -20,7 +20,7 @@ from wekabridge.workflows.studies.study import finished
 
 def compare(
     data: Any,
-    learners: Sequence[Any] | str | None = None,
+    learners: Sequence[Any] | Mapping[str, Any] | str | None = None,
     *,
     filters: Sequence[str] = (),
     folds: int | None = None,
@@ -44,7 +44,7 @@ def compare(
     """Run learners on the same splits and score them.
 
     `data` and `test` are paths, frames or datasets. A learner is a name such as `"weka:J48 -C 0.1"`, an estimator,
-    or a (name, estimator) pair; by default the five WEKA trees run beside their scikit-learn equivalents.
+    or a (name, estimator) pair, as in a dictionary. By default the five WEKA trees run beside their equivalents.
     The other arguments are the command's options, and `reading` goes to `read_data`.
     A learner that fails gets an `error` in its result while the others finish.
     """
@@ -52,7 +52,8 @@ def compare(
     limits, release = Limits(jobs, timeout), find_release(weka)
     costs, steps = Costs(cost, ranks, cost_scale, cost_factor), filter_schemes(filters, release)
     problem = Problem.load(data, resampling, test=test, costs=costs, filters=steps, reading=reading)
-    choices = [learners] if isinstance(learners, str) else learners
+    choices = list(learners.items()) if isinstance(learners, Mapping) else learners
+    choices = [choices] if isinstance(choices, str) or hasattr(choices, "fit") else choices
     chosen = [find_learner(c, release) for c in choices] if choices else default_line_up(problem.data, release)
     check_learners(problem, chosen)
     with open_store(out) as store:

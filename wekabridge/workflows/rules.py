@@ -79,6 +79,8 @@ def extract_rules(
             raise UsageError(
                 "--model is a finished tree. To grow or simplify one in each fold, give DATA and -m alone."
             )
+        if filters or cost is not None or ranks is not None or (reading and data is None):
+            raise UsageError("--model is a finished tree. Leave out the costs, the filters and the options for DATA.")
         tree = read_tree(model, weka=weka, data=None if data is None else read_data(data, **reading))
         return Extraction(rules_of(tree), tree.kind, "read from print, so its thresholds are rounded" * tree.is_rounded)
     if data is None:

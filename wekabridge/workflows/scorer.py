@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.metadata_routing import MetadataRequest
 
 from wekabridge.data.columns import label_text
 from wekabridge.data.pairs import named_numbers
@@ -39,6 +40,12 @@ class Scorer:
 
     def __repr__(self) -> str:
         return f"Scorer({self.measure!r})"
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        """Ask for `sample_weight`, where scikit-learn's metadata routing is on."""
+        request = MetadataRequest(type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=True)
+        return request
 
     def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
         labels = self._labels(estimator, X, y)

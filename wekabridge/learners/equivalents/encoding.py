@@ -13,6 +13,9 @@ from sklearn.tree import DecisionTreeClassifier
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import LearnerError, shown
 
+MAX_DENSE_CELLS = 2**22
+"""Sparse data up to this size is made dense, since scikit-learn's trees take no missing values in a sparse matrix."""
+
 
 class FrameEncoder(TransformerMixin, BaseEstimator):
     def learn_columns(self, X: pd.DataFrame) -> Any:
@@ -22,11 +25,13 @@ class FrameEncoder(TransformerMixin, BaseEstimator):
         self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in X.dtypes], dtype=int)
         self.nominal_ = np.flatnonzero(self.label_counts_)
         self.numeric_ = np.flatnonzero(self.label_counts_ == 0)
+        self.dtypes_ = X.dtypes
+        self.is_sparse_ = X.size > MAX_DENSE_CELLS and any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
         return self.values(X)
 
     def values(self, X: pd.DataFrame) -> Any:
-        is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
-        data = Dataset("", X, np.ones(len(X)), X.columns[-1], sparse_rows=np.ones(len(X), bool) if is_sparse else None)
+        sparse_rows = np.ones(len(X), bool) if self.is_sparse_ else None
+        data = Dataset("", X, np.ones(len(X)), X.columns[-1], sparse_rows=sparse_rows)
         return data.encode().values
 
     def _imputers(self, values: Any) -> list[tuple[np.ndarray, SimpleImputer]]:
@@ -42,7 +47,7 @@ class Indicators(FrameEncoder):
     """Numbers as they are, and one indicator for each label (one in all for a pair of labels).
 
     A missing label makes all its indicators NaN, which scikit-learn's trees route by themselves.
-    With `impute`, and always for sparse data, modes and means fill in instead.
+    With `impute`, and always for large sparse data, modes and means fill in instead.
     """
 
     def __init__(self, impute: bool = False) -> None:
@@ -58,6 +63,11 @@ class Indicators(FrameEncoder):
         counts = self.label_counts_
         indicators = [(int(c), label) for c in self.nominal_ for label in range(int(counts[c] == 2), counts[c])]
         return [*indicators, *((int(column), None) for column in self.numeric_)]
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        names, dtypes = self.dtypes_.index, self.dtypes_.tolist()
+        spelled = [names[c] if at is None else f"{names[c]}={dtypes[c].categories[at]}" for c, at in self.features()]
+        return np.array(spelled, dtype=object)
 
     def transform(self, X: pd.DataFrame) -> Any:
         values = self.values(X)

@@ -1,4 +1,4 @@
-"""The leading eigenvector of a symmetric matrix, by Householder reduction and implicit QL steps.
+"""The leading eigenvector of a symmetric matrix, by Householder reduction and implicit QL steps, as in EISPACK.
 
 SimpleCart orders labels along it, so its sign matters. LAPACK promises none; this classical method gives WEKA's.
 """

@@ -102,6 +102,8 @@ def plans(run: Run, given: Given, release: Release) -> Iterator[Plan]:
         train = data.with_class(name)
         inferred = [] if name == data.frame.columns[-1] or given.is_class_named else [f"the class is {shown(name)}"]
         inferred += [f"WEKA {release.version} has no option {options}, so it was left out" for options in left_out]
+        if given.scheme and run.setup.scheme:
+            inferred.append(f"the scheme is {scheme}, as --scheme says, in place of the file's")
         resampling = _resampling(run, given, len(train), inferred)
         whole = with_test_rows(train, test) if test is not None and resampling.method == "test" else train
         if resampling.method == "test":
@@ -193,12 +195,12 @@ def _resampling(run: Run, given: Given, rows: int, inferred: list[str]) -> Resam
     if run.kind == "listing" and mode == "test" and given.test is None:
         mode = "split"
     if mode == "folds":
-        folds = given.folds or run.setup.folds or (int(run.listing.predictions.fold[-1]) + 1 if run.listing else None)
+        folds = run.setup.folds or given.folds or (int(run.listing.predictions.fold[-1]) + 1 if run.listing else None)
         inferred += [] if folds else ["10 folds, WEKA's default"]
         return Resampling("folds", folds or 10)
     if mode in ("test", "train"):
         return Resampling(mode)
-    percent = given.split or run.setup.percent
+    percent = run.setup.percent or given.split
     if percent is None:
         tested: Any = (
             len(run.listing.predictions) if run.listing else run.value(TOTAL) + np.nan_to_num(run.value(IGNORED))

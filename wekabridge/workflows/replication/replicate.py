@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.errors import DataError
+from wekabridge.evaluation.splits import Resampling
 from wekabridge.files import FilePath, path_of
 from wekabridge.jvm.guard import UnsafeScheme
 from wekabridge.jvm.release import find_release
@@ -118,6 +119,7 @@ def _judged(search: Search, weka: FilePath | None, sources: _Sources) -> Replica
         if nearest.matches
         else [f"WEKA {name} was not tried: {_sentence(e)}" for name, e in search.obstacles.items()]
     )
+    notes += [f"{option} was not used: the file says otherwise." for option in _unused(search.given, resampling)]
     notes += ["The file lacks part of this run, so only the rest was compared."] * run.partial
     if nearest.matches and not (nearest.models[0] or run.listing or any(map(run.has, _ENOUGH_EVIDENCE))):
         notes.append(
@@ -138,6 +140,16 @@ def _judged(search: Search, weka: FilePath | None, sources: _Sources) -> Replica
         _command(nearest, sources) if run.mode != "train-split" else None,
         replace(nearest.plan, resampling=resampling),
     )
+
+
+def _unused(given: Given, resampling: Resampling) -> list[str]:
+    method = resampling.method
+    options = {
+        "--folds": given.folds and (method, resampling.folds) != ("folds", given.folds),
+        "--split": given.split and (method, resampling.percent) != ("split", given.split),
+        "--test": given.test is not None and method != "test",
+    }
+    return [option for option, is_unused in options.items() if is_unused]
 
 
 def _sentence(error: Exception) -> str:

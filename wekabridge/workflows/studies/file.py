@@ -193,6 +193,8 @@ def _check_values(study: StudyFile) -> None:
             raise UsageError("Two resamplings are the same. Remove one.")
     except UsageError as error:
         raise study.fault(str(error), word) from None
+    if study.selection and "methods" not in study.selection:
+        raise study.fault('[selection] selects nothing. Add its methods, as in methods = ["cfs"].', "selection")
     methods = as_list(study.selection.get("methods", [ALL]))
     for method in methods:
         if method.lower() not in (ALL, *METHODS):
