@@ -20,6 +20,7 @@ from wekabridge.jvm.cache import fetch
 from wekabridge.workflows import predicting
 
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
+ON_A_FULL_DISK = "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); import wekabridge.__main__"
 SLEEPER = """
 import pathlib, time
 from sklearn.dummy import DummyClassifier
@@ -145,13 +146,27 @@ def test_a_home_that_cannot_be_written(tmp_path):
 
 @pytest.mark.parametrize("target", ["out.arff", "out.csv", "out.xlsx", "out.parquet", None])
 def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
-    limited = "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); import wekabridge.__main__"
     arguments = (
         ["convert", LOANS, tmp_path / target] if target else ["compare", LOANS, "-m", "weka:J48", "--out", tmp_path]
     )
-    python("-c", limited, *arguments).refused("cannot be written")
+    python("-c", ON_A_FULL_DISK, *arguments).refused("cannot be written")
     left = [path for path in tmp_path.rglob("*") if path.is_file() and path.name not in (".lock", "scores.csv")]
     assert all(path.suffix == ".json" and json.loads(path.read_text()) for path in left)
+
+
+def test_a_full_disk_fails_the_learner_that_compiles(tmp_path):
+    learners = "-m", "native:Id3", "-m", "weka:ZeroR"
+    done = python("-c", ON_A_FULL_DISK, "compare", KILNS, *learners, "--json", WEKABRIDGE_CACHE=tmp_path)
+    failed, finished = done.json["results"]
+    assert "WEKABRIDGE_CACHE" in failed["error"]
+    assert (done.code, finished["error"]) == (1, None)
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_full_disk_under_standard_output(options, tmp_path):
+    redirected = f"import sys; sys.stdout = open('out', 'w'); print(' ' * 2990); {ON_A_FULL_DISK}"
+    done = python("-c", redirected, "read", BUFFER, *options, cwd=tmp_path)
+    assert (done.code, done.err.count("\n"), "Free some space" in done.err) == (1, 1, True)
 
 
 @pytest.mark.parametrize(("locale", "zone"), [("de_DE", "Asia/Kathmandu"), ("tr_TR", "America/St_Johns")])

@@ -1,7 +1,9 @@
 """The errors that wekabridge raises on purpose. Each message gives a cause and a remedy."""
 
 import difflib
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -38,7 +40,22 @@ class LearnerError(WekabridgeError, ValueError):
 
 
 class SetupError(WekabridgeError):
-    """Java, a jar or an optional library is not available."""
+    """Java, a jar, an optional library, memory or disk space is not available."""
+
+
+@contextmanager
+def shortages_named() -> Iterator[None]:
+    """Raise a lack of memory or of disk space, wherever a library meets it, as a `SetupError`."""
+    try:
+        yield
+    except MemoryError:
+        raise SetupError("Python ran out of memory. Use fewer --jobs, or a sample of the data.") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise SetupError(
+            f"A file cannot be written ({error.strerror}). Free some space for the output, TMPDIR and WEKABRIDGE_CACHE."
+        ) from None
 
 
 def shown(text: object, limit: int = 60) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from wekabridge.cli import compare, convert, crosscheck, doctor, read, replicate, rules, samples, study
 from wekabridge.cli.common import MessageHandler, complain
-from wekabridge.errors import LearnerError, SetupError, WekabridgeError
+from wekabridge.errors import LearnerError, SetupError, WekabridgeError, shortages_named
 
 app = typer.Typer(
     help="Replicate WEKA results, cross-check scikit-learn ports and convert legacy ARFF studies.",
@@ -46,6 +46,17 @@ def _options(
     pass
 
 
+def _run() -> None:
+    try:
+        app(prog_name="wekabridge")
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            sys.stdout = None  # or Python would try again as it exits
+            raise
+
+
 def main() -> None:
     """Exit status: 0 done; 1 a check or a learner failed; 2 bad input or usage; 130 interrupted."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -53,10 +64,13 @@ def main() -> None:
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
     try:
-        app(prog_name="wekabridge")
+        with shortages_named():
+            _run()
     except WekabridgeError as error:
         complain(f"Error: {error}")
         sys.unraisablehook = lambda _: None  # a library that was cut short may fail again as it cleans up
         sys.exit(1 if isinstance(error, LearnerError | SetupError) else 2)
+    except BrokenPipeError:
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -58,7 +58,7 @@ def _prepare() -> str:
 
     event.register("numba:compile", Announcer())
     here = Path(__file__).parent
-    sources = [here / "nodes.py", here / "descent.py", *sorted(here.glob("growing/*.py"))]
+    sources = [here / "nodes.py", here / "descent.py", here / "pessimism.py", *sorted(here.glob("growing/*.py"))]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
     return str(cache_folder() / f"compiled-{digest}")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wekabridge.cores import core_count
-from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError
+from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError, shortages_named
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.evaluation.splits import Splits
 from wekabridge.learners.base import Answer, Job, Learner
@@ -107,6 +107,7 @@ def attempt(work: Callable[[], Predictions]) -> Outcome:
     """Time the work, and record a failure instead of raising it."""
     start = time.perf_counter()
     try:
-        return Outcome(work(), None, time.perf_counter() - start)
+        with shortages_named():
+            return Outcome(work(), None, time.perf_counter() - start)
     except WekabridgeError as error:
         return Outcome(None, str(error), time.perf_counter() - start)
