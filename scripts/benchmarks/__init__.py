@@ -13,14 +13,16 @@ from weka_command import weka_environment
 WEKABRIDGE = [sys.executable, "-m", "wekabridge"]
 
 
-def medians(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+def medians(
+    *works: Callable[[], object], rounds: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """The median seconds of each piece of work. They take turns, so that a busy machine slows all alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
-            start = time.perf_counter()
+            start = clock()
             work()
-            taken.append(time.perf_counter() - start)
+            taken.append(clock() - start)
     return [statistics.median(taken) for taken in times]
 
 

@@ -1,5 +1,6 @@
 """`read_arff` on a synthetic dense file against liac-arff, WEKA's loader and bare pyarrow."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -72,5 +73,7 @@ def run(corpus: Path) -> Iterator[bool]:
             "quotes, spaces and comments, against liac-arff", *medians(tidied, partial(liac, untidy)), faster=8
         )
         yield target("ten times the rows, against once", *medians(partial(read_arff, large), ours), at_most=12)
+        cpu = medians(partial(read_arff, large), ours, clock=lambda: os.times().user)
+        print(f"The same in CPU time, without the system's for fresh memory: {cpu[0] / cpu[1]:.1f} x")
         peak = peak_memory([sys.executable, "-c", "import sys, wekabridge; wekabridge.read_arff(sys.argv[1])", large])
         yield target("peak memory, against the file's size", peak, large.stat().st_size / 1e6, at_most=3, unit="MB")
