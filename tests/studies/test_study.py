@@ -77,7 +77,6 @@ def test_selecting_on_all_rows_leaks_and_says_so(tmp_path):
         ('[selection]\nmethods = ["info-gian"]', ["line 3", "info-gain"]),
         ('learners = ["weka:J48 -Z"]', ["line 2", "-Z"]),
         ('measure = "mcm"', ["needs costs"]),
-        ("[selection]\non_all_rows = true", ["line 2", "methods"]),
         ("version = 2", ["Upgrade"]),
         ("learners = [weka:J48]", ["not TOML", "line 2"]),
     ],
@@ -87,6 +86,12 @@ def test_a_faulty_study_file(text, words, tmp_path):
         "s.toml", *words
     )
     assert not (tmp_path / "out").exists()
+
+
+def test_a_selection_without_methods_is_pointed_out(tmp_path):
+    file = study_file(tmp_path, data=KILNS, learners=["weka:ZeroR"], selection={"keep": 2})
+    done = cli("study", file, "--out", tmp_path / "out")
+    assert (done.code, "selects nothing" in done.err) == (0, True)
 
 
 def test_a_converted_buffer_gives_its_result_again(tmp_path):

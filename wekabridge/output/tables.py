@@ -132,7 +132,6 @@ def _result_set(frame: pd.DataFrame, rows: np.ndarray, relation: str, scheme: st
     by_fold |= {name: _numbers(frame, column) for name, column in _RESULTS.items() if column in frame}
     averaged = int(_numbers(frame, "Num_Fold").max()) if "Num_Fold" in frame else 0
     if averaged:  # each result is the mean over one repeat's folds
-        by_fold |= {name: (averaged * by_fold[name]).round(4) for name in ("total", *_COUNTS)}
         by_fold["accuracy"] = _numbers(frame, "Percent_correct") / 100
     repeat = frame["Key_Run"].astype(float).to_numpy()
     fold = frame["Key_Fold"].astype(float).to_numpy() if "Key_Fold" in frame else np.ones(len(frame))
@@ -142,6 +141,7 @@ def _result_set(frame: pd.DataFrame, rows: np.ndarray, relation: str, scheme: st
         setup.mode, setup.folds = "folds", averaged or int(fold.max())
     run = Run("experiment", 1, setup, setup.mode, by_fold=by_fold, places={"repeat": repeat, "fold": fold, **sizes})
     run.stated = {name: float(by_fold[name].sum()) for name in ("total", *_COUNTS)}
+    run.stated |= {name: round(averaged * count, 4) for name, count in run.stated.items() if averaged}
     run.stated["accuracy"] = ratio(run.stated["correct"], run.stated["total"])
     classified = by_fold["total"] - by_fold["unclassified"]
     for name, power in (("mae", 1), ("rmse", 2)):

@@ -1,5 +1,6 @@
 """The study file: short TOML, checked key by key. docs/studies.md lists the keys."""
 
+import logging
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -17,6 +18,7 @@ from wekabridge.workflows.predicting import Limits
 
 VERSION = 1
 
+_log = logging.getLogger("wekabridge")
 _NUMBER, _TEXTS, _TABLES = (int, float), (str, list), (dict, list)
 _DATA_KEYS: dict[str, Any] = {
     "class": str,
@@ -194,7 +196,7 @@ def _check_values(study: StudyFile) -> None:
     except UsageError as error:
         raise study.fault(str(error), word) from None
     if study.selection and "methods" not in study.selection:
-        raise study.fault('[selection] selects nothing. Add its methods, as in methods = ["cfs"].', "selection")
+        _log.warning(study.fault('[selection] selects nothing. Add methods, as in methods = ["cfs"].', "selection"))
     methods = as_list(study.selection.get("methods", [ALL]))
     for method in methods:
         if method.lower() not in (ALL, *METHODS):
