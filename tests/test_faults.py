@@ -155,7 +155,7 @@ def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
 
 
 def test_a_full_disk_fails_the_learner_that_compiles(tmp_path):
-    learners = "-m", "native:Id3", "-m", "weka:ZeroR"
+    learners = "-m", "native:Id3", "-m", "sklearn:RandomTree"
     done = python("-c", ON_A_FULL_DISK, "compare", KILNS, *learners, "--json", WEKABRIDGE_CACHE=tmp_path)
     failed, finished = done.json["results"]
     assert "WEKABRIDGE_CACHE" in failed["error"]

@@ -1,6 +1,7 @@
 """The command line: arguments, progress and exit codes. Commands import their work only when they run."""
 
 import logging
+import os
 import sys
 
 import typer
@@ -53,7 +54,7 @@ def _run() -> None:
         try:
             sys.stdout.flush()
         except OSError:
-            sys.stdout = None  # or Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again as it exits
             raise
 
 

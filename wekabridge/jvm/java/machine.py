@@ -24,12 +24,11 @@ _started_with: list[str] = []
 def start() -> None:
     from weka.core import jvm
 
-    flags = os.environ["JAVA_TOOL_OPTIONS"]
     # Java runs on Python's threads here, and -Xss alone would not reach them.
-    threading.stack_size(size_in(flags, "-Xss"))
+    threading.stack_size(size_in(os.environ["JAVA_TOOL_OPTIONS"], "-Xss"))
     _started_with[:] = find_release().classpath()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
-    heap.keep_small(size_in(flags, "-Xmn"))
+    heap.keep_small()
 
 
 class Weka:
