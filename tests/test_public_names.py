@@ -70,3 +70,29 @@ def test_a_type_checker_sees_the_real_signatures(tmp_path):
 def test_importing_the_package_loads_no_library():
     done = python("-c", "import sys, wekabridge; print({'numpy', 'pandas', 'sklearn', 'jpype'} & set(sys.modules))")
     assert done.out == "set()\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["compare", "arff_samples/loans.arff", "-m", "weka:J48", "--folds", "2"],
+        ["replicate", "arff_samples/students-j48.txt", "--data", "arff_samples/students.arff", "--seed", "3"],
+    ],
+)
+def test_a_run_of_weka_loads_no_library_that_it_does_not_need(command):
+    done = python("-X", "importtime", "-m", "wekabridge", *command, cwd=ROOT)
+    loaded = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+    assert done.code == 0 and "pandas" in loaded
+    assert not loaded & {"numba", "scipy", "sklearn", "matplotlib"}
+
+
+def test_only_the_kernels_and_their_drivers_need_the_native_extra():
+    program = (
+        "import importlib, pkgutil, sys; sys.modules['numba'] = None; import wekabridge\n"
+        "for module in pkgutil.walk_packages(wekabridge.__path__, 'wekabridge.'):\n"
+        "    try: '__main__' in module.name or importlib.import_module(module.name)\n"
+        "    except wekabridge.WekabridgeError: print(module.name)"
+    )
+    done = python("-c", program)
+    needy = {name.rpartition(".")[2] for name in done.out.split() if ".kernels." not in name}
+    assert (done.code, needy) == (0, {"backpropagation", "regression_search"}), done

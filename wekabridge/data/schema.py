@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.carried_weights import HEADER_KEY
@@ -74,7 +73,7 @@ def predictors_of(X: Any, header: Header) -> Any:
         if twice := sorted(set(X.columns[X.columns.duplicated()]) & set(names)):
             raise DataError(f"two columns are named {shown(twice[0])}. Rename one.")
         return X[names]
-    X = X if sparse.issparse(X) or isinstance(X, pd.DataFrame | np.ndarray) else np.array(X, dtype=object)
+    X = X if is_sparse_matrix(X) or isinstance(X, pd.DataFrame | np.ndarray) else np.array(X, dtype=object)
     if X.ndim != 2 or X.shape[1] != len(names):
         raise DataError(f"the model takes rows of {len(names)} values, not the shape {X.shape}. Give those.")
     return X
@@ -86,7 +85,7 @@ def rows_to_predict(X: Any, header: Header) -> Encoded:
     if not isinstance(X, pd.DataFrame) and all(attribute.kind == "numeric" for attribute in attributes):
         predictors = _encoded_array(X, attributes)
     else:
-        frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+        frame = pd.DataFrame(X.toarray() if is_sparse_matrix(X) else X)
         columns = {a.name: _conformed(frame.iloc[:, i].reset_index(drop=True), a) for i, a in enumerate(attributes)}
         declared = {attribute.name: attribute for attribute in attributes}
         predictors = _encoded_frame(Dataset("", pd.DataFrame(columns), np.ones(len(frame)), "", declared), hints_of(X))
@@ -104,6 +103,11 @@ def task_of(hints: dict[str, Any], y: Any) -> Task:
     distinct = np.unique(values[~np.isnan(values)])
     are_encoded_labels = values.dtype.kind != "f" and np.array_equal(distinct, np.arange(len(distinct)))
     return "classification" if are_encoded_labels or are_class_codes(distinct.astype(float)) else "regression"
+
+
+def is_sparse_matrix(X: Any) -> bool:
+    """Whether this is one of SciPy's, without the time that importing SciPy takes."""
+    return hasattr(type(X), "tocsr")
 
 
 def hints_of(X: Any) -> dict[str, Any]:
@@ -139,15 +143,22 @@ def _encoded_frame(data: Dataset, hints: dict[str, Any]) -> Encoded:
 
 
 def _encoded_array(X: Any, attributes: tuple[Attribute, ...]) -> Encoded:
-    is_sparse, rows = sparse.issparse(X), X.shape[0]
-    values = sparse.csr_matrix(X, dtype=float) if is_sparse else np.asarray(X, dtype=float)
-    return Encoded("data", attributes, values, np.ones(rows), sparse_rows=np.ones(rows, bool) if is_sparse else None)
+    rows = X.shape[0]
+    if not is_sparse_matrix(X):
+        return Encoded("data", attributes, np.asarray(X, dtype=float), np.ones(rows))
+    from scipy import sparse
+
+    return Encoded(
+        "data", attributes, sparse.csr_matrix(X, dtype=float), np.ones(rows), sparse_rows=np.ones(rows, bool)
+    )
 
 
 def _with_class(data: Encoded, attribute: Attribute, position: int, column: np.ndarray) -> Encoded:
     if data.sparse_rows is None:
         values = np.insert(data.values, position, column, axis=1)
     else:
+        from scipy import sparse
+
         parts = [data.values[:, :position], sparse.csr_matrix(column[:, None]), data.values[:, position:]]
         values = sparse.hstack(parts, format="csr")
         values.sum_duplicates()

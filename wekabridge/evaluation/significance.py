@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from wekabridge.evaluation.predictions import Predictions
 
@@ -25,6 +24,8 @@ class PairedTest:
 
 def corrected_t_test(first: np.ndarray, second: np.ndarray, test_share: float) -> PairedTest:
     """The Experimenter's test on paired fold results. `test_share` is all test weight over all training rows."""
+    from scipy import special
+
     differences = (second - first)[~np.isnan(second - first)]
     name, count = "corrected resampled t-test", len(differences)
     if count < 2:
@@ -38,6 +39,8 @@ def corrected_t_test(first: np.ndarray, second: np.ndarray, test_share: float) -
 
 def mcnemar_test(first: Predictions, second: Predictions) -> PairedTest:
     """The exact test on the rows that only one of two learners gets right. It counts rows, not weights."""
+    from scipy import special
+
     known = first.actual >= 0
     change = (second.predicted == second.actual)[known].astype(int) - (first.predicted == first.actual)[known]
     gained, lost = int((change > 0).sum()), int((change < 0).sum())

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.algorithms.kernels.row_seed import seeded_state
 from wekabridge.algorithms.meta.members import Urn
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
@@ -31,6 +30,8 @@ def sample_of(data: Encoded, random: JavaRandom) -> Encoded:
 
 def random_of(data: Encoded, seed: int) -> JavaRandom:
     """The generator that WEKA seeds from the text of one row. A text is written there as a label would be."""
+    from wekabridge.algorithms.kernels.row_seed import seeded_state
+
     attributes = (replace(a, labels=tuple(data.pools.get(at, a.labels))) for at, a in enumerate(data.attributes))
     random = JavaRandom(seed)
     random.state = seeded_state(replace(data, attributes=tuple(attributes)), np.arange(len(data.weights)), seed)
