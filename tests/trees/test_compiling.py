@@ -8,7 +8,7 @@ from wekabridge.algorithms.kernels.compiler import compiled
 def double(x):
     return 2 * x
 
-print(double(21), sum(double.stats.cache_hits.values()))
+print(double(21), sum(double.entry.stats.cache_hits.values()))
 """
 
 

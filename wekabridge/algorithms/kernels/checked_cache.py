@@ -5,6 +5,11 @@ import pickle
 from contextlib import suppress
 from typing import Any
 
+from numba.core import config
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
+
 
 class CheckedCacheFile:
     """Stands before the cache files of one function. It stores each entry with its key and a checksum."""
@@ -16,8 +21,6 @@ class CheckedCacheFile:
         self._files.flush()
 
     def save(self, key: Any, entry: Any) -> None:
-        from numba.core.serialize import dumps
-
         content = dumps((key, entry))
         with suppress(Exception):  # the code is compiled and runs, even if the cache cannot be mended
             self._files.save(key, (hashlib.sha256(content).digest(), content))
@@ -39,9 +42,18 @@ class CheckedCacheFile:
         return entry if stored_key == key else None
 
 
-def with_checked_cache(dispatcher: Any) -> Any:
+class CheckedCache(FunctionCache):
     """Numba has no public way to do this. If it ever keeps its files elsewhere, they go unchecked."""
-    cache: Any = getattr(dispatcher, "_cache", None)
-    if hasattr(cache, "_cache_file"):
-        cache._cache_file = CheckedCacheFile(cache._cache_file)
-    return dispatcher
+
+    def __init__(self, function: Any, folder: str) -> None:
+        own, config.CACHE_DIR = config.CACHE_DIR, folder  # type: ignore[attr-defined]
+        try:
+            super().__init__(function)
+        finally:
+            config.CACHE_DIR = own  # type: ignore[attr-defined]
+        self._cache_file: Any = CheckedCacheFile(self._cache_file)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Machine code needs only Numba's runtime. Numba itself would first import all that its compiler knows."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)

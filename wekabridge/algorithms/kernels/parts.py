@@ -1,0 +1,89 @@
+"""Compiling a kernel together with all that it calls, so that LLVM optimises each function once.
+
+Left to itself, Numba makes machine code for every function, and again inside each of its callers. It also compiles a
+function anew for each constant that is passed to it.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import binding
+from numba.core import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import CPUDispatcher
+
+_WRAPPER = "_ZN7cpython"
+"""How the name of a function starts if Python can call it."""
+_ENVIRONMENT = "_ZN08NumbaEnv"
+"""How the name of a variable starts if it points to a function's Python objects."""
+
+
+class Part(CPUDispatcher):
+    """A kernel as other kernels call it."""
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options | {"no_cpython_wrapper": True})
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        plain = [types.int64 if kind == types.int32 else types.unliteral(kind) for kind in args]
+        return super().get_call_template(plain, kws)
+
+
+class _Library(JITCodeLibrary):
+    """Code that Python cannot call is left as it is, until it is linked into code that Python can call."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self._is_entry = False
+        self._own_environments: dict[str, str] = {}
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._is_entry |= any(function.name.startswith(_WRAPPER) for function in module.functions)
+        self._own_environments |= {each.name: str(each) for each in _environments(module)}
+        module.data_layout = self._codegen._data_layout
+        self._final_module.link_in(module)
+
+    def _optimize_final_module(self) -> None:
+        if not self._is_entry:
+            return
+        # What is private to the module can be dropped, merged into its one caller, or rid of unused arguments.
+        for function in self._final_module.functions:
+            if function.linkage == binding.Linkage.linkonce_odr:
+                function.linkage = binding.Linkage.internal
+        for variable in _environments(self._final_module):
+            if variable.name not in self._own_environments:
+                variable.linkage = binding.Linkage.linkonce_odr
+        # Unrolling loops would take half as long again, and makes these no quicker.
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization, tuning.loop_unrolling, tuning.loop_interleaving = True, False, False
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
+
+    def _finalize_final_module(self) -> None:
+        if self._is_entry:
+            super()._finalize_final_module()
+        else:
+            # Numba goes on to set these variables, so they must exist.
+            self._codegen._add_module(binding.parse_assembly("\n".join(self._own_environments.values())))
+            self._finalized = True
+
+
+def _environments(module: Any) -> list[Any]:
+    return [variable for variable in module.global_variables if variable.name.startswith(_ENVIRONMENT)]
+
+
+@contextmanager
+def compiling_as_one(codegen: Any) -> Iterator[None]:
+    """For use under Numba's compiler lock. Collecting garbage among the compiler's objects would add an eighth."""
+    own, codegen._library_class, collects = codegen._library_class, _Library, gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        codegen._library_class = own
+        if collects:
+            gc.enable()
