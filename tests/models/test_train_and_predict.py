@@ -229,6 +229,16 @@ def test_rows_are_predicted_in_blocks(j48, monkeypatch):
     np.testing.assert_array_equal(predict(j48, STUDENTS).probabilities, expected)
 
 
+def test_java_keeps_the_ranges_of_ibk_through_a_long_table(monkeypatch, tmp_path):
+    monkeypatch.setattr("wekabridge.workflows.predict._ROWS_AT_ONCE", 1)
+    model = tmp_path / "ibk.model"
+    train(pd.DataFrame({"x": [0.0, 1.0], "y": [0.0, 1.0], "class": ["a", "b"]}), "weka:IBk", out=model)
+    # The first row widens the range of x so far that only y decides the second.
+    rows = pd.DataFrame({"x": [1000.0, 0.0], "y": [0.0, 0.6]})
+    assert predict(model, rows[1:], engine="java").predicted[0] == "a"
+    assert [predict(model, rows, engine=engine).predicted[1] for engine in ("java", "python")] == ["b", "b"]
+
+
 def test_a_tree_needs_no_heavy_library(j48, sheet):
     code = (
         "import sys, psutil, wekabridge, wekabridge.report.prediction; wekabridge.predict(*sys.argv[1:]);"

@@ -185,10 +185,14 @@ def _cost_matrix(costs: Costs, data: Dataset) -> np.ndarray | None:
 
 
 def _answers(model: Model, data: Dataset) -> np.ndarray:
-    """The model's distributions. Only one block of rows is encoded at a time."""
+    """The model's distributions. Only one block of rows is encoded at a time.
+
+    Java gets all rows in one call, since each call starts from the saved model, and IBk's ranges grow with its rows.
+    """
+    step = len(data) if isinstance(model, JavaModel) else _ROWS_AT_ONCE
     answers = np.empty((len(data), max(len(model.labels), 1)))
-    for start in range(0, len(data), _ROWS_AT_ONCE):
-        block = slice(start, start + _ROWS_AT_ONCE)
+    for start in range(0, len(data), step):
+        block = slice(start, start + step)
         rows = data.take(block).encode()
         answers[block], model = answers_of(model, rows), model.after_predicting(rows)
     if model.labels and not np.isfinite(answers).all():
