@@ -33,13 +33,15 @@ def _measured(evidence: Evidence) -> dict[str, float]:
 
 def score(source: Predictions | Confusion, cost: np.ndarray | None = None) -> Scores:
     evidence = Evidence.of(source, cost)
-    by_fold = {}
+    pooled, by_fold = _measured(evidence), {}
     if isinstance(source, Predictions):
-        folds = [_measured(Evidence.of(part, cost)) for part in source.by_split()]
+        folds = [
+            pooled if len(part) == len(source) else _measured(Evidence.of(part, cost)) for part in source.by_split()
+        ]
         by_fold = {name: np.array([fold[name] for fold in folds]) for name in measures_of(evidence.task)}
     if evidence.task == "regression":
-        return Scores(None, _measured(evidence), {}, by_fold)
-    return Scores(evidence.confusion, _measured(evidence), evidence.per_class, by_fold)
+        return Scores(None, pooled, {}, by_fold)
+    return Scores(evidence.confusion, pooled, evidence.per_class, by_fold)
 
 
 def dense_ranks(values: Sequence[float], direction: int) -> list[int | None]:
