@@ -34,7 +34,7 @@ def run(corpus: Path) -> Iterator[bool]:
         commands = weka_command(_FOREST, "-l", saved, "-T", rows, "-p", 0), predict(saved), predict(stored)
         for what, clock in (("time", {}), ("processor time", {"clock": _processor_seconds})):
             weka, from_saved, from_stored = medians(*map(processes, commands), rounds=3, **clock)
-            yield target(f"{what} from the .model", from_saved, weka, at_most=1)
+            yield target(f"{what} from the .model", from_saved, weka, at_most=0.5)
             yield target(f"{what} from the JSON", from_stored, weka, at_most=0.5)
         few, many = peak_memory(predict(stored, letter)), peak_memory(predict(stored))
     print(f"peak memory from the JSON: {few:.0f} MB for 20,000 rows, {many:.0f} MB for 100,000")

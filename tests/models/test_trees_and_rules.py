@@ -1,6 +1,7 @@
 """Saved trees and rule lists, on synthetic data, against the WEKA that trained them."""
 
 import json
+import struct
 from functools import cache
 
 import numpy as np
@@ -10,8 +11,10 @@ from saved_models import case_of, difference
 
 from wekabridge import extract_rules, load_model, read_data
 from wekabridge.algorithms.algorithm import NotModelled
+from wekabridge.algorithms.registry import model_of
 from wekabridge.errors import DataError, UsageError
-from wekabridge.legacy.serialised import Stream
+from wekabridge.legacy.packed_trees import PackedTree
+from wekabridge.legacy.serialised import Stream, read_objects
 from wekabridge.models.condition import Condition
 from wekabridge.models.first_match import FirstMatch
 from wekabridge.trees import Tree
@@ -118,6 +121,34 @@ def test_a_file_with_no_header_takes_its_own_data_and_no_other(scheme, tmp_path)
     assert not difference(load_model(path, data=data).distributions(found.rows), found.answers)
     with pytest.raises(DataError, match=r"own data|trained on"):
         load_model(path, data=synthetic("mark"))
+
+
+@pytest.mark.parametrize("target", ["grade", "mark"])
+def test_a_forest_is_read_as_arrays_and_as_objects_alike(target):
+    found = case("RandomForest -I 4", target)
+    packed, plain = read_objects(found.model.content, 1)[0], Stream(found.model.content).read(0)
+    assert [isinstance(tree.m_Tree, PackedTree) for tree in packed.m_Classifiers] == [False, True, True, True]
+    models = [model_of(forest, found.model.header) for forest in (packed, plain)]
+    for ours, theirs in zip(*(model.members for model in models), strict=True):
+        for name in ("nodes", "counts", "probabilities"):
+            assert getattr(ours, name).tobytes() == getattr(theirs, name).tobytes()
+    assert not difference(models[0].distributions(found.rows), found.answers)
+
+
+def test_backfitted_trees_whose_leaves_keep_their_children():
+    found = case("Bagging -W weka.classifiers.trees.RandomTree -- -N 9", "grade")
+    assert not difference(found.model.without_java().distributions(found.rows), found.answers)
+
+
+def test_a_number_that_looks_like_a_node_of_a_forest_stays_a_number():
+    found = case("RandomForest -I 4", "grade")
+    content, last = found.model.content, read_objects(found.model.content, 1)[0].m_Classifiers[-1].m_Tree
+    threshold = content.rindex(struct.pack(">id", last.numbers("m_Attribute")[0], last.numbers("m_SplitPoint")[0])) + 4
+    mark = content[threshold - 10 : threshold - 4]
+    forest = read_objects(content[:threshold] + mark + bytes(2) + content[threshold + 8 :], 1)[0]
+    tree = model_of(forest, found.model.header).members[-1]
+    assert struct.pack(">d", tree.nodes["threshold"][0]) == mark + bytes(2)
+    assert tree.nodes["branches"].tolist() == last.branches.tolist()
 
 
 def test_rules_grows_a_rule_list_but_does_not_simplify_it():

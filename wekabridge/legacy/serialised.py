@@ -15,6 +15,7 @@ import numpy as np
 
 from wekabridge.errors import DataError
 from wekabridge.files import JAVA_OBJECT
+from wekabridge.legacy.packed_trees import CHILDREN, DOUBLES, LAST_FIELDS, NODE_CLASS, PackedForest
 
 MAX_BYTES = 2**30
 MAX_DEPTH = 4000
@@ -27,6 +28,9 @@ FIRST_HANDLE = 0x7E0000
 _WRITES_ITSELF, _EXTERNAL = 0x01, 0x04
 _PRIMITIVES = {"B": "b", "C": "H", "D": "d", "F": "f", "I": "i", "J": "q", "S": "h", "Z": "?"}
 _BOXES = {f"java.lang.{name}" for name in ("Boolean", "Byte", "Double", "Float", "Integer", "Long", "Short")}
+_TREE_FIELD = "m_Tree"
+_INSIDE_A_TREE = object()
+"""Stands for the objects of a `PackedTree`, to which WEKA never refers from outside."""
 _INTEGER = struct.Struct(">I").unpack_from
 
 
@@ -99,12 +103,12 @@ def pairs_of(mapping: JavaObject) -> list[tuple[Any, Any]]:
 
 
 def read_objects(content: bytes, most: int) -> list[Any]:
-    """The first `most` objects of a stream."""
+    """The first `most` objects of a stream. The root of a forest's tree may be a `PackedTree`."""
     if not content.startswith(JAVA_OBJECT):
         raise DataError("is not a file that WEKA serialised. Save a model from the Explorer, or with -d.")
     if len(content) > MAX_BYTES:
         raise _past_limit(f"{MAX_BYTES // 2**20} MiB")
-    return read_stream(Stream(content), most)
+    return read_stream(ForestStream(content), most)
 
 
 def read_stream(stream: "Stream", most: int) -> list[Any]:
@@ -196,12 +200,15 @@ class Stream:
             fields.update(zip(primitive_names, primitives.unpack_from(self.content, self.at), strict=False))
             self.at += primitives.size
             for name in object_names:
-                fields[name] = self.read(depth)
+                fields[name] = self._tree(depth) if name == _TREE_FIELD else self.read(depth)
             if writes_itself:
                 item.written = [*item.written, *self._until_end_of_blocks(depth)]
         if item.kind.name in _BOXES:
             self.handles[handle] = fields["value"]
         return self.handles[handle]
+
+    def _tree(self, depth: int) -> Any:
+        return self.read(depth)
 
     def _until_end_of_blocks(self, depth: int) -> list[Any]:
         items = []
@@ -272,3 +279,39 @@ class Stream:
             return raw.decode("ascii")
         halves = raw.replace(b"\xc0\x80", b"\0").decode("utf-8", "surrogatepass")
         return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+class ForestStream(Stream):
+    """Reads the trees of a random forest as arrays, once the classes of their nodes are known."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self._described: dict[str, tuple[int, JavaClass]] = {}
+        self._forest: PackedForest | None = None
+
+    def _class(self, depth: int) -> JavaClass:
+        position, kind = len(self.handles), super()._class(depth)
+        if kind.name in (NODE_CLASS, DOUBLES, CHILDREN):
+            self._described.setdefault(kind.name, (position, kind))
+        return kind
+
+    def _tree(self, depth: int) -> Any:
+        forest = self._packed_forest()
+        found = forest.tree_at(self.at) if forest else None
+        if found is None:
+            return self.read(depth)
+        tree, self.at, objects = found
+        self.handles += [tree, *[_INSIDE_A_TREE] * (objects - 1)]
+        return tree
+
+    def _packed_forest(self) -> PackedForest | None:
+        # A reset of the stream takes the classes' handles away.
+        known = {name: at for name, (at, kind) in self._described.items() if self.handles[at : at + 1] == [kind]}
+        if len(known) < 3:
+            return None
+        if self._forest is None:
+            match self._described[NODE_CLASS][1].layout:
+                case [(primitives, primitive_names, names, False)] if names[-2:] == LAST_FIELDS:
+                    handles = {name: FIRST_HANDLE + at for name, at in known.items()}
+                    self._forest = PackedForest(self.content, self.at, handles, primitives, primitive_names, names[:-2])
+        return self._forest

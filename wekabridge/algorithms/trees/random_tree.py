@@ -12,17 +12,19 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings
-from wekabridge.algorithms.trees.saved_nodes import Branches, Place, below_test, walked
+from wekabridge.algorithms.trees.saved_nodes import leaves_of, parents_of, saved_tree, table_of_field, tested_nodes
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.model import Model, normalised
-from wekabridge.models.trees.description import Node
+from wekabridge.models.trees.description import completed_fields
 from wekabridge.models.trees.tree import Tree
 
 if TYPE_CHECKING:
     from wekabridge.algorithms.kernels.table import Table
+
+_ANSWER = "m_ClassDistribution"
 
 OPTIONS = (
     Option("-K", "k_value", 0),
@@ -79,33 +81,26 @@ def grower(
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    def read_node(place: Place) -> tuple[Node, Branches]:
-        fields = place.item.fields
-        if fields["m_Attribute"] >= 0:
-            return below_test(place.item, header)
-        own = fields["m_ClassDistribution"]
-        if own is None:
-            return _empty_leaf(place.parent, len(header.labels), saved.m_AllowUnclassifiedInstances), ()
-        if has_classes:
-            return {"counts": own}, ()
-        # For numbers WEKA keeps the variance, then the weight. It does not renew them when it backfits (-N).
-        spread = None if saved.m_NumFolds else fields["m_Distribution"]
-        return {"probabilities": own, "counts": None if spread is None else spread[1:]}, ()
-
     if fallback := fallback_of(saved, header):
         return fallback
-    has_classes = bool(header.labels)
-    nodes = walked(saved.get("m_Tree", saved), read_node)
-    return Tree.of_nodes("RandomTree", header, nodes, is_pruned=False, max_depth=saved.m_MaxDepth)
-
-
-def _empty_leaf(parent: JavaObject, classes: int, stays_unclassified: bool) -> Node:
-    counts = np.zeros(classes or 1)
-    if stays_unclassified:
+    tree, size = saved_tree(saved.get("m_Tree", saved)), len(header.labels) or 1
+    nodes, (reached, empty) = tested_nodes(tree, header), leaves_of(tree, _ANSWER)
+    counts, probabilities = np.full((len(nodes), size), np.nan), np.full((len(nodes), size), np.nan)
+    (counts if header.labels else probabilities)[reached] = table_of_field(tree, _ANSWER, reached, size)
+    if not header.labels and not saved.m_NumFolds:
+        # For numbers WEKA keeps the variance, then the weight. It does not renew them when it backfits (-N).
+        counts[reached] = table_of_field(tree, "m_Distribution", reached, 2)[:, 1:]
+    counts[empty], nodes["share"][empty] = 0, 0
+    if len(empty) and not saved.m_AllowUnclassifiedInstances:
+        above = table_of_field(tree, _ANSWER, parents_of(tree, empty), size)
+        if header.labels and np.isnan(above).any():
+            raise ValueError("an empty leaf has no answer")
+        probabilities[empty] = normalised(above) if header.labels else above
+    elif not header.labels:
         # In WEKA the lack of a number spreads to every row that lacks the tested value, whatever the share.
-        return {"counts": counts, "probabilities": counts if classes else [np.nan], "share": float(not classes)}
-    above = parent.m_ClassDistribution
-    return {"counts": counts, "probabilities": normalised(above[None])[0] if classes else above, "share": 0.0}
+        nodes["share"][empty] = 1
+    fields = completed_fields("RandomTree", header, nodes, counts, probabilities)
+    return Tree(**fields, is_pruned=False, max_depth=saved.m_MaxDepth)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -9,14 +9,14 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings, require
-from wekabridge.algorithms.trees.saved_nodes import Branches, Place, below_test, walked
+from wekabridge.algorithms.trees.saved_nodes import leaves_of, parents_of, saved_tree, table_of_field, tested_nodes
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.model import Model
-from wekabridge.models.trees.description import Node
+from wekabridge.models.trees.description import completed_fields
 from wekabridge.models.trees.tree import Tree
 
 OPTIONS = (
@@ -70,22 +70,20 @@ def fit(
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    def read_node(place: Place) -> tuple[Node, Branches]:
-        item = place.item
-        if item.m_Attribute >= 0:
-            return below_test(item, header)
-        if item.m_ClassProbs is None:
-            answer = place.parent.m_ClassProbs
-            return {"probabilities": answer, "counts": [0] * len(answer), "share": 0.0}, ()
-        # The rows that grew it and the rows that pruned it. For numbers WEKA keeps the variance, then the weight.
-        grown, held_out = item.m_Distribution, item.m_HoldOutDist
-        counts = grown if header.labels else grown[1:]
-        counts = counts if held_out is None else counts + held_out[: len(counts)]
-        return {"probabilities": item.m_ClassProbs, "counts": counts}, ()
-
     if fallback := fallback_of(saved, header):
         return fallback
-    return Tree.of_nodes("REPTree", header, walked(saved.m_Tree, read_node), is_pruned=not saved.m_NoPruning)
+    tree, size = saved_tree(saved.m_Tree), len(header.labels) or 1
+    nodes, (reached, empty) = tested_nodes(tree, header), leaves_of(tree, "m_ClassProbs")
+    counts, probabilities = np.full((len(nodes), size), np.nan), np.full((len(nodes), size), np.nan)
+    probabilities[reached] = table_of_field(tree, "m_ClassProbs", reached, size)
+    probabilities[empty] = table_of_field(tree, "m_ClassProbs", parents_of(tree, empty), size)
+    counts[empty], nodes["share"][empty] = 0, 0
+    # The rows that grew it and the rows that pruned it. For numbers WEKA keeps the variance, then the weight.
+    counts[reached] = table_of_field(tree, "m_Distribution", reached, len(header.labels) or 2)[:, -size:]
+    lengths = tree.lengths("m_HoldOutDist")
+    held_out = reached[lengths[reached] >= 0]
+    counts[held_out] += table_of_field(tree, "m_HoldOutDist", held_out, max(lengths.max(), size))[:, :size]
+    return Tree(**completed_fields("REPTree", header, nodes, counts, probabilities), is_pruned=not saved.m_NoPruning)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from wekabridge.data.header import Header
+from wekabridge.legacy.packed_trees import PackedTree
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.trees.description import Node
+from wekabridge.models.trees.description import Node, linked_nodes
+from wekabridge.models.trees.nodes import BELOW, EACH
 
 C45_TOLERANCE = 0.999999e-6
 
@@ -40,13 +44,68 @@ def walked(root: JavaObject, read_node: Callable[[Place], tuple[Node, Branches]]
     return nodes
 
 
-def below_test(item: JavaObject, header: Header) -> tuple[Node, Branches]:
-    """An inner node of RandomTree or REPTree."""
-    fields = item.fields  # A forest has a million nodes, and this is the quicker way to their fields.
-    attribute = fields["m_Attribute"]
-    test = "each" if header.attributes[attribute].kind == "nominal" else "<"
-    node = {"attribute": attribute, "test": test, "threshold": fields["m_SplitPoint"]}
-    return node, zip(fields["m_Successors"], fields["m_Prop"].tolist(), strict=True)
+class ObjectTree:
+    """The objects of a RandomTree or a REPTree, with the methods of a `PackedTree`."""
+
+    def __init__(self, root: JavaObject) -> None:
+        self.items: list[JavaObject] = []
+        self.branches = np.array([len(node.get("children", ())) for node in walked(root, self._listed)])
+
+    def _listed(self, place: Place) -> tuple[Node, Branches]:
+        self.items.append(place.item)
+        return {}, [(child, 0) for child in place.item.m_Successors] if place.item.m_Attribute >= 0 else ()
+
+    def numbers(self, name: str) -> np.ndarray:
+        return np.array([getattr(item, name) for item in self.items])
+
+    def lengths(self, name: str) -> np.ndarray:
+        return np.array([-1 if (cells := getattr(item, name)) is None else len(cells) for item in self.items])
+
+    def cells(self, name: str, nodes: np.ndarray) -> np.ndarray:
+        return np.concatenate([np.zeros(0), *(self.items[node].fields[name] for node in nodes.tolist())])
+
+
+SavedTree = ObjectTree | PackedTree
+
+
+def saved_tree(root: JavaObject | PackedTree) -> SavedTree:
+    return root if isinstance(root, PackedTree) else ObjectTree(root)
+
+
+def tested_nodes(tree: SavedTree, header: Header) -> np.ndarray:
+    """The nodes of a RandomTree or a REPTree, with their tests and shares."""
+    nodes, attributes, inner = linked_nodes(tree.branches), tree.numbers("m_Attribute"), np.flatnonzero(tree.branches)
+    if ((attributes >= 0) != (tree.branches > 0)).any() or (tree.lengths("m_Prop") != tree.branches)[inner].any():
+        raise ValueError("wrong branches")
+    is_nominal = np.array([attribute.kind == "nominal" for attribute in header.attributes])
+    nodes["attribute"][inner] = attributes[inner]
+    nodes["test"][inner] = np.where(is_nominal[attributes[inner]], EACH, BELOW)
+    nodes["threshold"][inner] = tree.numbers("m_SplitPoint")[inner]
+    nodes["share"] = np.append(1.0, tree.cells("m_Prop", inner))
+    return nodes
+
+
+def table_of_field(tree: SavedTree, name: str, nodes: np.ndarray, size: int) -> np.ndarray:
+    """A row for each of these nodes, which is NaN if it has no such array."""
+    lengths, table = tree.lengths(name)[nodes], np.full((len(nodes), size), np.nan)
+    has_array = lengths >= 0
+    if (lengths[has_array] != size).any():
+        raise ValueError("it has another number of classes")
+    table[has_array] = tree.cells(name, nodes[has_array]).reshape(-1, size)
+    return table
+
+
+def leaves_of(tree: SavedTree, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """The leaves that have this array, and those that lack it since no training row reached them."""
+    leaves = np.flatnonzero(tree.branches == 0)
+    is_empty = tree.lengths(name)[leaves] < 0
+    return leaves[~is_empty], leaves[is_empty]
+
+
+def parents_of(tree: SavedTree, nodes: np.ndarray) -> np.ndarray:
+    if 0 in nodes:
+        raise ValueError("its root is empty")
+    return np.arange(len(tree.branches)).repeat(tree.branches)[nodes - 1]
 
 
 def c45_split(split: JavaObject, header: Header) -> Node:

@@ -23,18 +23,17 @@ TESTS = {"each": EACH, "<=": AT_MOST, "<": BELOW, "=": EQUALS, "in": AMONG}
 def tree_fields(kind: str, header: Header, nodes: Sequence[Node]) -> dict[str, Any]:
     """The fields of a `Tree`. Raise `ValueError`, `TypeError` or `LookupError` if the nodes are no tree."""
     size = len(header.labels) or 1
-    _need(kind in KINDS and header.class_index >= 0, "an unknown kind of tree, or no class")
     nodes = _breadth_first(nodes)
-    arrays = np.zeros(len(nodes), NODE)
-    arrays["branches"] = branches = np.array([len(node.get("children", ())) for node in nodes])
-    arrays["first"], arrays["table"] = 1 + np.cumsum(branches) - branches, -1
+    branches = np.array([len(node.get("children", ())) for node in nodes])
+    arrays = linked_nodes(branches)
     arrays["share"] = [node.get("share", 1.0) for node in nodes]
     inner = np.flatnonzero(branches)
     tests = [nodes[at] for at in inner.tolist()]
     arrays["attribute"][inner] = [node["attribute"] for node in tests]
     arrays["test"][inner] = [TESTS[node["test"]] for node in tests]
     arrays["threshold"][inner] = [node.get("threshold", 0) for node in tests]
-    _check_tests(arrays[inner], header, kind == "DecisionStump")
+    arrays["total"] = [node.get("weight", np.nan) for node in nodes]
+    fields = completed_fields(kind, header, arrays, _table(nodes, "counts", size), _table(nodes, "probabilities", size))
     sets: list[float] = []
     for at in np.flatnonzero(arrays["test"] == AMONG).tolist():
         arrays["table"][at] = len(sets)
@@ -44,15 +43,29 @@ def tree_fields(kind: str, header: Header, nodes: Sequence[Node]) -> dict[str, A
         if ("model" in node or "bayes" in node) and not branches[at]:
             arrays["table"][at] = len(models)
             models.append(node["model"] if "model" in node else _bayes_model(node["bayes"], header))
-    counts, probabilities = _table(nodes, "counts", size), _table(nodes, "probabilities", size)
-    _sum_upwards(counts, arrays)
-    totals = np.array([node.get("weight", np.nan) for node in nodes], float)
-    arrays["total"] = np.where(np.isnan(totals), counts.sum(axis=1), totals)
+    return fields | {"sets": np.array(sets, dtype=float), "leaf_models": tuple(models)}
+
+
+def linked_nodes(branches: np.ndarray) -> np.ndarray:
+    """Nodes with these numbers of branches, level by level from the root. They have no test and no total yet."""
+    nodes = np.zeros(len(branches), NODE)
+    nodes["branches"], nodes["first"] = branches, 1 + np.cumsum(branches) - branches
+    nodes["table"], nodes["total"] = -1, np.nan
+    return nodes
+
+
+def completed_fields(
+    kind: str, header: Header, nodes: np.ndarray, counts: np.ndarray, probabilities: np.ndarray
+) -> dict[str, Any]:
+    """The fields of a `Tree`, with the tests checked. What is NaN in the arrays is filled in from the counts."""
+    _need(kind in KINDS and header.class_index >= 0, "an unknown kind of tree, or no class")
+    _check_tests(nodes[nodes["branches"] > 0], header, kind == "DecisionStump")
+    _sum_upwards(counts, nodes)
+    nodes["total"] = np.where(np.isnan(nodes["total"]), counts.sum(axis=1), nodes["total"])
     if header.labels:
-        probabilities = np.where(np.isnan(probabilities), normalised(counts), probabilities)
+        np.copyto(probabilities, normalised(counts), where=np.isnan(probabilities))
         probabilities[np.isnan(probabilities)] = 0
-    parts = {"nodes": arrays, "counts": counts, "probabilities": probabilities, "sets": np.array(sets, dtype=float)}
-    return {"header": header, "kind": kind, **parts, "leaf_models": tuple(models)}
+    return {"header": header, "kind": kind, "nodes": nodes, "counts": counts, "probabilities": probabilities}
 
 
 def _breadth_first(nodes: Sequence[Node]) -> list[Node]:
