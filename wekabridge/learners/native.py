@@ -8,6 +8,7 @@ from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.settings import Settings
+from wekabridge.algorithms.trees.testing import tested_on
 from wekabridge.algorithms.twin_parts import files_of
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Task
@@ -53,6 +54,6 @@ class NativeLearner(PythonLearner):
             split, whole = job.splits[position], data.select(job.columns[position]) if job.columns else data
             model, test = self.algorithm.train(whole.take(split.train), self.settings), whole.take(split.test)
             self.algorithm.check_rows(test)
-            return Answer.of(position, model.distributions(test), job.data.task)
+            return Answer.of(position, tested_on(test, model), job.data.task)
 
         return on_threads(answer, job)

@@ -10,7 +10,16 @@ import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, lean
 from wekabridge.algorithms.kernels.row_order import sort_rows
-from wekabridge.algorithms.kernels.sums import LN_2, class_counts, copy_into, entropy, entropy_given_branch
+from wekabridge.algorithms.kernels.sums import (
+    LN_2,
+    class_counts,
+    copy_into,
+    entropy,
+    entropy_given_branch,
+    fill,
+    first_largest,
+    places_of_nonzeros,
+)
 from wekabridge.algorithms.kernels.table import Table
 from wekabridge.data.header import Header
 from wekabridge.models.bayes import TINY, Bayes, Counts
@@ -21,17 +30,19 @@ FOLDS = 5
 @compiled
 def empty_model(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Bin the numeric attributes for these rows, last to first, and lay out a model with every count at 1."""
-    rows, weights, is_whole = rows.copy(), weights.copy(), True
-    for weight in weights:
-        is_whole &= weight == int(weight)
+    own_rows, own_weights, is_whole = np.empty(len(rows), np.int32), np.empty(len(rows)), True
+    for position in range(len(rows)):
+        own_rows[position], own_weights[position] = rows[position], weights[position]
+        is_whole &= weights[position] == int(weights[position])
     size, all_cuts = table.size, []
     length = size + 1
     for attribute in range(len(table.labels) - 1, -1, -1):
         count = table.labels[attribute]
-        cuts = _cuts(table, attribute, rows, weights, is_whole) if count == 0 else np.zeros(0)
+        cuts = _cuts(table, attribute, own_rows, own_weights, is_whole) if count == 0 else np.zeros(0)
         all_cuts.append(cuts)
         length += 1 + len(cuts) + ((count or len(cuts) + 1) + 1) * size if count >= 0 else 0
-    model = np.ones(length)
+    model = np.empty(length)
+    fill(model, 1.0)
     model[size], at = size, size + 1
     for count in table.labels:
         cuts = all_cuts.pop()
@@ -39,7 +50,7 @@ def empty_model(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.ndarr
             bins = model[at] = count or len(cuts) + 1
             copy_into(model[at + 1 :], cuts)
             at += 1 + len(cuts) + (bins + 1) * size
-            model[at - size : at].fill(bins)
+            fill(model[at - size : at], float(bins))
     return model
 
 
@@ -47,7 +58,7 @@ def empty_model(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.ndarr
 def _cuts(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, is_whole: bool) -> np.ndarray:
     column, classes, logs = table.columns[attribute], table.classes, table.x_log_x
     known = sort_rows(table.ranks[attribute], rows, weights, is_whole)
-    prior, sides, is_cut = np.zeros(table.size), np.zeros((2, table.size)), np.zeros(known + 1, np.bool_)
+    prior, sides, is_cut = np.zeros(table.size), np.zeros((2, table.size)), np.zeros(known + 1)
     waiting = [(0, known)]
     while waiting:
         start, end = waiting.pop()
@@ -57,7 +68,7 @@ def _cuts(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, i
         best = before = entropy(logs, prior)
         last = -1
         for stop in (end - 1, -1):  # find the best cut, then count up to it again
-            sides[0].fill(0)
+            fill(sides[0], 0.0)
             copy_into(sides[1], prior)
             for position in range(start, stop if stop >= 0 else last + 1):
                 sides[0, classes[rows[position]]] += weights[position]
@@ -67,12 +78,13 @@ def _cuts(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, i
                     if after < best:
                         best, last = after, position
         if last >= 0 and before - best > _cost_of_cut(logs, prior, sides, end - start - 1) / total:
-            is_cut[last] = True
+            is_cut[last] = 1
             waiting.append((start, last + 1))
             waiting.append((last + 1, end))
-    places = np.flatnonzero(is_cut)
+    places = places_of_nonzeros(is_cut)
     cuts = np.empty(len(places))
-    for index, place in enumerate(places):
+    for index in range(len(places)):
+        place = places[index]
         cuts[index] = (column[rows[place]] + column[rows[place + 1]]) / 2
     return cuts
 
@@ -116,14 +128,14 @@ def cross_validated_errors(
     table: Table, values: np.ndarray, model: np.ndarray, rows: np.ndarray, weights: np.ndarray
 ) -> float:
     """Each consecutive block of rows is taken out of the full model, and then tested on."""
-    errors, end, probabilities = 0.0, 0, np.empty(table.size)
+    errors, end, probabilities, rest = 0.0, 0, np.empty(table.size), np.empty(len(model))
     for fold in range(FOLDS):
         start, end = end, end + len(rows) // FOLDS + (fold < len(rows) % FOLDS)
-        rest = model.copy()
+        copy_into(rest, model)
         add_rows(table, rest, rows[start:end], weights[start:end], -1.0)
         for position in range(start, end):
-            bayes_probabilities(rest, np.int64(0), table.labels, values[rows[position]], probabilities)
-            errors += weights[position] if np.argmax(probabilities) != table.classes[rows[position]] else 0.0
+            bayes_probabilities(rest, 0, table.labels, values[rows[position]], probabilities)
+            errors += weights[position] if first_largest(probabilities) != table.classes[rows[position]] else 0.0
     return errors
 
 

@@ -17,7 +17,7 @@ def branches_of(
 ) -> np.ndarray:
     branches = np.empty(len(rows), np.int32)
     for position in range(len(rows)):
-        branches[position] = branch_of(test, threshold, tables, table, column[rows[position]])
+        branches[position] = branch_of(test, threshold, tables, table, column[np.uint32(rows[position])])
     return branches
 
 
@@ -27,8 +27,8 @@ def divided(
 ) -> list[Rows]:
     """The rows of each branch, in their order. One without a branch joins all whose share is above `least`."""
     ends = np.zeros(len(shares) + 1, np.int64)
-    for branch in branches:
-        ends[branch + 1] += 1
+    for position in range(len(branches)):
+        ends[np.uint32(branches[position] + 1)] += 1
     missing, total = ends[0], 0
     for branch in range(len(shares)):
         ends[branch], total = total, total + ends[branch + 1] + (missing if shares[branch] > least else 0)
@@ -36,8 +36,9 @@ def divided(
     for position in range(len(rows)):
         branch = branches[position]
         if branch >= 0:
-            all_rows[ends[branch]], all_weights[ends[branch]] = rows[position], weights[position]
-            ends[branch] += 1
+            end = np.uint64(ends[np.uint32(branch)])
+            all_rows[end], all_weights[end] = rows[position], weights[position]
+            ends[np.uint32(branch)] += 1
             continue
         for other in range(len(shares)):
             if shares[other] > least:

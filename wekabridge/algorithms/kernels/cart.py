@@ -6,7 +6,15 @@ from wekabridge.algorithms.kernels.branches import branched, branches_of, seedli
 from wekabridge.algorithms.kernels.compiler import compiled
 from wekabridge.algorithms.kernels.gini import nominal_split, numeric_split
 from wekabridge.algorithms.kernels.row_order import sort_rows
-from wekabridge.algorithms.kernels.sums import class_counts, copy_into, largest, total_of, with_room
+from wekabridge.algorithms.kernels.sums import (
+    class_counts,
+    copy_into,
+    fill,
+    first_largest,
+    largest,
+    total_of,
+    with_room,
+)
 from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
 from wekabridge.data.attribute import Attribute
 from wekabridge.models.trees.nodes import AMONG, BELOW
@@ -30,9 +38,10 @@ def grow(table: Table, rows: np.ndarray, least: float, kin: np.ndarray) -> tuple
     nodes, counts = seedling(table.size)
     sets, errors, filled = np.zeros(64), np.zeros(64), 0
     whole = _label_tallies(table, rows)
-    nodes[0]["total"] = class_counts(table.classes, rows, np.ones(len(rows)), counts[0])
+    nodes[0]["total"] = class_counts(table.classes, rows, _ones(len(rows)), counts[0])
     sides, by_row = np.empty(len(table.classes), np.int32), np.empty(len(table.classes))
-    waiting, used = [(0, _orders(table, rows), rows, np.ones(len(rows)))], 1
+    shares, sizes = np.empty(2), np.empty(2, np.int64)
+    waiting, used = [(0, _orders(table, rows), rows, _ones(len(rows)))], 1
     while waiting:
         at, orders, rows, weights = waiting.pop()
         if table.is_whole and largest(counts[at]) == nodes[at]["total"]:
@@ -40,20 +49,15 @@ def grow(table: Table, rows: np.ndarray, least: float, kin: np.ndarray) -> tuple
         for position in range(len(rows)):
             by_row[rows[position]] = weights[position]
         attribute, gain, threshold, members, split = _best_split(table, orders, by_row, whole, kin)
-        label = np.argmax(counts[at])
+        label = first_largest(counts[at])
         for row in orders[attribute, : 0 if table.labels[attribute] < 0 else len(rows)]:
             errors[at] += by_row[row] if table.classes[row] != label else 0.0
         if nodes[at]["total"] < 2 * least or gain == 0:
             continue
-        totals = np.array([total_of(split[0]), total_of(split[1])])
-        shares, test = (
-            np.array([totals[0] / total_of(totals), totals[1] / total_of(totals)]),
-            AMONG if table.labels[attribute] else BELOW,
-        )
-        branches, sizes = (
-            branches_of(table.columns[attribute], rows, test, threshold, members, 0),
-            np.zeros(2, np.int64),
-        )
+        totals, test = (total_of(split[0]), total_of(split[1])), AMONG if table.labels[attribute] else BELOW
+        for side in range(2):
+            shares[side], sizes[side] = totals[side] / (totals[0] + totals[1]), 0
+        branches = branches_of(table.columns[attribute], rows, test, threshold, members, 0)
         for position in range(len(rows)):
             sides[rows[position]] = branches[position]
             sizes[0] += branches[position] != 1
@@ -71,11 +75,19 @@ def grow(table: Table, rows: np.ndarray, least: float, kin: np.ndarray) -> tuple
             nodes[used]["total"] = totals[side]
             part = _inherited(orders, sides, side, sizes[side])
             part_weights = np.empty(sizes[side])
-            for position, row in enumerate(part[0]):
+            for position in range(len(part_weights)):
+                row = part[0, position]
                 part_weights[position] = shares[side] * by_row[row] if sides[row] < 0 else by_row[row]
             waiting.append((used, part, part[0], part_weights))
             used += 1
     return nodes[:used], counts[:used], sets[:filled], errors[:used]
+
+
+@compiled
+def _ones(count: int) -> np.ndarray:
+    ones = np.empty(count)
+    fill(ones, 1.0)
+    return ones
 
 
 @compiled
@@ -89,7 +101,7 @@ def _orders(table: Table, rows: np.ndarray) -> np.ndarray:
                     orders[attribute, done] = row
                     done += 1
         if table.labels[attribute] == 0:
-            sort_rows(table.ranks[attribute], orders[attribute], np.ones(len(rows)), table.is_whole)
+            sort_rows(table.ranks[attribute], orders[attribute], _ones(len(rows)), table.is_whole)
     return orders
 
 
@@ -98,8 +110,8 @@ def _inherited(orders: np.ndarray, sides: np.ndarray, side: int, count: int) -> 
     flat, done = np.empty(len(orders) * count + 1, np.int32), 0
     for attribute in range(len(orders)):
         for position in range(orders.shape[1]):
-            flat[done] = orders[attribute, position]
-            done += sides[orders[attribute, position]] != 1 - side
+            row = flat[np.uint64(done)] = orders[attribute, position]
+            done += sides[np.uint32(row)] != 1 - side
     return flat[:done].reshape(len(orders), count)
 
 
@@ -121,7 +133,7 @@ def _best_split(
     table: Table, orders: np.ndarray, by_row: np.ndarray, whole: list[np.ndarray], kin: np.ndarray
 ) -> tuple[int, float, float, np.ndarray, np.ndarray]:
     """The first attribute with the largest gain. The class competes too, with a gain of 0."""
-    weights, no_split = np.ones(orders.shape[1]), np.zeros((2, table.size))
+    weights, no_split = _ones(orders.shape[1]), np.zeros((2, table.size))
     best, start = (0, -np.inf, 0.0, weights, no_split), 0
     for attribute in range(len(table.labels)):
         rows, end = orders[attribute], start

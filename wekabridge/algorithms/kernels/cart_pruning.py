@@ -7,6 +7,7 @@ import numpy as np
 from wekabridge.algorithms.kernels.cart import grow
 from wekabridge.algorithms.kernels.compiler import compiled
 from wekabridge.algorithms.kernels.descent import descend
+from wekabridge.algorithms.kernels.sums import first_largest
 from wekabridge.algorithms.kernels.table import Table
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import consecutive_folds, stratified
@@ -98,7 +99,9 @@ def _weakest_link(nodes: np.ndarray, order: np.ndarray, errors: np.ndarray, rows
         first = nodes[at]["first"]
         leaves[at] = leaves[first] + leaves[first + 1] if nodes[at]["branches"] else 1
     for at in order:
-        if nodes[at]["branches"] and (best < 0 or (alphas[at], -leaves[at]) < (alphas[best], -leaves[best])):
+        if not nodes[at]["branches"]:
+            continue
+        if best < 0 or alphas[at] < alphas[best] or (alphas[at] == alphas[best] and leaves[at] > leaves[best]):
             best = at
     return best, alphas[best] if best >= 0 else math.inf
 
@@ -109,7 +112,7 @@ def _error_rate(
 ) -> float:
     if not len(test):
         return 0.0
-    probabilities, wrong = descend(nodes, leaves, sets, test), 0
+    probabilities, wrong = descend(nodes, leaves, sets, test, False), 0
     for row in range(len(test)):
-        wrong += np.argmax(probabilities[row]) != classes[row]
+        wrong += first_largest(probabilities[row]) != classes[row]
     return wrong / len(test)

@@ -1,4 +1,4 @@
-"""Taking rows down a tree from inside a compiled loop, as growing and pruning must."""
+"""Taking rows down a tree in a compiled loop, as growing, pruning and testing do."""
 
 import numpy as np
 
@@ -23,14 +23,17 @@ def branch_of(test: int, threshold: float, tables: np.ndarray, table: int, value
 
 
 @compiled
-def descend(nodes: np.ndarray, leaves: np.ndarray, tables: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Each row's class probabilities. A row that lacks a tested value takes every branch, with that branch's share."""
+def descend(
+    nodes: np.ndarray, leaves: np.ndarray, tables: np.ndarray, rows: np.ndarray, scales_leaves: bool
+) -> np.ndarray:
+    """Each row's answer, to the last bit as `Descent` gives it, also where the row lacks a tested value."""
     size = leaves.shape[1]
     result = np.zeros((len(rows), size))
     forks, taken = np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32)
     sums, found = np.empty((len(nodes), size)), np.empty(size)
+    scales = np.empty(len(nodes))
     for row in range(len(rows)):
-        at, depth = 0, 0
+        at, depth, scale = 0, 0, 1.0
         while at >= 0:
             node = nodes[at]
             if node["branches"] > 0:
@@ -38,18 +41,18 @@ def descend(nodes: np.ndarray, leaves: np.ndarray, tables: np.ndarray, rows: np.
                 if branch >= 0:
                     at = node["first"] + branch
                     continue
-                forks[depth], taken[depth] = at, -1
+                forks[depth], taken[depth], scales[depth] = at, -1, scale
                 for label in range(size):
                     sums[depth, label] = found[label] = 0.0
                 depth += 1
             else:
                 for label in range(size):
-                    found[label] = leaves[at, label]
+                    found[label] = leaves[at, label] * scale
             at = -1
             while at < 0 and depth > 0:
                 top = depth - 1
                 first, branches = nodes[forks[top]]["first"], nodes[forks[top]]["branches"]
-                factor = 1.0 if taken[top] < 0 else nodes[first + taken[top]]["share"]
+                factor = 1.0 if scales_leaves or taken[top] < 0 else nodes[first + taken[top]]["share"]
                 for label in range(size):
                     sums[top, label] += factor * found[label]
                 taken[top] += 1
@@ -57,6 +60,7 @@ def descend(nodes: np.ndarray, leaves: np.ndarray, tables: np.ndarray, rows: np.
                     taken[top] += 1
                 if taken[top] < branches:
                     at = first + taken[top]
+                    scale = nodes[at]["share"] * scales[top] if scales_leaves else 1.0
                 else:
                     for label in range(size):
                         found[label] = sums[top, label]

@@ -8,19 +8,26 @@ from wekabridge.algorithms.kernels.table import Table
 
 
 @inlined
-def narrowed_table(table: Table, rows: np.ndarray, places: np.ndarray, classes: np.ndarray) -> Table:
-    """The table with only the classes of these rows. Fill in each class's new place, or -1, and each row's class."""
-    for label in range(table.size):
+def renumber_classes(classes: np.ndarray, rows: np.ndarray, places: np.ndarray, renumbered: np.ndarray) -> int:
+    """Fill in each class's place among those of these rows, or -1, and that of each row. Return how many there are."""
+    for label in range(len(places)):
         places[label] = -1
     for position in range(len(rows)):
-        places[np.uint32(table.classes[np.uint32(rows[position])])] = 0
+        places[np.uint32(classes[np.uint32(rows[position])])] = 0
     size = 0
-    for label in range(table.size):
+    for label in range(len(places)):
         if places[label] == 0:
             places[label], size = size, size + 1
     for position in range(len(rows)):
         row = np.uint32(rows[position])
-        classes[row] = places[np.uint32(table.classes[row])]
+        renumbered[row] = places[np.uint32(classes[row])]
+    return size
+
+
+@inlined
+def narrowed_table(table: Table, rows: np.ndarray, places: np.ndarray, classes: np.ndarray) -> Table:
+    """The table with only the classes of these rows, which `renumber_classes` writes to `places` and `classes`."""
+    size = renumber_classes(table.classes, rows, places, classes)
     columns, ordered, ranks, labels, _, targets, _, is_whole, logs = table
     return Table(columns, ordered, ranks, labels, classes, targets, size, is_whole, logs)
 

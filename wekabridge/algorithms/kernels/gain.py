@@ -1,19 +1,40 @@
-"""C4.5's best split on one attribute, which J48 and NBTree both start from."""
+"""C4.5's best split on one attribute, which J48 and NBTree both start from.
+
+The rows are first counted by label, or lined up by value. Only the first `size` classes occur among them.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+from numpy import uint32
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
-from wekabridge.algorithms.kernels.row_order import sort_rows
 from wekabridge.algorithms.kernels.sums import LN_2, x_log_x
-from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
+from wekabridge.algorithms.kernels.table import MISSING_RANK
 from wekabridge.models.trees.nodes import EPSILON
 
-Candidate = tuple[float, float, float, np.ndarray, float, np.ndarray]
-"""Gain (-1 if there is no split), gain ratio, threshold; the known weight of each branch, of all, and of each class."""
+Candidate = tuple[float, float, float, float]
+"""The gain, the gain ratio, the threshold, and the weight of the rows that have a value."""
+NO_SPLIT = (-1.0, 0.0, 0.0, 0.0)
+
+KNOWN, _LEFT, _RIGHT, FIRST_LABEL = range(4)
+"""The rows of the class counts: all that have a value, two sides, and then each label."""
 
 _APART = 1e-5
+
+
+class Line(NamedTuple):
+    """Rows in the rising order of one attribute. Those of equal value and class may be merged."""
+
+    values: np.ndarray
+    classes: np.ndarray
+    weights: np.ndarray
+
+
+@compiled
+def line_for(rows: int) -> Line:
+    return Line(np.empty(rows), np.empty(rows, np.int32), np.empty(rows))
 
 
 @inlined
@@ -22,11 +43,11 @@ def _term(logs: np.ndarray, weight: float) -> float:
 
 
 @inlined
-def _spread(logs: np.ndarray, counts: np.ndarray, branch: int, weight: float) -> float:
+def _spread(logs: np.ndarray, counts: np.ndarray, size: int, branch: int, weight: float) -> float:
     """A branch's entropy in nats, times its weight."""
     terms = _term(logs, weight)
-    for label in range(counts.shape[1]):
-        terms -= _term(logs, counts[branch, label])
+    for label in range(size):
+        terms -= _term(logs, counts[uint32(branch), label])
     return terms
 
 
@@ -45,87 +66,131 @@ def _ratio(logs: np.ndarray, gain: float, bags: np.ndarray, known: float, total:
     return 0.0 if abs(information) < EPSILON else gain / (information / total)
 
 
-@compiled
-def nominal_split(
-    table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, total: float, least: int, is_binary: bool
-) -> Candidate:
-    count, ranks, classes, logs = table.labels[attribute], table.ranks[attribute], table.classes, table.x_log_x
-    counts, bags, known = np.zeros((count + 2, table.size)), np.zeros(count), 0.0  # then all labels, and all but one
+@lean
+def count_by_label(
+    ranks: np.ndarray, classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray, bags: np.ndarray
+) -> float:
+    """Add the rows to the class counts and to each label's weight. Return the weight of those that have a label."""
+    known = 0.0
     for position in range(len(rows)):
-        row, weight = rows[position], weights[position]
-        if ranks[row] != MISSING_RANK:
-            counts[ranks[row], classes[row]] += weight
-            counts[count, classes[row]] += weight
-            bags[ranks[row]] += weight
+        row, weight = uint32(rows[position]), weights[position]
+        rank, own = uint32(ranks[row]), uint32(classes[row])
+        if rank != MISSING_RANK:
+            counts[uint32(FIRST_LABEL + rank), own] += weight
+            counts[KNOWN, own] += weight
+            bags[rank] += weight
             known += weight
-    before = _spread(logs, counts, count, known)
-    if not is_binary:
-        after, large = 0.0, 0
-        for label in range(count):
-            after += _spread(logs, counts, label, bags[label]) if bags[label] else 0.0
-            large += least - bags[label] < EPSILON
-        if large < 2:
-            return -1.0, 0.0, 0.0, bags, 0.0, bags
-        gain = _gain(before, after, known, total)
-        return gain, _ratio(logs, gain, bags, known, total), 0.0, bags, known, counts[count]
-    best, best_ratio, chosen, pair = -1.0, 0.0, 0, np.zeros(2)
-    for label in range(count):
-        pair[0], pair[1] = bags[label], known - bags[label]
-        if least - min(pair[0], pair[1]) < EPSILON:
-            for other in range(table.size):
-                counts[count + 1, other] = counts[count, other] - counts[label, other]
-            after = _spread(logs, counts, label, pair[0]) + _spread(logs, counts, count + 1, pair[1])
+    return known
+
+
+@lean
+def split_by_label(
+    logs: np.ndarray, counts: np.ndarray, size: int, bags: np.ndarray, known: float, total: float, least: int
+) -> Candidate:
+    """With a branch for each label."""
+    large = 0
+    for label in range(len(bags)):
+        large += least - bags[label] < EPSILON
+    if large < 2:
+        return NO_SPLIT
+    after = 0.0
+    for label in range(len(bags)):
+        if bags[label]:
+            after += _spread(logs, counts, size, FIRST_LABEL + label, bags[label])
+    gain = _gain(_spread(logs, counts, size, KNOWN, known), after, known, total)
+    return gain, _ratio(logs, gain, bags, known, total), 0.0, known
+
+
+@lean
+def split_off_label(
+    logs: np.ndarray,
+    counts: np.ndarray,
+    size: int,
+    bags: np.ndarray,
+    known: float,
+    total: float,
+    least: int,
+    pair: np.ndarray,
+) -> Candidate:
+    """One label against all others. Fill in the `pair` of their weights."""
+    before, best, best_ratio, chosen = _spread(logs, counts, size, KNOWN, known), -1.0, 0.0, 0
+    for label in range(len(bags)):
+        own, others = pair[0], pair[1] = bags[label], known - bags[label]
+        if least - min(own, others) < EPSILON:
+            for other in range(size):
+                counts[_RIGHT, other] = counts[KNOWN, other] - counts[FIRST_LABEL + label, other]
+            after = _spread(logs, counts, size, FIRST_LABEL + label, own) + _spread(logs, counts, size, _RIGHT, others)
             gain = _gain(before, after, known, total)
             ratio, best = _ratio(logs, gain, pair, known, total), max(best, 0.0)
             if label == 0 or ratio - best_ratio > EPSILON:
                 best, best_ratio, chosen = gain, ratio, label
     pair[0], pair[1] = bags[chosen], known - bags[chosen]
-    return best, best_ratio, float(chosen), pair, known, counts[count]
+    return best, best_ratio, float(chosen), known
 
 
-@compiled
-def numeric_split(
-    table: Table,
-    attribute: int,
-    rows: np.ndarray,
-    weights: np.ndarray,
+@lean
+def line_up(
+    line: Line, column: np.ndarray, classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, count: int
+) -> None:
+    """From the first `count` of the sorted rows."""
+    line_values, line_classes, line_weights = line
+    for at in range(count):
+        row = uint32(rows[at])
+        line_values[at], line_classes[at], line_weights[at] = column[row], classes[row], weights[at]
+
+
+@lean
+def split_by_value(
+    logs: np.ndarray,
+    counts: np.ndarray,
+    size: int,
+    line: Line,
+    length: int,
+    rows: int,
     total: float,
     least: int,
     has_mdl: bool,
-    is_order_free: bool,
+    pair: np.ndarray,
 ) -> Candidate:
-    """Leaves the rows sorted by the attribute. The threshold is the midpoint."""
-    column, classes, logs = table.columns[attribute], table.classes, table.x_log_x
-    count = sort_rows(table.ranks[attribute], rows, weights, is_order_free)
-    counts, bags, known = np.zeros((2, table.size)), np.zeros(2), 0.0
-    if not count or not column[rows[0]] + _APART < column[rows[count - 1]]:
-        return -1.0, 0.0, 0.0, bags, 0.0, bags
-    for position in range(count):
-        counts[1, classes[rows[position]]] += weights[position]
+    """At a midpoint of a line that stands for so many `rows`. Fill in the `pair` of the sides' weights."""
+    values, classes, weights = line
+    if not length or not values[0] + _APART < values[length - 1]:
+        return NO_SPLIT
+    known = 0.0
+    for label in range(size):
+        counts[KNOWN, label] = 0.0
+    for position in range(length):
+        counts[KNOWN, uint32(classes[position])] += weights[position]
         known += weights[position]
-    side = 0.1 * known / table.size
+    side = 0.1 * known / counts.shape[1]
     side = float(least) if side - least < EPSILON else 25.0 if side - 25 > EPSILON else side
-    if 2 * side - count > EPSILON:
-        return -1.0, 0.0, 0.0, bags, 0.0, bags
-    kept = counts[1].copy()
-    before, best, last, cuts, left, value = _spread(logs, counts, 1, known), 0.0, -1, 0, 0.0, column[rows[0]]
-    for position in range(count - 1):
-        label, weight, following = classes[rows[position]], weights[position], column[rows[position + 1]]
-        counts[0, label] += weight
-        counts[1, label] -= weight
+    if 2 * side - rows > EPSILON:
+        return NO_SPLIT
+    for label in range(size):
+        counts[_LEFT, label], counts[_RIGHT, label] = 0.0, counts[KNOWN, label]
+    before, best, best_after, last, cuts, left = _spread(logs, counts, size, KNOWN, known), 0.0, np.inf, -1, 0, 0.0
+    for position in range(length - 1):
+        own, weight = uint32(classes[position]), weights[position]
+        counts[_LEFT, own] += weight
+        counts[_RIGHT, own] -= weight
         left += weight
-        if value + _APART < following and side - min(left, known - left) < EPSILON:
+        if values[position] + _APART < values[position + 1] and side - min(left, known - left) < EPSILON:
             cuts += 1
-            gain = _gain(before, _spread(logs, counts, 0, left) + _spread(logs, counts, 1, known - left), known, total)
-            if gain - best > EPSILON:
-                best, last = gain, position
-        value = following
+            after = _spread(logs, counts, size, _LEFT, left) + _spread(logs, counts, size, _RIGHT, known - left)
+            if after < best_after:
+                gain = _gain(before, after, known, total)
+                if gain - best > EPSILON:
+                    best, best_after, last = gain, after, position
     if cuts and has_mdl:
         best -= math.log(cuts) / LN_2 / total
     if best < EPSILON:
-        return -1.0, 0.0, 0.0, bags, 0.0, bags
-    for position in range(count):
-        bags[0 if position <= last else 1] += weights[position]
-    below, above = column[rows[last]], column[rows[last + 1]]
-    middle, known = (below + above) / 2, bags[0] + bags[1]
-    return best, _ratio(logs, best, bags, known, total), below if middle == above else middle, bags, known, kept
+        return NO_SPLIT
+    left = right = 0.0
+    for position in range(last + 1):
+        left += weights[position]
+    for position in range(last + 1, length):
+        right += weights[uint32(position)]
+    pair[0], pair[1], known = left, right, left + right
+    below, above = values[last], values[last + 1]
+    middle = (below + above) / 2
+    return best, _ratio(logs, best, pair, known, total), below if middle == above else middle, known

@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
 from wekabridge.algorithms.kernels.principal_component import NOISE, principal_component
-from wekabridge.algorithms.kernels.sums import class_counts, total_of
+from wekabridge.algorithms.kernels.sums import class_counts, fill, places_of_nonzeros, total_of
 from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
 
 _EXHAUSTIVE_LABELS = 4
@@ -70,13 +70,13 @@ def numeric_split(
     best, last, value = -np.inf, 0, column[rows[0]]
     class_counts(classes, rows[:count], weights, counts[1])
     for position in range(count):
-        row = rows[position]
+        row = np.uint32(rows[position])
         if column[row] > value:
             gain, value = _gain(counts, classes, rows, weights, count, total, before), column[row]
             if gain > best:
                 best, last = gain, position
-        counts[0, classes[row]] += weights[position]
-        counts[1, classes[row]] -= weights[position]
+        counts[0, np.uint32(classes[row])] += weights[position]
+        counts[1, np.uint32(classes[row])] -= weights[position]
     if not last:
         return best, 0.0, counts[2:4]
     class_counts(classes, rows[:last], weights, counts[0])
@@ -101,19 +101,21 @@ def nominal_split(
     for position in range(count):
         tally[ranks[rows[position]], classes[rows[position]]] += 1
         members[ranks[rows[position]]] = 1
-    present = np.flatnonzero(members)
+    present = places_of_nonzeros(members)
     if len(present) < 2:
         return 0.0, members, counts[2:4]
     is_exhaustive = table.size > 2 and len(present) <= _EXHAUSTIVE_LABELS
-    order = present[::-1].copy() if is_exhaustive else _label_order(tally, present, whole, kin)
-    best, best_trial, trials = -np.inf, 0, 2 ** (len(present) - 1) if is_exhaustive else len(present) - 1
+    order = present if is_exhaustive else _label_order(tally, present, whole, kin)
+    best, best_trial, trials = -np.inf, 0, 1 << (len(present) - 1) if is_exhaustive else len(present) - 1
     for step in range(trials + 1):
         trial = step if step < trials else best_trial  # the best is set up again at the end
-        members.fill(0)
+        fill(members, 0.0)
         for place in range(len(order)):
-            members[order[place]] = place + 1 if (trial >> place & 1 if is_exhaustive else place <= trial) else 0
+            label = order[len(order) - 1 - place if is_exhaustive else place]
+            members[label] = place + 1 if (trial >> place & 1 if is_exhaustive else place <= trial) else 0
         _add_contained(members, kin)
-        counts[:2].fill(0)
+        fill(counts[0], 0.0)
+        fill(counts[1], 0.0)
         for position in range(0 if table.is_whole else count):
             counts[0 if members[ranks[rows[position]]] else 1, classes[rows[position]]] += weights[position]
         for label in present[: len(present) if table.is_whole else 0]:
@@ -169,11 +171,13 @@ def _label_order(tally: np.ndarray, present: np.ndarray, whole: np.ndarray, kin:
                 keys[place] += component[other] * shares[place, other]
     order = np.empty(len(present), np.int64)
     for place in range(len(present)):
-        lowest = int(np.argmin(keys))
+        lowest = chosen = 0
+        for other in range(len(keys)):
+            lowest = chosen = other if keys[other] < keys[lowest] else lowest
         for earlier in range(lowest - 1 if size > 2 else -1, -1, -1):
-            if keys[earlier] - keys.min() < NOISE:
-                lowest = earlier
-        order[place], keys[lowest] = present[lowest], np.inf
+            if keys[earlier] - keys[lowest] < NOISE:
+                chosen = earlier
+        order[place], keys[chosen] = present[chosen], np.inf
     return order
 
 

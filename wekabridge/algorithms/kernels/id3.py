@@ -8,6 +8,7 @@ from wekabridge.algorithms.kernels.branches import branched, branches_of, divide
 from wekabridge.algorithms.kernels.compiler import compiled, inlined
 from wekabridge.algorithms.kernels.sums import LN_2, class_counts, largest, total_of
 from wekabridge.algorithms.kernels.table import Table
+from wekabridge.algorithms.kernels.tallies import clear
 from wekabridge.models.trees.nodes import EACH, EPSILON
 
 
@@ -17,7 +18,7 @@ def grow(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarra
     logs = np.zeros(len(rows) + 1)
     for count in range(1, len(logs)):
         logs[count] = math.log(count) / LN_2
-    split, no_sets = np.zeros((table.labels.max(), table.size)), np.zeros(0)
+    split, no_sets = np.zeros((int(largest(table.labels)), table.size)), np.zeros(0)
     waiting, used = [(0, (rows, weights))], 1
     while waiting:
         at, (rows, weights) = waiting.pop()
@@ -29,9 +30,10 @@ def grow(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarra
             count, ranks, gain = table.labels[attribute], table.ranks[attribute], before
             if count <= 0:
                 continue
-            split[:count].fill(0)
-            for row in rows:
-                split[ranks[row], table.classes[row]] += 1
+            clear(split[:count])
+            for position in range(len(rows)):
+                row = np.uint32(rows[position])
+                split[np.uint32(ranks[row]), np.uint32(table.classes[row])] += 1
             for label in range(count):
                 size = total_of(split[label])
                 if size:

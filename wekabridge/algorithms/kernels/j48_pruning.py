@@ -5,16 +5,17 @@ import math
 import numpy as np
 
 from wekabridge.algorithms.kernels.branches import Rows, branches_of, divided
-from wekabridge.algorithms.kernels.compiler import compiled
+from wekabridge.algorithms.kernels.compiler import compiled, lean
 from wekabridge.algorithms.kernels.j48 import add_missing, count_missing, grow, shares_of
-from wekabridge.algorithms.kernels.sums import class_counts, largest
+from wekabridge.algorithms.kernels.j48_splits import Trials
+from wekabridge.algorithms.kernels.sums import class_counts, fill, largest
 from wekabridge.algorithms.kernels.table import Table
-from wekabridge.models.trees import error_estimate
+from wekabridge.models.trees.error_estimate import pessimistic_errors
 from wekabridge.models.trees.nodes import EPSILON
 
 _SLACK = 0.1
 
-pessimistic_errors = compiled(error_estimate.pessimistic_errors)
+_pessimistic_errors = lean(pessimistic_errors)
 
 
 @compiled
@@ -22,17 +23,18 @@ def grow_and_prune(
     table: Table,
     rows: np.ndarray,
     weights: np.ndarray,
-    least: int,
-    flags: tuple[bool, ...],
+    options: tuple[int, bool, bool, bool],
+    trials: Trials,
+    flags: tuple[bool, bool, bool],
     confidence: float,
     z: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    is_binary, has_mdl, collapses, prunes, raises = flags
-    nodes, counts, held = grow(table, rows, weights, least, is_binary, has_mdl)
+    collapses, prunes, raises = flags
+    nodes, counts, held = grow(table, rows, weights, options, trials)
     if collapses:
         _collapse(nodes[: len(held)], counts)
     if prunes:
-        _prune(table, nodes, counts, held, raises, confidence, z)
+        _prune(table.columns, table.classes, nodes, counts, held, raises, confidence, z)
     return nodes, counts
 
 
@@ -51,14 +53,21 @@ def _collapse(nodes: np.ndarray, counts: np.ndarray) -> None:
             node["branches"] = 0
 
 
-@compiled
+@lean
 def _estimate(counts: np.ndarray, total: float, confidence: float, z: float) -> float:
-    return 0.0 if abs(total) < EPSILON else pessimistic_errors(total, total - largest(counts), confidence, z)
+    return 0.0 if abs(total) < EPSILON else _pessimistic_errors(total, total - largest(counts), confidence, z)
 
 
 @compiled
 def _prune(
-    table: Table, nodes: np.ndarray, counts: np.ndarray, held: list[Rows], raises: bool, confidence: float, z: float
+    columns: np.ndarray,
+    classes: np.ndarray,
+    nodes: np.ndarray,
+    counts: np.ndarray,
+    held: list[Rows],
+    raises: bool,
+    confidence: float,
+    z: float,
 ) -> None:
     errors, waiting = np.zeros(len(held)), [(0, False)]
     while waiting:
@@ -78,7 +87,9 @@ def _prune(
             as_tree += errors[child]
             if weight - nodes[child]["share"] < EPSILON:
                 heaviest, weight = child, nodes[child]["share"]
-        as_branch = _rerouted(table, nodes, counts, held, at, heaviest, False, confidence, z) if raises else math.inf
+        as_branch = (
+            _rerouted(columns, classes, nodes, counts, held, at, heaviest, False, confidence, z) if raises else math.inf
+        )
         if as_leaf - (min(as_tree, as_branch) + _SLACK) < EPSILON:
             node["branches"] = 0
         elif as_branch - (as_tree + _SLACK) < EPSILON:
@@ -89,7 +100,7 @@ def _prune(
                 raised["threshold"],
             )
             node["first"], node["branches"] = raised["first"], raised["branches"]
-            _rerouted(table, nodes, counts, held, at, at, True, confidence, z)
+            _rerouted(columns, classes, nodes, counts, held, at, at, True, confidence, z)
             waiting.append((at, False))
         else:
             errors[at] = as_tree
@@ -97,7 +108,8 @@ def _prune(
 
 @compiled
 def _rerouted(
-    table: Table,
+    columns: np.ndarray,
+    classes: np.ndarray,
     nodes: np.ndarray,
     counts: np.ndarray,
     held: list[Rows],
@@ -108,22 +120,22 @@ def _rerouted(
     z: float,
 ) -> float:
     """The estimated errors of the subtree at `top` on the rows of `source`. With `is_kept`, it adopts those rows."""
-    errors, scratch, no_sets = 0.0, np.zeros(table.size), np.zeros(0)
-    waiting = [(np.int64(top), held[source])]
+    errors, scratch, no_sets = 0.0, np.zeros(counts.shape[1]), np.zeros(0)
+    waiting = [(top, held[source])]
     while waiting:
         at, (rows, weights) = waiting.pop()
         node, own = nodes[at], counts[at] if is_kept else scratch
         if not node["branches"]:
-            total = class_counts(table.classes, rows, weights, own)
+            total = class_counts(classes, rows, weights, own)
             errors += _estimate(own, total, confidence, z)
         else:
-            branches = branches_of(table.columns[node["attribute"]], rows, node["test"], node["threshold"], no_sets, 0)
+            branches = branches_of(columns[node["attribute"]], rows, node["test"], node["threshold"], no_sets, 0)
             bags, known = np.zeros(node["branches"]), 0.0
-            own.fill(0)
+            fill(own, 0.0)
             for position in range(len(rows)):
                 if branches[position] >= 0:
                     bags[branches[position]] += weights[position]
-                    own[table.classes[rows[position]]] += weights[position]
+                    own[classes[rows[position]]] += weights[position]
                     known += weights[position]
             total = add_missing(weights, branches, bags, known)
             for branch, part in enumerate(divided(rows, weights, branches, shares_of(bags, total), EPSILON)):
@@ -131,7 +143,7 @@ def _rerouted(
                 if is_kept:
                     nodes[node["first"] + branch]["share"] = bags[branch]
             if is_kept:
-                count_missing(table, rows, weights, branches, own)
+                count_missing(classes, rows, weights, branches, own)
         if is_kept:
             node["total"], held[at] = total, (rows, weights)
     return errors

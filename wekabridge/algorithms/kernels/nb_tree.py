@@ -5,7 +5,14 @@ import numpy as np
 from wekabridge.algorithms.kernels.binned_bayes import FOLDS, add_rows, cross_validated_errors, empty_model
 from wekabridge.algorithms.kernels.branches import branched, branches_of, divided, seedling
 from wekabridge.algorithms.kernels.compiler import compiled
-from wekabridge.algorithms.kernels.gain import nominal_split, numeric_split
+from wekabridge.algorithms.kernels.gain import (
+    FIRST_LABEL,
+    count_by_label,
+    line_for,
+    line_up,
+    split_by_label,
+    split_by_value,
+)
 from wekabridge.algorithms.kernels.j48 import shares_of
 from wekabridge.algorithms.kernels.row_order import dealt_out, sort_rows
 from wekabridge.algorithms.kernels.sums import class_counts, copy_into, largest, with_room
@@ -14,6 +21,7 @@ from wekabridge.evaluation.java_random import MULTIPLIER
 from wekabridge.models.trees.nodes import AT_MOST, EACH, EPSILON
 
 _LEAST_WEIGHT = 30
+_LEAST_BRANCH = 2
 _LEAST_GAIN = 0.05
 
 
@@ -56,26 +64,33 @@ def _tried(
     table: Table, values: np.ndarray, attribute: int, rows: np.ndarray, weights: np.ndarray, total: float
 ) -> tuple[float, float, np.ndarray]:
     """The errors of naive Bayes in the branches of J48's split on an attribute, its threshold, and the shares."""
-    is_numeric, least, no = table.labels[attribute] == 0, np.int64(2), np.bool_(False)
+    labels, ranks, logs, size = table.labels[attribute], table.ranks[attribute], table.x_log_x, table.size
+    counts, bags, is_numeric = np.zeros((FIRST_LABEL + labels, size)), np.zeros(labels or 2), labels == 0
     if is_numeric:
         # The rows' order makes the next node's folds, so even this redundant sort of WEKA's counts.
-        sort_rows(table.ranks[attribute], rows, weights, no)
-        gain, _, threshold, bags, known, _ = numeric_split(table, attribute, rows, weights, total, least, not no, no)
+        sort_rows(ranks, rows, weights, False)
+        line, count = line_for(len(rows)), sort_rows(ranks, rows, weights, False)
+        line_up(line, table.columns[attribute], table.classes, rows, weights, count)
+        gain, _, threshold, known = split_by_value(
+            logs, counts, size, line, count, count, total, _LEAST_BRANCH, True, bags
+        )
     else:
-        gain, _, threshold, bags, known, _ = nominal_split(table, attribute, rows, weights, total, least, no)
+        known = count_by_label(ranks, table.classes, rows, weights, counts, bags)
+        gain, _, threshold, known = split_by_label(logs, counts, size, bags, known, total, _LEAST_BRANCH)
     if gain <= -1:
         return np.inf, 0.0, bags
     branches = branches_of(table.columns[attribute], rows, AT_MOST if is_numeric else EACH, threshold, bags, 0)
-    shares, state = shares_of(bags, known), np.array([1 ^ MULTIPLIER])
-    errors, scored = 0.0, 0
+    shares, state = shares_of(bags, known), np.empty(1, np.int64)
+    errors, scored, state[0] = 0.0, 0, 1 ^ MULTIPLIER
     for part_rows, part_weights in divided(rows, weights, branches, shares, -1.0):
         if len(part_rows) < FOLDS + is_numeric:
-            for weight in part_weights:
-                errors += weight
+            for position in range(len(part_weights)):
+                errors += part_weights[position]
             continue
         model, order = empty_model(table, part_rows, part_weights), dealt_out(table.classes, part_rows, state, FOLDS)
         dealt_rows, dealt_weights = np.empty(len(order), np.int32), np.empty(len(order))
-        for position, source in enumerate(order):
+        for position in range(len(order)):
+            source = order[position]
             dealt_rows[position], dealt_weights[position] = part_rows[source], part_weights[source]
         add_rows(table, model, dealt_rows, dealt_weights, 1.0)
         errors, scored = errors + cross_validated_errors(table, values, model, dealt_rows, dealt_weights), scored + 1

@@ -22,7 +22,7 @@ def precisions_of(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.nda
     for attribute in range(len(table.labels)):
         if table.labels[attribute] == 0:
             column, total, steps = table.columns[attribute], 0.0, 0
-            for position in range(1, sort_rows(table.ranks[attribute], rows, weights, np.bool_(False))):
+            for position in range(1, sort_rows(table.ranks[attribute], rows, weights, False)):
                 step = column[rows[position]] - column[rows[position - 1]]
                 total, steps = total + step, steps + (step != 0)
             if steps:

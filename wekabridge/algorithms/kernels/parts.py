@@ -4,7 +4,6 @@ Left to itself, Numba makes machine code for every function, and again inside ea
 function anew for each constant that is passed to it.
 """
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +12,8 @@ from llvmlite import binding
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import CPUDispatcher
+
+from wekabridge.legacy.serialised import collector_paused
 
 _WRAPPER = "_ZN7cpython"
 """How the name of a function starts if Python can call it."""
@@ -79,11 +80,9 @@ def _environments(module: Any) -> list[Any]:
 @contextmanager
 def compiling_as_one(codegen: Any) -> Iterator[None]:
     """For use under Numba's compiler lock. Collecting garbage among the compiler's objects would add an eighth."""
-    own, codegen._library_class, collects = codegen._library_class, _Library, gc.isenabled()
-    gc.disable()
+    own, codegen._library_class = codegen._library_class, _Library
     try:
-        yield
+        with collector_paused():
+            yield
     finally:
         codegen._library_class = own
-        if collects:
-            gc.enable()

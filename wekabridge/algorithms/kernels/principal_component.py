@@ -12,7 +12,8 @@ import math
 
 import numpy as np
 
-from wekabridge.algorithms.kernels.compiler import compiled
+from wekabridge.algorithms.kernels.compiler import compiled, lean
+from wekabridge.algorithms.kernels.sums import copy_into
 
 NOISE = 1e-11
 """Among numbers of the order of 1, a smaller difference is put down to rounding."""
@@ -23,27 +24,48 @@ _MOST_STEPS = 30
 @compiled
 def principal_component(covariance: np.ndarray) -> np.ndarray:
     """The unit eigenvector of the largest eigenvalue. If nothing varies, zeros."""
-    trace = np.trace(covariance)
+    size, trace = len(covariance), 0.0
+    matrix, component = np.empty((size, size)), np.zeros(size)
+    for row in range(size):
+        trace += covariance[row, row]
     if trace == 0:
-        return np.zeros(len(covariance))
-    matrix = covariance[::-1, ::-1] / 2.0 ** math.frexp(trace)[1]  # a power of two, so that nothing is rounded
+        return component
+    unit = math.ldexp(1.0, math.frexp(trace)[1])  # a power of two, so that nothing is rounded
+    for row in range(size):
+        for column in range(size):
+            matrix[row, column] = covariance[size - 1 - row, size - 1 - column] / unit
     vector = _leading_eigenvector(matrix)
     block, coordinates, later_rows = _tridiagonal_block(matrix, vector)
-    return vector[::-1] * _final_sign(block, coordinates, later_rows)
+    sign = _final_sign(block, coordinates, later_rows, np.empty((size, 2)))
+    for row in range(size):
+        component[row] = vector[size - 1 - row] * sign
+    return component
+
+
+@lean
+def _dot(first: np.ndarray, second: np.ndarray) -> float:
+    total = 0.0
+    for position in range(len(first)):
+        total += first[position] * second[position]
+    return total
 
 
 @compiled
 def _leading_eigenvector(matrix: np.ndarray) -> np.ndarray:
     """If the largest eigenvalue is repeated, the first axis that is not orthogonal to its space is projected on it."""
     values, vectors = np.linalg.eigh(matrix)
-    first = len(values) - 1
+    size, first = len(values), len(values) - 1
     while first and values[-1] - values[first - 1] < NOISE:
         first -= 1
-    space = vectors[:, first:].copy()
-    axis = 0
-    while space[axis] @ space[axis] < NOISE:
+    space, vector, axis = np.empty((size, size - first)), np.empty(size), 0
+    for row in range(size):
+        for column in range(first, size):
+            space[row, column - first] = vectors[row, column]
+    while _dot(space[axis], space[axis]) < NOISE:
         axis += 1
-    return space @ space[axis] / math.sqrt(space[axis] @ space[axis])
+    for row in range(size):
+        vector[row] = _dot(space[row], space[axis]) / math.sqrt(_dot(space[axis], space[axis]))
+    return vector
 
 
 @compiled
@@ -53,83 +75,110 @@ def _tridiagonal_block(matrix: np.ndarray, vector: np.ndarray) -> tuple[np.ndarr
     One reflection for each column clears it below the subdiagonal. A block ends at a column that is already clear
     below the diagonal. Return the block, the eigenvector's coordinates in it, and how many later rows are not all 0.
     """
-    start = end = 0
-    for end in range(1, len(matrix) + 1):
-        column = matrix[end - 1].copy()
-        column[:end].fill(0)
-        if math.sqrt(column @ column) > NOISE:
-            reflection = _reflection(column, end)
-            matrix, vector = reflection @ matrix @ reflection, reflection @ vector
-        elif vector[:end] @ vector[:end] > 0.5:
+    size, start, end = len(matrix), 0, 0
+    column, reflection = np.empty(size), np.empty((size, size))
+    for end in range(1, size + 1):
+        for row in range(size):
+            column[row] = matrix[end - 1, row] if row >= end else 0.0
+        length = math.sqrt(column @ column)
+        if length > NOISE:
+            _fill_reflection(reflection, column, length, end)
+            matrix, reflected = reflection @ matrix @ reflection, np.empty(size)
+            for row in range(size):
+                reflected[row] = _dot(reflection[row], vector)
+            vector = reflected
+        elif _dot(vector[:end], vector) > 0.5:
             break
         else:
             start = end
-    block = matrix[start:end, start:end].copy()
-    for row in range(2, len(block)):
-        block[row, : row - 1].fill(0)
-    later_rows = 0
-    for row in range(end, len(matrix)):
-        later_rows += matrix[row] @ matrix[row] > 0
-    return block, vector[start:end].copy(), later_rows
+    block, coordinates, later_rows = np.zeros((end - start, end - start)), np.empty(end - start), 0
+    copy_into(coordinates, vector[start:end])
+    for row in range(len(block)):
+        for other in range(max(row - 1, 0), len(block)):
+            block[row, other] = matrix[start + row, start + other]
+    for row in range(end, size):
+        later_rows += _dot(matrix[row], matrix[row]) > 0
+    return block, coordinates, later_rows
 
 
-@compiled
-def _reflection(column: np.ndarray, axis: int) -> np.ndarray:
-    """I - 2uu'/u'u, which turns `column` onto an axis, on the side opposite to its entry there."""
-    normal = column / math.sqrt(column @ column)
+@lean
+def _fill_reflection(reflection: np.ndarray, normal: np.ndarray, length: float, axis: int) -> None:
+    """I - 2uu'/u'u, which turns a column onto an axis, on the side opposite to its entry there, and makes it u."""
+    for row in range(len(normal)):
+        normal[row] /= length
     normal[axis] += 1 if normal[axis] > 0 else -1
-    outer = normal.reshape(-1, 1) @ normal.reshape(1, -1)
-    return np.eye(len(normal)) - outer / abs(normal[axis])
+    for row in range(len(normal)):
+        for column in range(len(normal)):
+            reflection[row, column] = (row == column) - normal[row] * normal[column] / abs(normal[axis])
 
 
-@compiled
-def _final_sign(block: np.ndarray, coordinates: np.ndarray, later_rows: int) -> float:
+@lean
+def _final_sign(block: np.ndarray, coordinates: np.ndarray, later_rows: int, rotations: np.ndarray) -> float:
     """Split eigenvalues off the end of the block until the eigenvector is the last axis, or its opposite."""
-    if later_rows > 0 and len(block) > 1:
+    last = len(block) - 1
+    if later_rows > 0 and last:
         # In a matrix of low rank the later rows are rounding error. WEKA resolves them first, and their shifts, all
         # but 0, act on this block too. How often depends on that error. These counts most often give WEKA's sign.
         for _ in range(3 if later_rows == 1 else 4):
-            block, coordinates = _qr_step(block, coordinates, 0.0)
-            if len(block) > 1 and abs(block[-1, -1]) + abs(block[-1, -2]) < NOISE:
-                block, coordinates = block[:-1, :-1].copy(), coordinates[:-1]
+            _qr_step(block, coordinates, last, 0.0, rotations)
+            if last and abs(block[last, last]) + abs(block[last, last - 1]) < NOISE:
+                last -= 1
     scale = 0.0
-    while len(block) > 1:
-        scale = max(scale, abs(block[-1, -1]) + abs(block[-1, -2]))
-        for _ in range(1 if len(block) == 2 else _MOST_STEPS):  # with two rows the shift is an exact eigenvalue
-            if abs(block[-1, -2]) <= _PRECISION * scale:
+    while last:
+        scale = max(scale, abs(block[last, last]) + abs(block[last, last - 1]))
+        for _ in range(1 if last == 1 else _MOST_STEPS):  # with two rows the shift is an exact eigenvalue
+            if abs(block[last, last - 1]) <= _PRECISION * scale:
                 break
-            block, coordinates = _qr_step(block, coordinates, _wilkinson_shift(block))
-        if coordinates[-1] ** 2 > 0.5:
+            _qr_step(block, coordinates, last, _wilkinson_shift(block, last), rotations)
+        if coordinates[last] * coordinates[last] > 0.5:
             break
-        block, coordinates = block[:-1, :-1].copy(), coordinates[:-1]
-    return math.copysign(1.0, coordinates[-1])
+        last -= 1
+    return math.copysign(1.0, coordinates[last])
 
 
-@compiled
-def _wilkinson_shift(block: np.ndarray) -> float:
+@lean
+def _wilkinson_shift(block: np.ndarray, last: int) -> float:
     """The eigenvalue of the last 2 x 2 corner that is nearer to the last diagonal entry.
 
     If both are as near, it is the lower one when the corner's other entry is positive.
     """
-    middle, half_gap = (block[-2, -2] + block[-1, -1]) / 2, (block[-2, -2] - block[-1, -1]) / 2
-    radius = math.hypot(half_gap, block[-1, -2])
-    is_lower = half_gap > 0 if half_gap else block[-1, -2] > 0
+    upper, lower, beside = block[last - 1, last - 1], block[last, last], block[last, last - 1]
+    middle, half_gap = (upper + lower) / 2, (upper - lower) / 2
+    radius = math.hypot(half_gap, beside)
+    is_lower = half_gap > 0 if half_gap else beside > 0
     return middle - radius if is_lower else middle + radius
 
 
-@compiled
-def _qr_step(block: np.ndarray, coordinates: np.ndarray, shift: float) -> tuple[np.ndarray, np.ndarray]:
-    """Factor T - shift I = QR, and return T and the coordinates in the basis Q: RQ + shift I, and Q'x.
+@lean
+def _qr_step(block: np.ndarray, coordinates: np.ndarray, last: int, shift: float, rotations: np.ndarray) -> None:
+    """Factor T - shift I = QR, and turn T and the coordinates into the basis Q: RQ + shift I, and Q'x.
 
-    Made of plane rotations, Q has determinant 1, and R's diagonal is positive but for its last entry. That fixes the
-    sign of each column of Q.
+    T is the block as far as its row `last`. Made of plane rotations, Q has determinant 1, and R's diagonal is positive
+    but for its last entry. That fixes the sign of each column of Q.
     """
-    shifts = shift * np.eye(len(block))
-    q, r = np.linalg.qr(block - shifts)
-    signs = np.eye(len(block))
-    signs[-1, -1] = math.copysign(1.0, np.linalg.det(q))
-    for row in range(len(block) - 1):
-        if r[row, row] < 0:
-            signs[row, row], signs[-1, -1] = -1.0, -signs[-1, -1]
-    basis = q.copy() @ signs
-    return signs @ r.copy() @ basis + shifts, coordinates @ basis
+    for row in range(last + 1):
+        block[row, row] -= shift
+    for row in range(last):
+        length = math.hypot(block[row, row], block[row + 1, row])
+        cosine, sine = (block[row, row] / length, block[row + 1, row] / length) if length else (1.0, 0.0)
+        for column in range(row + 1, last + 1):
+            block[row, column], block[row + 1, column] = _rotated(
+                block[row, column], block[row + 1, column], cosine, sine
+            )
+        block[row, row], block[row + 1, row], rotations[row, 0], rotations[row, 1] = length, 0.0, cosine, sine
+    for column in range(last):
+        cosine, sine, following = rotations[column, 0], rotations[column, 1], column + 1
+        for row in range(following + 1):
+            block[row, column], block[row, following] = _rotated(
+                block[row, column], block[row, following], cosine, sine
+            )
+        coordinates[column], coordinates[following] = _rotated(
+            coordinates[column], coordinates[following], cosine, sine
+        )
+    for row in range(last + 1):
+        block[row, row] += shift
+
+
+@lean
+def _rotated(first: float, second: float, cosine: float, sine: float) -> tuple[float, float]:
+    return cosine * first + sine * second, cosine * second - sine * first

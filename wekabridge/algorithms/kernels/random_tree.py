@@ -21,10 +21,12 @@ from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 from wekabridge.algorithms.kernels.whole_splits import (
     Counted,
     best_cut,
+    count_cells,
     counted_for,
-    entropy_by_label,
+    entropy_of_cells,
     sorted_items,
     tag_rows,
+    weight_and_entropy,
 )
 from wekabridge.models.trees.nodes import BELOW, EACH, EPSILON, NODE
 
@@ -51,13 +53,24 @@ def grow(
         pool = np.empty(room, np.int32), np.empty(room)
         copy_into(pool[0], rows)
         copy_into(pool[1], weights)
-        draws = np.full(1, seed), np.flatnonzero(table.labels >= 0)
+        draws = _draws_of(table.labels, seed)
         work = scratch, counted, trial, best, np.empty((room, 4), np.int64), np.empty(len(best.shares) + 1, np.int64)
         used = _grow_in(table, nodes, tallies, pool, len(rows), draws, limits, countable, work, renumbered)
         if used > 0:
             break
         room *= 4
     return tree_arrays(table, nodes[:used], tallies)
+
+
+@compiled
+def _draws_of(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The state of the generator, and an urn with every attribute but the class."""
+    state, urn, count = np.empty(1, np.int64), np.empty(len(labels), np.int64), 0
+    state[0] = seed
+    for attribute in range(len(labels)):
+        urn[count] = attribute
+        count += labels[attribute] >= 0
+    return state, urn[:count]
 
 
 @lean
@@ -190,14 +203,16 @@ def _choose_by_counting(
 ) -> tuple[int, int]:
     """The attribute that `_choose` would take, and the least rank above its cut."""
     logs, best_gain, best_attribute, best_rank, attributes = table.x_log_x, EPSILON, -1, 0, len(draws[1])
-    size, total, prior = tag_rows(counted, logs, table.classes, tally, rows, weights)
+    size = tag_rows(counted, table.classes, tally, rows, weights)
+    total, prior = weight_and_entropy(counted, logs, size)
     for tried in range(attributes):
         if tried >= tries and best_attribute >= 0:
             break
         attribute = _drawn(draws, attributes - tried)
         ranks, labels = table.ranks[attribute], table.labels[attribute]
         if labels:
-            gain, rank = prior - entropy_by_label(counted, logs, ranks, rows, labels, size, total), 0
+            count_cells(counted, ranks, rows, labels, size)
+            gain, rank = prior - entropy_of_cells(counted.cells, logs, labels, size, total), 0
         else:
             items, has_lower = sorted_items(counted, ranks, rows, size, scratch.items, scratch.spare, scratch.places)
             if not len(items):

@@ -189,7 +189,9 @@ def shuffle(order: np.ndarray, state: np.ndarray) -> None:
 def dealt_out(classes: np.ndarray, rows: np.ndarray, state: np.ndarray, folds: int) -> np.ndarray:
     """The positions of `rows`, shuffled and stratified as for cross-validation."""
     count = len(rows)
-    order = np.arange(count)
+    order = np.empty(count, np.int64)
+    for position in range(count):
+        order[position] = position
     shuffle(order, state)
     grouped = 0
     while grouped < count:

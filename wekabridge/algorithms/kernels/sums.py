@@ -43,6 +43,32 @@ def largest(values: np.ndarray) -> float:
 
 
 @inlined
+def first_largest(values: np.ndarray) -> int:
+    """As `np.argmax`, which takes long to compile."""
+    best = 0
+    for position in range(len(values)):
+        if values[position] > values[best]:
+            best = position
+    return best
+
+
+@compiled
+def places_of_nonzeros(values: np.ndarray) -> np.ndarray:
+    """As `np.flatnonzero`, which takes long to compile."""
+    places, count = np.empty(len(values), np.int64), 0
+    for position in range(len(values)):
+        places[count] = position
+        count += values[position] != 0
+    return places[:count]
+
+
+@inlined
+def fill(values: np.ndarray, value: float) -> None:
+    for position in range(len(values)):
+        values[position] = value
+
+
+@inlined
 def copy_into(target: np.ndarray, source: np.ndarray) -> None:
     """Plain loops compile many times faster than assignments to slices."""
     for position in range(len(source)):
@@ -52,10 +78,10 @@ def copy_into(target: np.ndarray, source: np.ndarray) -> None:
 @lean
 def class_counts(classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> float:
     """Fill in the weight of each class, and return that of all."""
-    counts.fill(0)
+    fill(counts, 0.0)
     total = 0.0
     for position in range(len(rows)):
-        counts[classes[rows[position]]] += weights[position]
+        counts[np.uint32(classes[np.uint32(rows[position])])] += weights[position]
         total += weights[position]
     return total
 

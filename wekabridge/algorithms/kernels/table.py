@@ -16,7 +16,7 @@ class Table(NamedTuple):
     columns: np.ndarray
     """Attributes by rows, the class among them."""
     ordered: np.ndarray
-    """Each column sorted, with NaN last."""
+    """Each numeric column's distinct values in rising order, and then NaN."""
     ranks: np.ndarray
     """Each number's place among the distinct values of its column, or each label's position."""
     labels: np.ndarray
@@ -80,10 +80,10 @@ def _ranks(columns: np.ndarray, ordered: np.ndarray, labels: np.ndarray) -> np.n
             keys.fill(np.nan)
             rank = 0
             for row in range(count):
-                value = ordered[attribute, row]
-                if value > ordered[attribute, row - 1] or not row:
+                value, ordered[attribute, row] = ordered[attribute, row], np.nan
+                if not row or value > ordered[attribute, rank - 1]:
                     slot = _slot(keys, bits, value)
-                    keys[slot], found[slot], rank = value, rank, rank + 1
+                    keys[slot], found[slot], ordered[attribute, rank], rank = value, rank, value, rank + 1
         for row in range(count):
             value = columns[attribute, row]
             if np.isnan(value):

@@ -44,40 +44,49 @@ def counted_for(rows: int, classes: int, labels: int) -> Counted:
 
 
 @inlined
-def _label(item: int) -> np.uint32:
+def label_of(item: int) -> np.uint32:
     return uint32((item >> _WEIGHT_BITS) & _LABEL_MASK)
 
 
 @inlined
-def _weight(item: int) -> np.uint32:
+def weight_in(item: int) -> np.uint32:
     return uint32(item & _WEIGHT_MASK)
 
 
 @inlined
-def tag_rows(
-    counted: Counted, logs: np.ndarray, classes: np.ndarray, tally: np.ndarray, rows: np.ndarray, weights: np.ndarray
-) -> tuple[int, int, float]:
-    """Return the node's number of classes, its weight and its entropy."""
-    size, total, nats, places = 0, 0, 0.0, counted.above
+def tag_rows(counted: Counted, classes: np.ndarray, tally: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> int:
+    """Return the node's number of classes."""
+    size, places = 0, counted.above
     for label in range(len(tally)):
         weight = uint32(tally[label])
         places[label], counted.totals[uint32(size)] = size, weight
-        size, total, nats = size + (weight > 0), total + weight, nats - logs[weight]  # type: ignore[assignment]
+        size += weight > 0  # type: ignore[assignment]
     for position in range(len(rows)):
         place = places[uint32(classes[uint32(rows[position])])]
         counted.tags[position] = place << _WEIGHT_BITS | uint32(weights[position])
-    return size, total, (nats + logs[total]) / (total * LN_2)
+    return size
 
 
 @inlined
-def entropy_by_label(
-    counted: Counted, logs: np.ndarray, ranks: np.ndarray, rows: np.ndarray, labels: int, size: int, total: int
-) -> float:
+def weight_and_entropy(counted: Counted, logs: np.ndarray, size: int) -> tuple[int, float]:
+    total, nats = 0, 0.0
+    for label in range(size):
+        total, nats = total + counted.totals[label], nats - logs[counted.totals[label]]
+    return total, (nats + logs[total]) / (total * LN_2)
+
+
+@inlined
+def count_cells(counted: Counted, ranks: np.ndarray, rows: np.ndarray, labels: int, size: int) -> None:
+    """Fill in the weight of each label and class."""
     cells, tags = counted.cells, counted.tags
     for cell in range(labels * size):
         cells[cell] = 0
     for position in range(len(rows)):
-        cells[uint32(ranks[uint32(rows[position])] * size + _label(tags[position]))] += _weight(tags[position])
+        cells[uint32(ranks[uint32(rows[position])] * size + label_of(tags[position]))] += weight_in(tags[position])
+
+
+@inlined
+def entropy_of_cells(cells: np.ndarray, logs: np.ndarray, labels: int, size: int, total: int) -> float:
     nats = 0.0
     for branch in range(labels):
         weight = 0
@@ -126,7 +135,7 @@ def _merged(cells: np.ndarray, items: np.ndarray, low: int, span: int, size: int
         cells[cell] = 0
     for position in range(len(items)):
         item = items[position]
-        cells[uint32(((item >> 32) - low) * size + _label(item))] += _weight(item)
+        cells[uint32(((item >> 32) - low) * size + label_of(item))] += weight_in(item)
     count = 0
     for rank in range(span):
         for label in range(size):
@@ -178,8 +187,8 @@ def best_cut(
     for step in range(count):
         position = uint32(count - 1 - step)
         item = items[position]
-        label = _label(item)
-        own, moved = uint32(above[label] + _weight(item)), moved + _weight(item)
+        label = label_of(item)
+        own, moved = uint32(above[label] + weight_in(item)), moved + weight_in(item)
         term = logs[own] + logs[uint32(totals[label] - own)]
         inside += term - terms[label]
         above[label], terms[label] = own, term
@@ -196,8 +205,8 @@ def best_cut(
             gain = prior - _nats_of_cut(logs, totals, above, size, total, moved) / (total * LN_2)
             if gain > best_gain:
                 best_gain, best_rank = gain, item >> 32
-        above[_label(item)] -= _weight(item)
-        moved -= _weight(item)
+        above[label_of(item)] -= weight_in(item)
+        moved -= weight_in(item)
     return best_gain, best_rank
 
 

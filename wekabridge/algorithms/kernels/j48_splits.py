@@ -1,0 +1,179 @@
+"""J48's choice of a split. Where `whole_splits.py` can count a node's rows, they are neither sorted nor moved."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import uint32
+
+from wekabridge.algorithms.kernels.compiler import inlined, lean
+from wekabridge.algorithms.kernels.few_classes import renumber_classes
+from wekabridge.algorithms.kernels.gain import (
+    FIRST_LABEL,
+    KNOWN,
+    Line,
+    count_by_label,
+    line_up,
+    split_by_label,
+    split_by_value,
+    split_off_label,
+)
+from wekabridge.algorithms.kernels.row_order import Scratch, sort_rows_in
+from wekabridge.algorithms.kernels.table import Table
+from wekabridge.algorithms.kernels.whole_splits import (
+    Counted,
+    count_cells,
+    label_of,
+    sorted_items,
+    tag_rows,
+    weight_in,
+)
+from wekabridge.models.trees.nodes import EPSILON
+
+GAIN, RATIO, THRESHOLD, KNOWN_WEIGHT = range(4)
+
+
+class Trials(NamedTuple):
+    """What each attribute's best split gave at one node."""
+
+    found: np.ndarray
+    """Attributes by the four numbers of a `Candidate`."""
+    bags: np.ndarray
+    """The weight of each branch, one attribute after another. Each has room for a pair, and then for its labels."""
+    starts: np.ndarray
+    """Where each attribute's bags start."""
+    kept: np.ndarray
+    """Attributes by the node's classes: the counts of the rows that have a value."""
+    places: np.ndarray
+    """Each class's place among those of the node, or -1."""
+    classes: np.ndarray
+    """That place for each row."""
+    counts: np.ndarray
+
+
+def trials_for(table: Table) -> Trials:
+    widths, attributes = np.maximum(table.labels, 0) + 2, len(table.labels)
+    return Trials(
+        found=np.empty((attributes, 4)),
+        bags=np.empty(widths.sum()),
+        starts=np.cumsum(widths) - widths,
+        kept=np.empty((attributes, table.size)),
+        places=np.empty(table.size, np.int32),
+        classes=np.empty(len(table.classes), np.int32),
+        counts=np.empty((FIRST_LABEL + widths.max(), table.size)),
+    )
+
+
+@lean
+def try_attributes(
+    table: Table,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    tally: np.ndarray,
+    total: float,
+    options: tuple[int, bool, bool, bool],
+    room: tuple[Trials, Line, Scratch, Counted],
+) -> None:
+    """Fill in the trials. Unless they are counted, the rows are left sorted by the last numeric attribute.
+
+    The options are the least weight of a branch, and whether splits are binary, pay for their cuts, and are counted.
+    """
+    (least, is_binary, has_mdl, is_counted), (trials, line, scratch, counted) = options, room
+    logs, classes, counts, found = table.x_log_x, trials.classes, trials.counts, trials.found
+    if is_counted:
+        size = tag_rows(counted, table.classes, tally, rows, weights)
+    else:
+        size = renumber_classes(table.classes, rows, trials.places, classes)
+    for attribute in range(len(table.labels)):
+        labels, ranks, start = table.labels[attribute], table.ranks[attribute], trials.starts[attribute]
+        if labels < 0:
+            continue
+        pair, bags = trials.bags[start : start + 2], trials.bags[start + 2 : start + 2 + labels]
+        if labels:
+            _clear(counts, size, bags)
+            if is_counted:
+                count_cells(counted, ranks, rows, labels, size)
+                known = _counts_of_cells(counted, size, counts, bags)
+            else:
+                known = count_by_label(ranks, classes, rows, weights, counts, bags)
+            if is_binary:
+                candidate = split_off_label(logs, counts, size, bags, known, total, least, pair)
+            else:
+                candidate = split_by_label(logs, counts, size, bags, known, total, least)
+        else:
+            if is_counted:
+                items, has_lower = sorted_items(
+                    counted, ranks, rows, size, scratch.items, scratch.spare, scratch.places
+                )
+                length, count = (
+                    _line_of_items(line, table.ordered[attribute], counted, items, has_lower, size),
+                    len(rows),
+                )
+            else:
+                length = count = sort_rows_in(scratch, ranks, rows, weights, table.is_whole)
+                line_up(line, table.columns[attribute], classes, rows, weights, count)
+            candidate = split_by_value(logs, counts, size, line, length, count, total, least, has_mdl, pair)
+        for column in range(len(candidate)):
+            found[attribute, column] = candidate[column]
+        for label in range(size):
+            trials.kept[attribute, label] = counts[KNOWN, label]
+
+
+@inlined
+def _clear(counts: np.ndarray, size: int, bags: np.ndarray) -> None:
+    for own in range(size):
+        counts[KNOWN, own] = 0.0
+    for label in range(len(bags)):
+        bags[label] = 0.0
+        for own in range(size):
+            counts[FIRST_LABEL + label, own] = 0.0
+
+
+@inlined
+def _counts_of_cells(counted: Counted, size: int, counts: np.ndarray, bags: np.ndarray) -> float:
+    """What `count_by_label` would give."""
+    known = 0.0
+    for label in range(len(bags)):
+        for own in range(size):
+            weight = counts[FIRST_LABEL + label, own] = counted.cells[uint32(label * size + own)]
+            counts[KNOWN, own] += weight
+            bags[label] += weight
+        known += bags[label]
+    return known
+
+
+@inlined
+def _line_of_items(
+    line: Line, ordered: np.ndarray, counted: Counted, items: np.ndarray, has_lower: bool, size: int
+) -> int:
+    """Return the line's length. The rows of rank 0, which are not among the items, come first as one for each class."""
+    values, classes, weights = line
+    first, above = size if has_lower else 0, counted.above
+    for own in range(size):
+        above[own] = 0
+    for position in range(len(items)):
+        item, at = items[position], uint32(first + position)
+        values[at], classes[at], weights[at] = ordered[uint32(item >> 32)], label_of(item), weight_in(item)
+        above[label_of(item)] += weight_in(item)
+    for own in range(first):
+        values[own], classes[own], weights[own] = ordered[0], own, counted.totals[own] - above[own]
+    return first + len(items)
+
+
+@lean
+def best_attribute(labels: np.ndarray, found: np.ndarray, rows: int) -> int:
+    """That of the best gain ratio among those whose gain is at least average, or -1. The table has so many `rows`."""
+    many, all_have_many = 0.3 * rows, True
+    for attribute in range(len(labels)):
+        count = labels[attribute]
+        all_have_many &= count < 0 or (count > 0 and many - count <= EPSILON)
+    gains, averaged = 0.0, 0
+    for attribute in range(len(labels)):
+        count = labels[attribute]
+        if count >= 0 and found[attribute, GAIN] > -1 and (count == 0 or all_have_many or many - count > EPSILON):
+            gains, averaged = gains + found[attribute, GAIN], averaged + 1
+    best, best_ratio = -1, 0.0
+    for attribute in range(len(labels) if averaged else 0):
+        gain, ratio = found[attribute, GAIN], found[attribute, RATIO]
+        if labels[attribute] >= 0 and gain > -1 and gain >= gains / averaged - 1e-3 and ratio - best_ratio > EPSILON:
+            best, best_ratio = attribute, ratio
+    return best
