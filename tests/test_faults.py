@@ -12,15 +12,18 @@ import psutil
 import pytest
 from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, process, python, started, wait_until, written
 
-from wekabridge import compare, read_arff, write_arff
+from wekabridge import WekabridgeError, compare, read_arff, write_arff
 from wekabridge.evaluation.splits import Split
 from wekabridge.experiment import predicting
+from wekabridge.jvm import process as workers
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.cache import fetch
 
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
-ON_A_FULL_DISK = "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); import wekabridge.__main__"
+ON_A_FULL_DISK = (
+    "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); from wekabridge.__main__ import run; run()"
+)
 SLEEPER = """
 import pathlib, time
 from sklearn.dummy import DummyClassifier
@@ -209,3 +212,36 @@ def test_javas_garbage_does_not_pile_up():
 def test_large_data_gets_fewer_threads_by_default(rows, jobs, threads, monkeypatch):
     monkeypatch.setattr(predicting, "core_count", lambda: 8)
     assert predicting.Limits(jobs).threads((Split(0, 0, np.empty(rows), np.empty(1)),)) == threads
+
+
+def test_a_worker_that_never_answers_is_given_up(monkeypatch, tmp_path):
+    written(tmp_path / "hanging.py", "import time\ndef set_up(): time.sleep(1000)")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(workers, "START_SECONDS", 1)
+    with pytest.raises(WekabridgeError, match="no answer in 1 seconds"):
+        workers.Worker(setup="hanging:set_up").call("os:getpid")
+
+
+def test_a_job_that_outlasts_the_quick_jvm_gives_the_same_result(monkeypatch):
+    (expected,) = compare(LOANS, "weka:RandomForest -I 20").results
+    for seconds, patience in ((8, 0.001), (0.001, 60)):
+        before = runtime.worker.pid
+        monkeypatch.setattr(runtime._quick, "seconds_left", seconds)
+        monkeypatch.setattr(runtime._quick, "PATIENCE_SECONDS", patience)
+        (found,) = compare(LOANS, "weka:RandomForest -I 20").results
+        assert runtime.worker.pid != before
+        assert np.array_equal(found.predictions.probabilities, expected.predictions.probabilities)
+
+
+def test_java_uses_its_class_archive_and_survives_a_damaged_one(tmp_path):
+    cache = tmp_path / "a cache"
+    program = (
+        "from wekabridge.jvm import runtime\n"
+        "code = \"__import__('jpype').JClass('java.lang.System').getProperty('java.vm.info')\"\n"
+        "print(runtime.worker.call('builtins:eval', code))"
+    )
+    assert "sharing" in python("-c", program, WEKABRIDGE_CACHE=cache).out
+    (archive,) = cache.glob("*.jsa")
+    content = archive.read_bytes()
+    archive.write_bytes(content[:100_000] + bytes(len(content) - 100_000))
+    assert python("-c", program, WEKABRIDGE_CACHE=cache).out == "mixed mode\n"

@@ -1,6 +1,7 @@
 """Messages and progress, which go to standard error."""
 
 import logging
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -24,12 +25,12 @@ class MessageHandler(logging.Handler):
         complain(record.getMessage() if isinstance(record.msg, StudyError) else with_flags(record.getMessage()))
 
 
-def start_java(learners: Sequence[str] | None = None) -> None:
+def start_java(learners: Sequence[str] | None, *data: Path | None) -> None:
     """Start the JVM while this process loads its libraries, unless the named learners need none."""
     if not learners or any(name.lower().startswith("weka:") for name in learners):
         from wekabridge.jvm import runtime
 
-        runtime.start_early()
+        runtime.start_early(sum(os.path.getsize(path) for path in data if path and os.path.isfile(path)))
 
 
 @contextmanager

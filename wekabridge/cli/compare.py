@@ -37,7 +37,7 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Run learners on the same folds and score them."""
-    start_java(learners)
+    start_java(learners, data)
     from wekabridge.report.comparison import comparison_document, show_comparison
     from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.compare import compare as run

@@ -40,7 +40,7 @@ def crosscheck(
     json: options.Json = False,
 ) -> None:
     """Run a port beside WEKA, and explain why they disagree."""
-    start_java([reference, port])
+    start_java([reference, port], data)
     from wekabridge.report.crosscheck import crosscheck_document, show_crosscheck
     from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.crosscheck.crosscheck import crosscheck as run

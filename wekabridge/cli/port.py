@@ -26,7 +26,7 @@ def port(
     json: options.Json = False,
 ) -> None:
     """Write a WEKA learner as a scikit-learn module, and run it beside WEKA."""
-    start_java()
+    start_java(None, data)
     from wekabridge.report.port import port_document, show_port
     from wekabridge.report.strict_json import to_json
     from wekabridge.workflows.port import port as run

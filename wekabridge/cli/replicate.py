@@ -45,7 +45,7 @@ def replicate(
 ) -> None:
     """Re-run saved outputs or a published table with real WEKA, and say whether they hold."""
     if scheduler is None:
-        start_java()
+        start_java(None, *(data or ()))
     from wekabridge.report.audit import audit_document, show_audit
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.table_audit import show_table_audit, table_audit_document

@@ -41,7 +41,7 @@ def rules(
 ) -> None:
     """Show a tree or a rule list as rules."""
     if not model:
-        start_java([learner] if learner else None)
+        start_java([learner] if learner else None, data)
     from wekabridge.report.coefficients import coefficients_document, show_coefficients
     from wekabridge.report.extraction import rules_document, show_rules
     from wekabridge.report.strict_json import to_json

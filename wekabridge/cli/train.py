@@ -25,7 +25,7 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train one learner on all the rows, and save its model."""
-    start_java([learner])
+    start_java([learner], data)
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.training import show_training, training_document
     from wekabridge.workflows.train import train as run

@@ -30,7 +30,7 @@ def fetch(artifact: Artifact) -> Path:
     """Return the jar, fetching it if it is absent or damaged."""
     path = cache_folder() / artifact.file_name
     if not cached(artifact):
-        with _writing(), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        with writing(), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             if not cached(artifact):  # another process may have fetched it while this one waited
                 _log.info("Fetching %s from Maven Central.", artifact.file_name)
                 download = _download(artifact, Path(scratch))
@@ -43,7 +43,7 @@ def libraries_of(weka_jar: Path) -> Path:
     """Return a jar of the libraries inside the wrapper's weka.jar, without WEKA. Other releases need them too."""
     path = cache_folder() / "weka-libraries.jar"
     if not is_zipfile(path):
-        with _writing(), atomic(path) as temporary, ZipFile(weka_jar) as source, ZipFile(temporary, "w") as target:
+        with writing(), atomic(path) as temporary, ZipFile(weka_jar) as source, ZipFile(temporary, "w") as target:
             for name in source.namelist():
                 if name.startswith(("java_cup/", "org/", "com/github/", "com/googlecode/", "com/sun/", "javax/")):
                     target.writestr(name, source.read(name))
@@ -54,7 +54,7 @@ def kept_copy(content: bytes) -> Path:
     """Return a jar with this content that is named for its sum."""
     path = cache_folder() / "own-jars" / f"{hashlib.sha256(content).hexdigest()}.jar"
     if not os.path.isfile(path) or _sha256(path) != path.stem:
-        with _writing():
+        with writing():
             path.parent.mkdir(exist_ok=True)
             with atomic(path) as temporary:
                 temporary.write_bytes(content)
@@ -62,7 +62,8 @@ def kept_copy(content: bytes) -> Path:
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
+def writing() -> Iterator[None]:
+    """Hold the cache against other processes."""
     from filelock import FileLock
 
     try:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from pathlib import Path
 
 from wekabridge.cores import core_count
 
@@ -27,6 +28,12 @@ def java_flags(*extra: str) -> str:
     # Left to grow, the young generation keeps touching fresh memory, which is slow and looks like a leak.
     young = min(2**25 * min(max(core_count(), 2), 4), (size_in(users_flags(), "-Xmx") or 2**40) // 4)
     return " ".join([*_FLAGS, f"-Xmn{young // 1024}k", *extra, users_flags()])
+
+
+def path_flag(name: str, path: Path) -> str:
+    """Java splits its variable of flags at spaces, except within quotes."""
+    quote = "'" if '"' in str(path) else '"'
+    return f"{name}={quote}{path}{quote}"
 
 
 def size_in(flags: str, name: str) -> int:

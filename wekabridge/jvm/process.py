@@ -1,7 +1,7 @@
 """A child process that runs calls, and that can be killed at any moment and started again.
 
 A JVM inside the user's process could not restart, survive a fork or Ctrl-C, or be given a time limit.
-The child keeps nothing that it cannot rebuild, and it ends as soon as its parent's end of a pipe closes.
+The child keeps nothing that it cannot rebuild, and it ends as soon as its parent's end of their connection closes.
 """
 
 import atexit
@@ -14,14 +14,20 @@ import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
+from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
+from queue import SimpleQueue
 from typing import Any
 
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
+
+
+START_SECONDS = 120
+_POLL_SECONDS = 0.05
 
 
 class _Child:
@@ -32,37 +38,56 @@ class _Child:
         self.listener = Listener(authkey=key)
         self.log = tempfile.TemporaryFile()  # noqa: SIM115
         self.connection: Connection | None = None
+        self.is_ready = False
         # The script's folder goes last, so that a user's own weka.py cannot hide the wrapper.
         path = os.pathsep.join(os.path.abspath(entry) for entry in [*sys.path[1:], *sys.path[:1]])
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdout=self.log,
             stderr=self.log,
             bufsize=0,
             env={**os.environ, "PYTHONPATH": path, **environment},
             start_new_session=True,
         )
-        pickle.dump((self.listener.address, key, setup), self.process.stdin)  # type: ignore[arg-type]
+        assert self.process.stdin is not None
+        with self.process.stdin as orders:
+            orders.write(pickle.dumps((self.listener.address, key, setup)))
 
     def connect(self) -> Connection:
-        if self.connection is None:
-            if not self.process.stdout.read(1):  # type: ignore[union-attr]
-                self.log.seek(0)
-                lines = self.log.read().decode(errors="replace").splitlines()
-                last_words = "; ".join(
-                    line for line in lines if not line.startswith((" ", "\t", "Picked up", "Traceback"))
-                )
+        """Wait until the child has called back and is set up."""
+        if not self.is_ready:
+            deadline = time.monotonic() + START_SECONDS
+            # A listener cannot be given a time limit, so a thread waits on it.
+            accepting = threading.Thread(target=self._accept, daemon=True)
+            accepting.start()
+            while accepting.is_alive() and self.process.poll() is None and time.monotonic() < deadline:
+                accepting.join(_POLL_SECONDS)
+            with suppress(EOFError, OSError):
+                if self.connection and self.connection.poll(max(deadline - time.monotonic(), 0)):
+                    self.is_ready = self.connection.recv()
+            if not self.is_ready:
+                cause = self._last_words() if time.monotonic() < deadline else f"no answer in {START_SECONDS} seconds"
                 raise SetupError(
-                    f"The worker process did not start ({last_words[-300:]}). "
+                    f"The worker process did not start ({cause}). "
                     "Check WEKABRIDGE_JAVA_HOME and WEKABRIDGE_JAVA_OPTIONS, then run `wekabridge doctor`."
                 )
-            self.connection = self.listener.accept()  # type: ignore[assignment]
         assert self.connection is not None
         return self.connection
 
+    def _accept(self) -> None:
+        with suppress(EOFError, OSError, AuthenticationError):
+            self.connection = self.listener.accept()  # type: ignore[assignment]
+
+    def _last_words(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        self.log.seek(0)
+        lines = self.log.read().decode(errors="replace").splitlines()
+        return "; ".join(line for line in lines if not line.startswith((" ", "\t", "Picked up", "Traceback")))[-300:]
+
     def close(self) -> None:
-        for end in (self.process.stdin, self.process.stdout, self.connection, self.listener, self.log):
+        for end in (self.connection, self.listener, self.log):
             if end is not None:
                 end.close()
 
@@ -92,11 +117,6 @@ class Worker:
                 raise SetupError(f"The worker cannot start ({error}). Set TMPDIR to a short, writable path.") from None
             return self._child
 
-    def kill(self) -> None:
-        """Make the running call fail with `Died`. Safe to call from any thread."""
-        if child := self._child:
-            child.process.kill()
-
     def stop(self) -> None:
         child, self._child = self._child, None
         if child:
@@ -108,8 +128,13 @@ class Worker:
         (result,) = self.stream(function, *arguments, timeout=timeout)
         return result
 
-    def stream(self, function: str, *arguments: Any, timeout: float | None = None) -> Iterator[Any]:
-        """Yield what a generator function yields, or the one result of a plain function."""
+    def stream(
+        self, function: str, *arguments: Any, timeout: float | None = None, patience: float | None = None
+    ) -> Generator[Any, None, None]:
+        """Yield what a generator function yields, or the one result of a plain function.
+
+        `timeout` limits the whole call, and `patience` the wait for each item.
+        """
         with self._lock:
             finished = False
             try:
@@ -118,7 +143,10 @@ class Worker:
                 connection.send((function, arguments, os.getcwd()))
                 del arguments
                 while True:
-                    if not connection.poll(None if deadline is None else max(deadline - time.monotonic(), 0)):
+                    left = None if deadline is None else max(deadline - time.monotonic(), 0)
+                    if patience is not None and (left is None or patience < left) and not connection.poll(patience):
+                        raise Stalled(f"No answer came in {patience:g} seconds.")
+                    if not connection.poll(left):
                         raise TimedOut(f"Stopped after {timeout:g} seconds. Raise `timeout` to let it finish.")
                     kind, value = connection.recv()
                     if kind != "item":
@@ -148,6 +176,10 @@ class TimedOut(LearnerError):
     """The call ran past its time limit."""
 
 
+class Stalled(LearnerError):
+    """The wait for one item was longer than the caller's patience."""
+
+
 class Died(LearnerError):
     """The child ended in the middle of a call."""
 
@@ -158,44 +190,46 @@ class Exhausted(LearnerError):
 
 def serve() -> None:
     """The child's main function."""
-    orders = os.fdopen(os.dup(0), "rb", buffering=0)
-    address, key, setup = pickle.load(orders)
-    threading.Thread(target=_exit_with_parent, args=[orders], daemon=True).start()
-    ready = os.dup(1)
-    os.dup2(2, 1)
+    # Standard input is read to its end first. On Windows, a read that waits on it makes loading NumPy hang.
+    address, key, setup = pickle.loads(sys.stdin.buffer.read())
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_receive, args=[address, key, inbox], daemon=True).start()
     if setup:
         pkgutil.resolve_name(setup)()
-    os.write(ready, b"!")
-    connection = Client(address, authkey=key)
+    connection = inbox.get()
+    connection.send(True)
     # Calls run on a thread, whose stack size `setup` can choose.
-    answering = threading.Thread(target=_answer, args=[connection])
+    answering = threading.Thread(target=_answer, args=[connection, inbox])
     answering.start()
     answering.join()
     os._exit(0)
 
 
-def _answer(connection: Connection) -> None:
+def _receive(address: Any, key: bytes, inbox: "SimpleQueue[Any]") -> None:
+    """Hand on the connection and then each call. End the process when the parent has gone, whatever is running."""
+    try:
+        connection = Client(address, authkey=key)
+        inbox.put(connection)
+        while True:
+            inbox.put(connection.recv_bytes())
+    finally:
+        os._exit(0)
+
+
+def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
     while True:
         try:
-            function, arguments, folder = connection.recv()
+            function, arguments, folder = pickle.loads(inbox.get())
             os.chdir(folder)  # for a relative path among WEKA's options
             result = pkgutil.resolve_name(function)(*arguments)
             del arguments
             for item in result if isinstance(result, Iterator) else [result]:
                 connection.send(("item", item))
             connection.send(("end", None))
-        except EOFError:
-            return
         except WekabridgeError as error:
             connection.send(("end", error))
         except Exception as error:
             connection.send(("end", LearnerError(f"{type(error).__name__}: {error}")))
-
-
-def _exit_with_parent(orders: Any) -> None:
-    with suppress(OSError):
-        orders.read()
-    os._exit(0)
 
 
 def _each_worker(action: Callable[[Worker], None]) -> None:

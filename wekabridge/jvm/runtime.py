@@ -3,17 +3,17 @@
 import os
 import shutil
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from wekabridge.errors import SetupError
 from wekabridge.files import cache_folder
+from wekabridge.jvm.class_archive import archive_flags, make_archive
 from wekabridge.jvm.flags import java_flags, users_flags
-from wekabridge.jvm.process import Died, Worker
+from wekabridge.jvm.process import Stalled, Worker
 
 
 def java_home() -> Path:
@@ -37,7 +37,7 @@ def java_environment(*flags: str) -> dict[str, str]:
     return ({"LC_ALL": "C.UTF-8"} if is_utf8 else {}) | {
         "JAVA_HOME": str(java_program().parents[1]),
         # The wrapper takes no JVM flags, but the JVM reads this variable.
-        "JAVA_TOOL_OPTIONS": java_flags(*flags),
+        "JAVA_TOOL_OPTIONS": java_flags(*archive_flags(java_program()), *flags),
         "WEKA_HOME": str(cache_folder() / "weka-home"),
         # Java would also read these, and their flags would override ours or clash with them.
         "_JAVA_OPTIONS": "",
@@ -49,51 +49,64 @@ def java_environment(*flags: str) -> dict[str, str]:
 class _QuickStart:
     """Java's quick compiler alone ends a short job a third sooner, but can take twice as long over a long one.
 
-    So a command may start the worker that way. Work that proves long is stopped and resumed on a normal JVM.
+    So a command on small data starts the worker that way. Work that proves long goes on in a normal JVM, and keeps the
+    answers that it has.
     """
 
-    ALLOWANCE_SECONDS = 15.0
-    HALFWAY_SECONDS = 3.0
+    MAX_DATA_BYTES = 2**18
+    ALLOWANCE_SECONDS = 8.0
+    PATIENCE_SECONDS = 1.5
+    """The longest wait for one answer, and so the most work that the change of JVM can lose."""
     seconds_left = 0.0
 
     def flags(self) -> list[str]:
         return ["-XX:TieredStopAtLevel=1"] if self.seconds_left > 0 else []
 
-    @contextmanager
-    def watching(self, is_half_done: Callable[[], bool]) -> Iterator[None]:
-        """End the block without an error if its work is not half done in time."""
+    def answers(self, task: str, *arguments: Any, timeout: float | None) -> Iterator[Any]:
+        """The answers of a task. They end early, with no error, if the quick JVM is given up."""
+        function = f"wekabridge.jvm.java.{task}"
         if self.seconds_left <= 0:
-            yield
+            yield from worker.stream(function, *arguments, timeout=timeout)
             return
-
-        def check() -> None:
-            if not is_half_done():
-                self.seconds_left = 0
-                worker.kill()
-
         worker.start().connect()
-        start, timer = time.monotonic(), threading.Timer(self.HALFWAY_SECONDS, check)
-        timer.start()
+        start = time.monotonic()
         try:
-            yield
-        except Died:
-            if self.seconds_left > 0:
-                raise
+            with closing(worker.stream(function, *arguments, timeout=timeout, patience=self.PATIENCE_SECONDS)) as found:
+                for answer in found:
+                    yield answer
+                    if time.monotonic() - start > self.seconds_left:
+                        break
+        except Stalled:
+            self.seconds_left = 0
         finally:
-            timer.cancel()
             self.seconds_left -= time.monotonic() - start
-        if self.seconds_left <= 0:
-            worker.stop()
+            if self.seconds_left <= 0:
+                worker.stop()
 
 
 JAVA_SETUP = "wekabridge.jvm.java.machine:start"
+
+
+def _rehearse(flag: str) -> None:
+    rehearsing = Worker(lambda: java_environment(flag, "-XX:TieredStopAtLevel=1"), JAVA_SETUP)
+    try:
+        rehearsing.call("wekabridge.jvm.java.rehearsal:rehearse_usual_learners")
+    finally:
+        rehearsing.stop()
+
+
+def _shared_environment() -> dict[str, str]:
+    make_archive(java_program(), _rehearse)
+    return java_environment(*_quick.flags())
+
+
 _quick = _QuickStart()
-worker = Worker(lambda: java_environment(*_quick.flags()), JAVA_SETUP)
+worker = Worker(_shared_environment, "wekabridge.jvm.java.rehearsal:start_warm")
 
 
-def start_early() -> None:
+def start_early(data_bytes: int = 0) -> None:
     """Let the JVM start while this process still loads its libraries. Any fault shows on the first call."""
-    if not users_flags():
+    if not users_flags() and data_bytes <= _quick.MAX_DATA_BYTES:
         _quick.seconds_left = _quick.ALLOWANCE_SECONDS
     with suppress(SetupError):
         worker.start()
@@ -102,15 +115,14 @@ def start_early() -> None:
 def call(task: str, *arguments: Any, timeout: float | None = None) -> Any:
     """Run a function of the package `wekabridge.jvm.java`, named `module:function`, in the worker."""
     while True:
-        with _quick.watching(lambda: False):
-            return worker.call(f"wekabridge.jvm.java.{task}", *arguments, timeout=timeout)
+        for result in list(_quick.answers(task, *arguments, timeout=timeout)):
+            return result
 
 
 def each(task: str, items: Sequence[Any], *arguments: Any, timeout: float | None = None) -> Iterator[tuple[int, Any]]:
     """Run a generator that takes `{position: item}` and yields `(position, result)` for each, in any order."""
     left = dict(enumerate(items))
     while left:
-        with _quick.watching(lambda: 2 * len(left) <= len(items)):
-            for position, result in worker.stream(f"wekabridge.jvm.java.{task}", left, *arguments, timeout=timeout):
-                del left[position]
-                yield position, result
+        for position, result in _quick.answers(task, left, *arguments, timeout=timeout):
+            del left[position]
+            yield position, result
