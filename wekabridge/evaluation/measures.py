@@ -65,15 +65,29 @@ class Evidence:
             return regression.mean_error(self.numbers, power, of_priors=of_priors)
         if self.predictions is None:
             return math.nan
-        given = self.predictions
-        estimates = given.priors if of_priors else given.probabilities
-        if estimates is None:
-            return math.nan
-        used = (given.actual >= 0) & (given.predicted >= 0)
-        errors = estimates[used]
-        errors[np.arange(len(errors)), given.actual[used]] -= 1
-        total = (np.abs(errors) ** power).mean(axis=1) @ given.weight[used]
-        return ratio(total, self.confusion.total if of_priors else self.confusion.counts.sum())
+        totals = self._errors_of_priors if of_priors else self._errors
+        return ratio(totals[power - 1], self.confusion.total if of_priors else self.confusion.counts.sum())
+
+    @cached_property
+    def _errors(self) -> tuple[float, float]:
+        assert self.predictions is not None
+        return _summed_errors(self.predictions, self.predictions.probabilities)
+
+    @cached_property
+    def _errors_of_priors(self) -> tuple[float, float]:
+        assert self.predictions is not None
+        return _summed_errors(self.predictions, self.predictions.priors)
+
+
+def _summed_errors(given: Predictions, estimates: np.ndarray | None) -> tuple[float, float]:
+    """The absolute and the squared error of class probabilities, summed over the classified rows."""
+    if estimates is None:
+        return math.nan, math.nan
+    used = np.flatnonzero((given.actual >= 0) & (given.predicted >= 0))
+    errors, weights = estimates.take(used, axis=0), given.weight[used]
+    errors[np.arange(len(errors)), given.actual[used]] -= 1
+    absolute = np.abs(errors, out=errors).mean(axis=1) @ weights
+    return absolute, np.square(errors, out=errors).mean(axis=1) @ weights
 
 
 @dataclass(frozen=True)

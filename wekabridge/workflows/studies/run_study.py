@@ -12,6 +12,7 @@ from wekabridge.costs import Costs
 from wekabridge.data.formats import relation_of
 from wekabridge.errors import UsageError
 from wekabridge.evaluation.measures import usable_measure
+from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cell import Group
 from wekabridge.experiment.cluster import check_reachable, open_cluster
 from wekabridge.experiment.filters import filter_schemes
@@ -20,7 +21,7 @@ from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.runner import Runner
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import Study, finished
-from wekabridge.files import FilePath
+from wekabridge.files import FilePath, located
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, Release, find_release
 from wekabridge.learners.base import Learner
@@ -37,6 +38,8 @@ from wekabridge.provenance import files_read
 from wekabridge.workflows.studies.study_file import OWN_KEYS, StudyFile, as_list, read_study, resampling_of
 
 _COST_KEYS = ("cost", "ranks", "cost_scale", "cost_factor")
+_KEPT_CELLS = 5_000_000
+"""Data sets stay in memory from the trial to the run, up to this many values in all. Others are read again."""
 
 
 def run_study(
@@ -130,13 +133,14 @@ class _Plan:
         choices = [weka or source.get("weka") or study.top.get("weka") for source in own]
         releases = {choice: find_release(choice, jars or study.top.get("jars")) for choice in set(choices)}
         self.releases = [releases[choice] for choice in choices]
+        self._kept: dict[int, Problem] = {}
         if str(study.path.parent.resolve()) not in sys.path and "py:" in study.text:
             sys.path.append(str(study.path.parent.resolve()))
 
     def groups(self, *, is_trial: bool = False) -> Iterator[Group]:
         """A trial reads everything but draws one repeat only, so that faults show before hours are spent."""
         stems: Counter[str] = Counter()
-        for source, release in zip(self.sources, self.releases, strict=True):
+        for number, (source, release) in enumerate(zip(self.sources, self.releases, strict=True)):
             stems[stem := relation_of(source["path"])] += 1
             for keys in [{}] if "test" in source else source.get("resampling", self.study.resamplings):
                 learners = self._named_learners(source.get("learners", self.study.top.get("learners", [])), release)
@@ -144,7 +148,8 @@ class _Plan:
                 reading["prefers_numbers"] = need_numbers(learners)
                 natively = need_no_java(learners)
                 with self.study.speaking_of_keys():
-                    problem = self._problem(reading, keys | ({"repeats": 1} if is_trial else {}), release, natively)
+                    resampling = resampling_of(keys | ({"repeats": 1} if is_trial else {}), "test" in source)
+                    problem = self._problem(number, reading, resampling, release, natively)
                 problem = replace(problem, name=stem if stems[stem] == 1 else f"{stem} ({stems[stem]})")
                 learners = self._for_problem(learners, problem, release)
                 selections = self._selections(release)
@@ -158,14 +163,19 @@ class _Plan:
         return [None if method == ALL else Selection(method, release, keep, on_all_rows) for method in keys["methods"]]
 
     def _problem(
-        self, source: Mapping[str, Any], resampling_keys: Mapping[str, Any], release: Release, natively: bool
+        self, number: int, source: Mapping[str, Any], resampling: Resampling, release: Release, natively: bool
     ) -> Problem:
         reading = dict(source)
         path, test, filters = reading.pop("path"), reading.pop("test", None), reading.pop("filters", ())
+        if number in self._kept:
+            with located(path):
+                return self._kept[number].resampled(resampling)
         costs = Costs(**{key: reading.pop(key) for key in _COST_KEYS if key in reading})
-        resampling = resampling_of(resampling_keys, test is not None)
         steps = filter_schemes(filters, release, natively=natively)
-        return Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
+        problem = Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
+        if sum(kept.data.frame.size for kept in (problem, *self._kept.values())) <= _KEPT_CELLS:
+            self._kept[number] = problem
+        return problem
 
     def _named_learners(self, names: list[str] | str, release: Release) -> list[Learner]:
         learners: list[Learner] = []
