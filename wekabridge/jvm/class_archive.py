@@ -14,7 +14,7 @@ from pathlib import Path
 from wekabridge.errors import WekabridgeError
 from wekabridge.files import atomic, cache_folder
 from wekabridge.jvm.cache import writing
-from wekabridge.jvm.flags import path_flag
+from wekabridge.jvm.flags import layout_flags, path_flag
 from wekabridge.jvm.release import find_release
 
 _SECONDS = 60
@@ -50,7 +50,7 @@ def _dumped(java: Path, listing: Path, archive: Path) -> bool:
     files = f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={archive}"
     environment = {name: value for name, value in os.environ.items() if not name.endswith("_OPTIONS")}
     try:
-        command = [str(java), "-Xshare:dump", *files, "-cp", classpath]
+        command = [str(java), "-Xshare:dump", *layout_flags(java), *files, "-cp", classpath]
         subprocess.run(command, input=b"", capture_output=True, env=environment, timeout=_SECONDS, check=True)
     except (OSError, subprocess.SubprocessError):
         return False
@@ -60,4 +60,4 @@ def _dumped(java: Path, listing: Path, archive: Path) -> bool:
 def _archive_of(java: Path) -> Path:
     """Java refuses an archive once its own program or a jar has another place, size or date."""
     files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in (java, *find_release().jars)]
-    return cache_folder() / f"classes-{hashlib.sha256(repr(files).encode()).hexdigest()[:12]}.jsa"
+    return cache_folder() / f"classes-{hashlib.sha256(repr((files, layout_flags(java))).encode()).hexdigest()[:12]}.jsa"

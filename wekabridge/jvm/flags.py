@@ -26,8 +26,15 @@ def users_flags() -> str:
 def java_flags(*extra: str) -> str:
     """Later flags win, so the user's come last."""
     # Left to grow, the young generation keeps touching fresh memory, which is slow and looks like a leak.
-    young = min(2**25 * min(max(core_count(), 2), 4), (size_in(users_flags(), "-Xmx") or 2**40) // 4)
+    young = min(2**26 * min(max(core_count(), 2), 4), (size_in(users_flags(), "-Xmx") or 2**40) // 4)
     return " ".join([*_FLAGS, f"-Xmn{young // 1024}k", *extra, users_flags()])
+
+
+def layout_flags(java: Path) -> list[str]:
+    """From Java 25 on, objects can have smaller headers, which makes WEKA's rows several percent quicker to work on."""
+    release = java.parents[1] / "release"
+    found = re.search(r'JAVA_VERSION="(\d+)', release.read_text("latin-1")) if release.is_file() else None
+    return ["-XX:+UseCompactObjectHeaders"] if found and int(found[1]) >= 25 else []
 
 
 def path_flag(name: str, path: Path) -> str:

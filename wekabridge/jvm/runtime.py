@@ -12,7 +12,7 @@ from typing import Any
 from wekabridge.errors import SetupError
 from wekabridge.files import cache_folder
 from wekabridge.jvm.class_archive import archive_flags, make_archive
-from wekabridge.jvm.flags import java_flags, users_flags
+from wekabridge.jvm.flags import java_flags, layout_flags, users_flags
 from wekabridge.jvm.process import Stalled, Worker
 
 
@@ -32,12 +32,13 @@ def java_program() -> Path:
 
 
 def java_environment(*flags: str) -> dict[str, str]:
+    java = java_program()
     # Java spells file names by the locale, and fails on accents if that is not UTF-8 or not installed.
     is_utf8 = sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8"
     return ({"LC_ALL": "C.UTF-8"} if is_utf8 else {}) | {
-        "JAVA_HOME": str(java_program().parents[1]),
+        "JAVA_HOME": str(java.parents[1]),
         # The wrapper takes no JVM flags, but the JVM reads this variable.
-        "JAVA_TOOL_OPTIONS": java_flags(*archive_flags(java_program()), *flags),
+        "JAVA_TOOL_OPTIONS": java_flags(*layout_flags(java), *archive_flags(java), *flags),
         "WEKA_HOME": str(cache_folder() / "weka-home"),
         # Java would also read these, and their flags would override ours or clash with them.
         "_JAVA_OPTIONS": "",
