@@ -6,26 +6,43 @@ from pathlib import Path
 from weka_command import weka_command
 
 from benchmarks import WEKABRIDGE, medians, processes, target
-from wekabridge.jvm.runtime import java_environment
 from wekabridge.options import split_options
 
+_STUDENTS = Path(__file__).parents[2] / "arff_samples/students.arff"
 _ID3 = (
     'meta.FilteredClassifier -F "weka.filters.MultiFilter -F weka.filters.supervised.attribute.Discretize" '
     "-W weka.classifiers.trees.Id3"
 )
+_FOREST = "weka.classifiers.trees.RandomForest"
+
+
+def _compare(data: Path, *options: object) -> list[object]:
+    return [*WEKABRIDGE, "compare", data, *options]
 
 
 def run(corpus: Path) -> Iterator[bool]:
+    native, real = (processes(_compare(_STUDENTS, "-m", f"{family}:J48")) for family in ("native", "weka"))
+    line = processes(weka_command("weka.classifiers.trees.J48", "-t", _STUDENTS))
+    medians(native, real, processes(_compare(_STUDENTS, "-m", "native:RandomForest")), rounds=1)
+    ours, through_weka, theirs = medians(native, real, line, rounds=9)
+    yield target("native:J48 on 400 rows, against weka:J48", ours, through_weka, at_most=0.8)
+    print(f"Against WEKA's command line ({theirs:.2f} s): {ours / theirs:.1f} x and {through_weka / theirs:.1f} x")
+
     data = corpus / "datasets/weka/credit-g.arff"
     schemes = [f"trees.{tree}" for tree in ("J48", "NBTree", "SimpleCart", "RandomTree")] + [_ID3]
-    ours = [*WEKABRIDGE, "compare", data, *(word for scheme in schemes for word in ("-m", f"weka:{scheme}"))]
+    five = _compare(data, *(word for scheme in schemes for word in ("-m", f"weka:{scheme}")))
     lines = [weka_command(f"weka.classifiers.{name}", "-t", data, *rest) for name, *rest in map(split_options, schemes)]
-    yield target("five trees on credit-g", *medians(processes(ours), processes(*lines)), at_most=0.7)
+    yield target("five trees on credit-g", *medians(processes(five), processes(*lines), rounds=3), at_most=0.55)
+
+    for name in ("spambase", "waveform5000"):
+        data = corpus / f"datasets/uci/{name}.arff"
+        works = (
+            processes(_compare(data, "-m", "native:RandomForest")),
+            processes(weka_command(_FOREST, "-t", data, "-o", "-v")),
+        )
+        yield target(f"native:RandomForest on {name}", *medians(*works, rounds=1), at_most=0.5)
 
     data = corpus / "datasets/uci/letter.arff"
-    job = ["weka.classifiers.trees.RandomForest", "-t", data, "-o", "-v", "-I", "130"]
-    flagged = weka_command(*job, flags=tuple(java_environment()["JAVA_TOOL_OPTIONS"].split()))
-    whole = [*WEKABRIDGE, "compare", data, "--jobs", "1", "-m", "weka:RandomForest -I 130"]
-    flags, default, command = medians(processes(flagged), processes(weka_command(*job)), processes(whole), rounds=1)
-    yield target("a long job with our JVM flags", flags, default, at_most=1.1)
-    print(f"The same job through compare --jobs 1, start-up included: {command / default:.2f} x")
+    long_job = processes(_compare(data, "--jobs", "1", "-m", "weka:RandomForest -I 130"))
+    line = processes(weka_command(_FOREST, "-t", data, "-o", "-v", "-I", "130"))
+    yield target("a one-minute job on one thread", *medians(long_job, line, rounds=1), at_most=1.05)

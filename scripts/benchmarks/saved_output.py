@@ -15,4 +15,7 @@ def run(corpus: Path) -> Iterator[bool]:
     yield target("read, against importing pandas", *medians(read, pandas, rounds=9), at_most=2)
     ours = processes([*WEKABRIDGE, "replicate", output, "--data", data])
     weka = processes(weka_command("weka.classifiers.trees.J48", "-t", data))
-    yield target("replicate J48 on soybean", *medians(ours, weka, rounds=9), at_most=3)
+    libraries = processes([sys.executable, "-c", "import typer, pandas"])
+    taken, theirs, floor = medians(ours, weka, libraries, rounds=9)
+    yield target("replicate J48 on soybean", taken, theirs, at_most=1.5)
+    print(f"The floor, a Python that only imports Typer and pandas: {floor / theirs:.2f} x")

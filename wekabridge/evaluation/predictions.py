@@ -101,6 +101,13 @@ class Predictions:
         weight = np.ones(len(actual)) if weight is None else weight
         return cls(tuple(labels), np.arange(len(actual)), zeros, zeros, weight, actual, predicted, probabilities)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
+        """The entries of all parts, in order. Probabilities and priors are kept if every part has them."""
+        arrays = [part._arrays() for part in parts]
+        shared = [name for name in arrays[0] if all(name in others for others in arrays)]
+        return cls(parts[0].labels, **{name: np.concatenate([own[name] for own in arrays]) for name in shared})
+
     def take(self, entries: np.ndarray | slice) -> "Predictions":
         return replace(self, **{name: array[entries] for name, array in self._arrays().items()})  # type: ignore[arg-type]
 

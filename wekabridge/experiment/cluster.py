@@ -1,7 +1,7 @@
 """Running cells on Dask distributed. Data and code travel with each task, so no file system is shared."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,18 +18,21 @@ _CONNECT_SECONDS = 15
 class Cluster:
     def __init__(self, client: Any) -> None:
         self.client = client
-        self.width = 2 * max(len(client.nthreads()), 1)
+        self.worker_count = max(len(client.nthreads()), 1)
+        self.width = 2 * self.worker_count
         """How many cells can be under way at once."""
 
-    def call(self, step: Callable[..., Any], arguments: tuple[Any, ...], limits: Limits) -> Any:
-        """Run `step(*arguments, limits)` on a worker, and wait for it."""
+    def call_each(self, step: Callable[..., Any], calls: Sequence[tuple[Any, ...]], limits: Limits) -> list[Any]:
+        """Run `step(*arguments, limits)` on the workers for the arguments of each call, and wait for all."""
         from distributed import KilledWorker
 
-        for argument in arguments:
+        for argument in calls[0]:
             for module in argument.own_modules() if isinstance(argument, UserLearner) else ():
                 cloudpickle.register_pickle_by_value(module)
         try:
-            return self.client.submit(_run, cloudpickle.dumps((step, arguments, limits)), pure=False).result()
+            works = (cloudpickle.dumps((step, arguments, limits)) for arguments in calls)
+            futures = [self.client.submit(_run, work, pure=False) for work in works]
+            return [future.result() for future in futures]
         except LearnerError:
             raise
         except KilledWorker:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from wekabridge.errors import LearnerError
 from wekabridge.experiment.cell import Cell, Group
 from wekabridge.experiment.cluster import Cluster
+from wekabridge.experiment.parts import divided, joined
 from wekabridge.experiment.predicting import Limits, Progress, part_of, select_columns, silent, train_and_test
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.store import Store
@@ -97,7 +98,11 @@ class Runner:
         start = time.perf_counter()
         try:
             columns = self._selected_columns(cell, progress)
-            return self.call(train_and_test, cell.problem, cell.learner, columns, progress=progress)
+            if self.cluster is None:
+                return train_and_test(cell.problem, cell.learner, columns, self.limits, progress)
+            progress("on the cluster", 0)
+            parts = divided(cell.problem, cell.learner, columns, self.cluster.worker_count)
+            return joined(self.cluster.call_each(train_and_test, parts, self.limits))
         except LearnerError as error:
             return Result.of(cell.problem, cell.learner, None, error=str(error), seconds=time.perf_counter() - start)
 
@@ -120,7 +125,7 @@ class Runner:
         if self.cluster is None:
             return step(*arguments, self.limits, progress)
         progress("on the cluster", 0)
-        return self.cluster.call(step, arguments, self.limits)
+        return self.cluster.call_each(step, [arguments], self.limits)[0]
 
     def _finish(self, cell: Cell, result: Result) -> Result:
         """Store a new result, and score it."""

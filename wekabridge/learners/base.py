@@ -53,6 +53,8 @@ class Learner(ABC):
     note: str = ""
     """What a reader of its results should know, such as preparation that was added."""
     weka_version: str | None = None
+    has_independent_splits = True
+    """Whether it can answer for some of the splits alone."""
 
     def can_do(self, task: Task) -> bool:
         """Whether it takes a nominal class, or a numeric one."""

@@ -17,6 +17,8 @@ _REMEDY = "Give the data, `folds` or `split`, and `seed` that made it."
 class ListedLearner(Learner):
     note = "from a listing whose true classes line up with these folds; its probabilities are rounded"
 
+    has_independent_splits = False
+
     def __init__(self, path: str) -> None:
         self.name, self.path = f"file:{path}", path
         listings = [run.listing for run in read_runs(path) if run.listing]
