@@ -92,6 +92,14 @@ def loaded(classpath, path):
         return described(load(weka, path))
 
 
+def crossed(classpath, data):
+    """Rows as they come back from WEKA's `Instances`."""
+    from wekabridge.jvm.java.instances import from_instances, to_instances
+
+    with using(classpath) as weka:
+        return from_instances(weka, to_instances(weka, data))
+
+
 def loaded_csv(classpath, path):
     with using(classpath) as weka:
         loader = weka["weka.core.converters.CSVLoader"]()

@@ -18,6 +18,12 @@ def test_a_table_with_its_header(name):
     assert described(read_data(V1 / name)) == described(read_arff(V1 / "data.arff"))
 
 
+def test_a_sparse_table_whose_rows_list_their_cells():
+    folder = ROOT / "tests/stored/sparse-v2"
+    stored, source = read_data(folder / "data.parquet"), read_arff(folder / "data.arff.gz")
+    assert described(stored) == described(source) and stored.sparse_rows.tolist() == source.sparse_rows.tolist()
+
+
 def test_a_tree():
     data = read_arff(V1 / "data.arff")
     assert read_tree(V1 / "tree.json").predict(data.X.dropna()).tolist() == ["small"] * 2 + ["large"] * 3

@@ -117,5 +117,5 @@ class Algorithm(WekaClass):
 
     def check_rows(self, rows: Encoded) -> None:
         """For rows to train on or to predict."""
-        if not self.takes.missing_values and np.isnan(np.delete(rows.dense(), rows.class_index, axis=1)).any():
+        if not self.takes.missing_values and np.delete(rows.has_gaps(), rows.class_index).any():
             raise LearnerError(f"{self.name} cannot handle missing values. Impute them first.")

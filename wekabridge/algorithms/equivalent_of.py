@@ -11,7 +11,9 @@ from wekabridge.algorithms.settings import Inner, Settings
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError, SetupError, shown
 
-_TAKE_SPARSE = ("Indicators", "BinnedTree", "BayesTree", "MixedBayes", "MultinomialNB", "EntropyBins")
+TAKE_MATRICES = ("Indicators", "BinnedTree", "BayesTree", "MixedBayes", "MultinomialNB")
+"""First steps that take a sparse matrix of numbers as they take the frame of its columns."""
+_TAKE_SPARSE = (*TAKE_MATRICES, "EntropyBins")
 
 
 def equivalent_of(scheme: str, header: Header) -> Equivalent:

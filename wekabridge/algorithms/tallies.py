@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekabridge.data.encoded import Encoded
+from wekabridge.data.encoded import DENSE_CELLS_AT_ONCE, Encoded
 
 
 def with_known_class(data: Encoded) -> Encoded:
@@ -37,10 +37,16 @@ def label_counts(data: Encoded, start: float) -> dict[int, tuple[np.ndarray, np.
     Every class is known. Missing cells are passed over.
     """
     attributes = [at for at, attribute in enumerate(data.attributes) if attribute.labels and at != data.class_index]
+    step = max(DENSE_CELLS_AT_ONCE // max(len(data.weights), 1), 1)
+    blocks = (attributes[first : first + step] for first in range(0, len(attributes), step))
+    return {at: counts for block in blocks for at, counts in _label_counts(data, block, start).items()}
+
+
+def _label_counts(data: Encoded, attributes: list[int], start: float) -> dict[int, tuple[np.ndarray, np.ndarray]]:
     labels, size = np.array([len(data.attributes[at].labels) for at in attributes], int), len(data.header.labels)
     # One table holds them all. Each attribute has a line for missing cells, and then one for each label.
     firsts = np.cumsum(labels + 1) - labels
-    codes = np.fmax(data.dense()[:, attributes], -1).astype(np.intp)
+    codes = np.fmax(data.dense(attributes), -1).astype(np.intp)
     classes, cells = data.column(data.class_index).astype(np.intp)[:, None], (labels + 1).sum() * size
     places = (codes + firsts) * size + classes
     if start % 1 == 0 and (data.weights == 1).all():  # whole numbers give the same sum in any order

@@ -1,6 +1,9 @@
 """How each kind of attribute is held in a pandas column, and how such a column becomes floats."""
 
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -52,6 +55,8 @@ def typed_column(column: pd.Series) -> Any:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return _categorical(column.cat.codes.to_numpy(), dtype.categories)
+    if is_sparse(dtype):
+        return column.array
     if isinstance(dtype, pd.SparseDtype) and types.is_numeric_dtype(dtype) and dtype.fill_value == 0:
         return column.array.astype(pd.SparseDtype(float, 0.0))
     if dtype == np.dtype(object):
@@ -67,6 +72,39 @@ def typed_column(column: pd.Series) -> Any:
     if content in ("complex", "timedelta64", "timedelta") or not all(map(types.is_scalar, column)):
         raise DataError(f"column {shown(column.name)} holds {content} values. Make them numbers or labels.")
     return nominal_column(column)
+
+
+def is_sparse(dtype: Any) -> bool:
+    """Whether this is the type of a sparse file's numeric columns. Comparing two types takes far longer."""
+    return isinstance(dtype, pd.SparseDtype) and dtype.subtype == np.float64 and dtype.fill_value == 0
+
+
+def sparse_column(rows: np.ndarray, cells: np.ndarray, length: int) -> pd.arrays.SparseArray:
+    """A numeric column that is 0 but in these rows, which ascend."""
+    matrix = copy(_empty_column(length))  # SciPy takes ten times as long to make and check a new one
+    matrix.data, matrix.indices, matrix.indptr = cells, rows.astype(np.int32, copy=False), np.array([0, len(rows)])
+    return pd.arrays.SparseArray.from_spmatrix(matrix)
+
+
+@lru_cache(4)
+def _empty_column(length: int) -> Any:
+    from scipy.sparse import csc_matrix
+
+    return csc_matrix((length, 1)).sorted_indices()
+
+
+def attributes_of(frame: pd.DataFrame, declared: Mapping[str, Attribute]) -> tuple[Attribute, ...]:
+    """`attribute_of` for each column. One of floats is known by its type, which is quicker than fetching it."""
+    found = []
+    for position, (name, dtype) in enumerate(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)):
+        own = declared.get(name)
+        if dtype.kind != "f":
+            found.append(attribute_of(frame.iloc[:, position], own))
+        elif own and own.kind == "numeric" and own.name == name:
+            found.append(own)
+        else:
+            found.append(Attribute(str(name), weight=own.weight if own else 1.0))
+    return tuple(found)
 
 
 def attribute_of(column: pd.Series, declared: Attribute | None) -> Attribute:
@@ -105,12 +143,8 @@ def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[An
     return np.where(codes < 0, np.nan, codes), pool
 
 
-def decode_column(attribute: Attribute, cells: Any, pool: list[Any]) -> Any:
-    """The inverse of `encode_column`. `cells` is a vector or one column of a sparse matrix."""
-    if not isinstance(cells, np.ndarray):
-        if attribute.kind == "numeric":
-            return pd.arrays.SparseArray.from_spmatrix(cells)
-        cells = cells.toarray().ravel()
+def decode_column(attribute: Attribute, cells: np.ndarray, pool: list[Any]) -> Any:
+    """The inverse of `encode_column`."""
     if attribute.kind == "numeric":
         return cells
     missing = np.isnan(cells)

@@ -10,11 +10,19 @@ import pandas as pd
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.carried_weights import HEADER_KEY, weight_hints
 from wekabridge.data.choices import find_column
-from wekabridge.data.columns import attribute_of, decode_column, encode_column, typed_column
-from wekabridge.data.encoded import Encoded, compressed, stored_cells
+from wekabridge.data.columns import (
+    attribute_of,
+    attributes_of,
+    decode_column,
+    encode_column,
+    sparse_column,
+    typed_column,
+)
+from wekabridge.data.encoded import Encoded, SparseColumns, compressed, stored_cells
 from wekabridge.data.header import Header, Task
 from wekabridge.data.liac import from_liac, to_liac
 from wekabridge.data.notes import Notes
+from wekabridge.data.sparse_frames import rows_of
 from wekabridge.errors import DataError, shown
 
 
@@ -112,14 +120,15 @@ class Dataset:
         >>> Dataset.from_encoded(data.encode()).frame.equals(data.frame)
         True
         """
-        values = encoded.values if encoded.sparse_rows is None else encoded.values.tocsc()
-        columns = {}
+        cells, columns = encoded.columns(), {}
         for index, attribute in enumerate(encoded.attributes):
-            cells = values[:, index] if encoded.sparse_rows is None else values[:, index : index + 1]
             pool = encoded.pools.get(index, [])
             if attribute.kind == "relational":
                 pool = [bag_frame(bag) for bag in pool]
-            columns[attribute.name] = decode_column(attribute, cells, pool)
+            if attribute.kind == "numeric" and isinstance(cells, SparseColumns):
+                columns[attribute.name] = sparse_column(*cells.stored(index), len(encoded.weights))
+            else:
+                columns[attribute.name] = decode_column(attribute, cells[index], pool)
         frame = pd.DataFrame(columns, copy=False)
         if (encoded.weights != 1).any():
             frame.attrs[HEADER_KEY] = {"has_weights": True}
@@ -197,7 +206,7 @@ class Dataset:
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:
-        return tuple(attribute_of(column, self.declared.get(name)) for name, column in self.frame.items())
+        return attributes_of(self.frame, self.declared)
 
     @property
     def header(self) -> Header:
@@ -275,7 +284,8 @@ class Dataset:
         >>> len(data.take(slice(100)))
         100
         """
-        frame = self.frame.iloc[rows].reset_index(drop=True)
+        frame = rows_of(self.frame, rows)
+        frame.index = pd.RangeIndex(len(frame))
         sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]
         return replace(self, frame=frame, weights=self.weights[rows], sparse_rows=sparse_rows)
 

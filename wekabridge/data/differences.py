@@ -1,8 +1,9 @@
 """How two readings of the same data differ."""
 
 import numpy as np
+import pandas as pd
 
-from wekabridge.data.columns import column_texts
+from wekabridge.data.columns import column_texts, is_sparse
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import listed, shown
 
@@ -18,7 +19,7 @@ def changed_values(first: Dataset, second: Dataset) -> list[str]:
     found = [] if np.array_equal(first.weights, second.weights) else ["the row weights differ"]
     for name in ours:
         a, b = first.frame[name], second.frame[name]
-        if a.dtype == b.dtype == float and np.array_equal(a, b, equal_nan=True):
+        if _are_equal_numbers(a, b):
             continue
         pairs = list(zip(column_texts(a), column_texts(b), strict=True))
         rows = [row for row, (x, y) in enumerate(pairs) if x != y and {x, y} != {"0", "-0"}]
@@ -27,6 +28,11 @@ def changed_values(first: Dataset, second: Dataset) -> list[str]:
             more = f" (and {len(rows) - 1} more rows differ)" if len(rows) > 1 else ""
             found.append(f"{x} in row {rows[0] + 1} of {shown(name)} is read as {y}{more}")
     return found
+
+
+def _are_equal_numbers(first: pd.Series, second: pd.Series) -> bool:
+    are_numbers = all(is_sparse(column.dtype) or column.dtype == float for column in (first, second))
+    return are_numbers and np.array_equal(first.to_numpy(), second.to_numpy(), equal_nan=True)
 
 
 def changed_header(first: Dataset, second: Dataset) -> list[str]:

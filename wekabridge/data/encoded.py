@@ -1,5 +1,6 @@
 """A dataset as plain arrays: the form that crosses to the worker and enters the native trees."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
+
+DENSE_CELLS_AT_ONCE = 2**20
+"""Work that needs sparse data as an array takes about this many cells at a time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +41,39 @@ class Encoded:
     def column(self, index: int) -> np.ndarray:
         return self.values[:, index] if self.sparse_rows is None else self.values[:, index].toarray()[:, 0]
 
-    def dense(self) -> np.ndarray:
-        return self.values if self.sparse_rows is None else self.values.toarray()
+    def columns(self) -> "np.ndarray | SparseColumns":
+        """Each attribute's cells, by its position. Sparse data is made dense one column at a time."""
+        return self.values.T if self.sparse_rows is None else SparseColumns(self.values)
+
+    def dense(self, columns: Sequence[int] | np.ndarray | None = None) -> np.ndarray:
+        """All cells as an array, or those of some attributes."""
+        values = self.values if columns is None else self.values[:, columns]
+        return values if self.sparse_rows is None else values.toarray()
+
+    def in_dense_blocks(self, answer: Callable[["Encoded"], np.ndarray]) -> np.ndarray:
+        """The answers for all rows, from a function that makes its rows dense. It gets sparse rows a few at a time."""
+        count, step = len(self.weights), max(DENSE_CELLS_AT_ONCE // len(self.attributes), 1)
+        if self.sparse_rows is None or count <= step:
+            return answer(self)
+        blocks = np.split(np.arange(count), range(step, count, step))
+        return np.concatenate([answer(self.take(rows)) for rows in blocks])
+
+    def ranges(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each attribute's least and greatest value. One that has no value has infinity and minus infinity."""
+        if self.sparse_rows is None:
+            return np.fmin.reduce(self.values, initial=np.inf), np.fmax.reduce(self.values, initial=-np.inf)
+        lows, highs = np.full(len(self.attributes), np.inf), np.full(len(self.attributes), -np.inf)
+        has_zero = np.bincount(self.values.indices, minlength=len(lows)) < len(self.weights)
+        lows[has_zero] = highs[has_zero] = 0
+        np.fmin.at(lows, self.values.indices, self.values.data + 0.0)  # adding 0 turns -0 into 0
+        np.fmax.at(highs, self.values.indices, self.values.data + 0.0)
+        return lows, highs
+
+    def has_gaps(self) -> np.ndarray:
+        """For each attribute, whether any row lacks its value."""
+        if self.sparse_rows is None:
+            return np.isnan(self.values).any(axis=0)
+        return np.bincount(self.values.indices[np.isnan(self.values.data)], minlength=len(self.attributes)) > 0
 
     def take(self, rows: np.ndarray) -> "Encoded":
         sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]
@@ -57,6 +92,33 @@ class Encoded:
         )
 
 
+class SparseColumns:
+    """The columns of a sparse matrix, each of which is made dense when it is asked for."""
+
+    def __init__(self, values: Any) -> None:
+        self._matrix = values.tocsc()
+        self._matrix.sum_duplicates()
+        self._starts = self._matrix.indptr.tolist()
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: int) -> np.ndarray:
+        rows, stored = self.stored(index)
+        cells = np.zeros(self._matrix.shape[0])
+        cells[rows] += stored
+        return cells
+
+    def stored(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and the values that the matrix holds of one column."""
+        index %= len(self)
+        span = slice(self._starts[index], self._starts[index + 1])
+        return self._matrix.indices[span], self._matrix.data[span]
+
+
 def stored_cells(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows and values of a column that a sparse matrix must hold."""
     rows = np.flatnonzero((cells != 0) | np.signbit(cells))
@@ -68,5 +130,6 @@ def compressed(columns: list[tuple[np.ndarray, np.ndarray]], rows: int) -> Any:
     from scipy.sparse import csc_matrix
 
     starts = np.cumsum([0] + [len(positions) for positions, _ in columns])
-    positions, cells = (np.concatenate(part) for part in zip(*columns, strict=True))
+    nothing = np.zeros(0, np.int32), np.zeros(0)
+    positions, cells = (np.concatenate(part) for part in zip(nothing, *columns, strict=True))
     return csc_matrix((cells, positions, starts), shape=(rows, len(columns)))

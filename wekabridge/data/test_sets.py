@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.columns import attribute_of, nominal_column
+from wekabridge.data.columns import attribute_of, is_sparse, nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import DataError, listed, shown
 
@@ -14,8 +14,12 @@ from wekabridge.errors import DataError, listed, shown
 def matched(test: Dataset, train: Dataset) -> Dataset:
     """Return a test set under the training header. Columns are matched by name and labels by text."""
     _check_same_columns(list(test.frame.columns), train)
-    columns = {a.name: conformed(test.frame[a.name], a) for a in train.attributes}
-    frame = pd.DataFrame(columns).astype(train.frame.dtypes.to_dict())
+    columns = {}
+    for attribute, dtype in zip(train.attributes, train.frame.dtypes.tolist(), strict=True):
+        cells = test.frame[attribute.name]
+        fits = is_sparse(dtype) and is_sparse(cells.dtype)
+        columns[attribute.name] = cells if fits else conformed(cells, attribute).astype(dtype)
+    frame = pd.DataFrame(columns)
     sparse_rows = test.sparse_rows
     if sparse_rows is None and train.sparse_rows is not None:
         sparse_rows = np.zeros(len(test), bool)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.encoded import Encoded
 from wekabridge.data.test_sets import matched
 from wekabridge.errors import DataError
 from wekabridge.experiment.twin_filters import through_twin, twinned
@@ -57,6 +58,10 @@ def _kinds(data: Dataset) -> dict[str, str]:
 
 
 def _through(filters: Sequence[Scheme], *batches: Dataset) -> list[Dataset]:
+    return [Dataset.from_encoded(result) for result in encoded_through(filters, *batches)]
+
+
+def encoded_through(filters: Sequence[Scheme], *batches: Dataset) -> list[Encoded]:
     """Fit the filters on the first batch, and pass every batch through them."""
     results = [batch.encode() for batch in batches]
     try:
@@ -68,4 +73,4 @@ def _through(filters: Sequence[Scheme], *batches: Dataset) -> list[Dataset]:
                     results = through_twin(scheme, results)
     except DataError as error:
         raise DataError(f"a filter fails on it ({error.message.rstrip('.!')}). Check the filter's options.") from None
-    return [Dataset.from_encoded(result) for result in results]
+    return results

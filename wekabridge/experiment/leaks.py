@@ -9,7 +9,7 @@ import pandas as pd
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError, listed
-from wekabridge.experiment.filters import filtered
+from wekabridge.experiment.filters import encoded_through, filtered
 from wekabridge.jvm.release import Scheme
 
 LEAK = "A filter saw the test rows' classes, or copied rows. That leak flatters every learner."
@@ -38,9 +38,9 @@ def filters_leak(filters: Sequence[Scheme], before: Dataset, after: Dataset) -> 
     if not filters or not _depend_on_classes(filters, before, after):
         return False
     for scheme in filters:
-        output = filtered(before, None, [scheme])[0]
+        output = after if len(filters) == 1 else filtered(before, None, [scheme])[0]
         is_excused = scheme.short_name in _TELL_NOTHING or _removes_whole_classes(before, output)
-        if not is_excused and _depend_on_classes([scheme], before, output):
+        if not is_excused and (len(filters) == 1 or _depend_on_classes([scheme], before, output)):
             return True
         before = output
     return False
@@ -51,14 +51,15 @@ def held_out_rows_leak(filters: Sequence[Scheme], train: Dataset, before: Datase
     if not filters or _removes_whole_classes(before, after):
         return False
     other = filtered(train, _with_shuffled_classes(before), filters)[1]
-    return other is None or not _have_equal_predictors(after, other)
+    return other is None or not _have_equal_predictors(after.encode(), other.encode())
 
 
 def _depend_on_classes(filters: Sequence[Scheme], before: Dataset, after: Dataset) -> bool:
     try:
-        return not _have_equal_predictors(after, filtered(_with_shuffled_classes(before), None, filters)[0])
+        (other,) = encoded_through(filters, _with_shuffled_classes(before))
     except DataError:  # it worked with the true classes
         return True
+    return not _have_equal_predictors(after.encode(), other)
 
 
 def _with_shuffled_classes(data: Dataset) -> Dataset:
@@ -72,12 +73,12 @@ def _removes_whole_classes(before: Dataset, after: Dataset) -> bool:
     return before.class_name == after.class_name and len(before) > len(after) == before.y.isin(after.y.unique()).sum()
 
 
-def _have_equal_predictors(first: Dataset, second: Dataset) -> bool:
+def _have_equal_predictors(first: Encoded, second: Encoded) -> bool:
     """Their order counts too, since it decides a learner's ties. StringToWordVector lists words class by class."""
-    if first.frame.shape != second.frame.shape or first.class_index != second.class_index:
+    if first.values.shape != second.values.shape or first.class_index != second.class_index:
         return False
-    positions = [position for position in range(first.frame.shape[1]) if position != first.class_index]
-    ours, theirs = (data.encode().select(positions) for data in (first, second))
+    positions = [position for position in range(len(first.attributes)) if position != first.class_index]
+    ours, theirs = (data.select(positions) for data in (first, second))
     if ours.attributes[:-1] != theirs.attributes[:-1] or not np.array_equal(ours.weights, theirs.weights):
         return False
     return all(np.array_equal(a, b, equal_nan=True) for a, b in zip(_cells(ours), _cells(theirs), strict=False))

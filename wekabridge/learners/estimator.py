@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.equivalent_of import equivalent_of
+from wekabridge.algorithms.equivalent_of import TAKE_MATRICES, equivalent_of
 from wekabridge.algorithms.equivalents.description import Equivalent
 from wekabridge.data.carried_weights import HEADER_KEY, without_weights
-from wekabridge.data.columns import label_text
+from wekabridge.data.columns import is_sparse, label_text
 from wekabridge.data.header import Header, Task
+from wekabridge.data.sparse_frames import rows_of
 from wekabridge.errors import LearnerError, WekabridgeError, shown
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.learners.base import Answer, Job
@@ -30,6 +31,9 @@ _HARMLESS = (
     "`sklearn.utils.parallel.delayed` should be used",
 )
 """Warnings about what the runner handles itself, or what WEKA passes over too."""
+
+Fold = Callable[[int], tuple[Any, Any, Any]]
+"""From the position of a split to a fresh estimator, its training rows and its test rows."""
 
 
 class EstimatorLearner(PythonLearner):
@@ -68,26 +72,35 @@ class EstimatorLearner(PythonLearner):
     def run_here(self, job: Job) -> Iterator[Answer]:
         from sklearn import config_context
 
-        predictors, configuration = job.data.X, self._configuration()
+        estimator_and_rows, configuration = self._prepared(job), self._configuration()
 
         def answer(position: int) -> Answer:
             with config_context(**configuration):
-                return self._answer(job, predictors, position)
+                return self._answer(job, estimator_and_rows, position)
 
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "|".join(_HARMLESS))
             warnings.showwarning = partial(_show_unless_harmless, warnings.showwarning)
             yield from on_threads(answer, job)
 
-    def _answer(self, job: Job, predictors: pd.DataFrame, position: int) -> Answer:
+    def _prepared(self, job: Job) -> Fold:
+        predictors, header = job.data.X, job.data.header
+
+        def estimator_and_rows(position: int) -> tuple[Any, Any, Any]:
+            split, chosen = job.splits[position], predictors
+            if job.columns is not None:
+                chosen = predictors[job.data.frame.columns[job.columns[position]]]
+                chosen.attrs[HEADER_KEY] = chosen.attrs[HEADER_KEY] | {"class_index": chosen.shape[1]}
+            estimator = self.make_for(header if job.columns is None else _narrowed(header, chosen))
+            return estimator, rows_of(chosen, split.train), rows_of(chosen, split.test)
+
+        return estimator_and_rows
+
+    def _answer(self, job: Job, estimator_and_rows: Fold, position: int) -> Answer:
         data, split = job.data, job.splits[position]
-        if job.columns is not None:
-            predictors = predictors[data.frame.columns[job.columns[position]]]
-            predictors.attrs[HEADER_KEY] = predictors.attrs[HEADER_KEY] | {"class_index": predictors.shape[1]}
         try:
-            estimator = self.make_for(data.header if job.columns is None else _narrowed(data.header, predictors))
-            fit(estimator, predictors.iloc[split.train], data.y.iloc[split.train], data.weights[split.train])
-            test = predictors.iloc[split.test]
+            estimator, train, test = estimator_and_rows(position)
+            fit(estimator, train, data.y.iloc[split.train], data.weights[split.train])
             if data.task == "regression":
                 return Answer(position, numbers_of(estimator, test), None)
             return Answer(position, *answer_of(estimator, test, data.labels, self.asks_for_labels))
@@ -110,6 +123,18 @@ class EquivalentLearner(EstimatorLearner):
     def make_for(self, header: Header) -> Any:
         return self.description(header).estimator()
 
+    def _prepared(self, job: Job) -> Fold:
+        """Sparse numbers go straight to a pipeline that takes a matrix, which spares it the work on each column."""
+        data, types = job.data, job.data.frame.dtypes.drop(job.data.class_name)
+        if job.columns is not None or data.sparse_rows is None or not all(map(is_sparse, types)):
+            return super()._prepared(job)
+        description = self.description(data.header)
+        if description.steps[1].class_name not in TAKE_MATRICES:
+            return super()._prepared(job)
+        matrix = data.encode().values[:, np.arange(len(types) + 1) != data.class_index]
+        matrix.eliminate_zeros()
+        return lambda at: (description.estimator()[1:], matrix[job.splits[at].train], matrix[job.splits[at].test])
+
     def can_do(self, task: Task) -> bool:
         return task in self.algorithm.tasks
 
@@ -129,13 +154,13 @@ def _narrowed(header: Header, predictors: pd.DataFrame) -> Header:
     return Header(header.relation, (*(by_name[name] for name in predictors), header.target), predictors.shape[1])
 
 
-def fit(estimator: Any, X: pd.DataFrame, y: pd.Series, weights: np.ndarray) -> Any:
+def fit(estimator: Any, X: Any, y: pd.Series, weights: np.ndarray) -> Any:
     """Fit an estimator on the rows of known class, with row weights if any differ from 1."""
     from sklearn import config_context, get_config
     from sklearn.utils.metadata_routing import get_routing_for_object
 
     is_ours = any(kind.__module__.startswith("wekabridge.estimators.") for kind in type(estimator).__mro__)
-    if not is_ours:  # WEKA's learners and their twins make use of the others
+    if not is_ours and y.hasnans:  # WEKA's learners and their twins make use of the others
         known = y.notna().to_numpy()
         X, y, weights = X[known], y[known], weights[known]
     if (weights == 1).all():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekabridge.data.encoded import Encoded
+from wekabridge.data.encoded import Encoded, SparseColumns
 from wekabridge.models.model import Model, normalised, softmax
 from wekabridge.models.model_file import Part
 
@@ -143,26 +143,26 @@ class Bayes(Model):
     tables: tuple[Conditional, ...] = field(default=(), repr=False)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        values = rows.dense()
-        products = np.tile(self.class_counts / self.total, (len(values), 1))
+        columns = rows.columns()
+        products = np.tile(self.class_counts / self.total, (len(rows.weights), 1))
         if self.tables:
-            return self._of_network(values, products)
-        is_known = ~np.isnan(values)
-        is_complete = is_known.all(axis=0).tolist()
+            return self._of_network(columns, products)
+        has_gaps = rows.has_gaps().tolist()
         for factor, power in zip(self.factors, self.powers or (1,) * len(self.factors), strict=True):
-            known = slice(None) if is_complete[factor.attribute] else is_known[:, factor.attribute].nonzero()[0]
+            cells = columns[factor.attribute]
+            known = np.flatnonzero(~np.isnan(cells)) if has_gaps[factor.attribute] else slice(None)
             is_nominal = self.header.attributes[factor.attribute].kind == "nominal"
-            likelihoods = factor.likelihoods(values[known, factor.attribute], is_nominal)
+            likelihoods = factor.likelihoods(cells[known], is_nominal)
             products[known] *= np.maximum(TINY, likelihoods if power == 1 else likelihoods**power)
             if (products < TINY).any():
-                products[is_known[:, factor.attribute] & (products.max(axis=1) < TINY)] *= 1e75
+                products[~np.isnan(cells) & (products.max(axis=1) < TINY)] *= 1e75
         return normalised(products)
 
-    def _of_network(self, values: np.ndarray, priors: np.ndarray) -> np.ndarray:
+    def _of_network(self, columns: np.ndarray | SparseColumns, priors: np.ndarray) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):  # without smoothing, a row can be impossible
             scores = np.log(priors)
             for table in self.tables:
-                scores += np.log(table.probabilities)[tuple(values[:, table.attributes].T.astype(int))]
+                scores += np.log(table.probabilities)[tuple(columns[at].astype(int) for at in table.attributes)]
             return np.nan_to_num(softmax(scores))
 
 

@@ -64,6 +64,9 @@ class Kernel(Model):
         return coefficient_frame(self.header, scores or [self.header.target.name], self.weights, self.intercepts)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
         cells = rows.dense().copy()
         cells[:, self.header.class_index] = 0
         blocks = np.array_split(cells, 1 + len(cells) * max(self.weights.shape) // _CELLS_AT_ONCE)

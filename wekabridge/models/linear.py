@@ -42,8 +42,11 @@ class Linear(Model):
         return coefficient_frame(self.header, self.labels or [self.header.target.name], self.weights, self.intercepts)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
         used = np.flatnonzero(self.weights.any(axis=1))
-        cells = rows.dense()[:, used]
+        cells = rows.dense(used)
         is_missing = np.isnan(cells)
         cells[is_missing] = 0
         scores = cells @ self.weights[used] + self.intercepts

@@ -32,6 +32,9 @@ class Network(Model):
             raise ValueError("its layers do not fit the attributes and classes")
 
     def distributions(self, rows: Encoded) -> np.ndarray:
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
         cells = rows.dense()
         signals = np.where(np.isnan(cells), 0, cells)
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):

@@ -69,6 +69,9 @@ class RuleList(Model):
     def distributions(self, rows: Encoded) -> np.ndarray:
         if not self.conditions:
             return np.tile(self.default, (len(rows.weights), 1))
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
         values = rows.dense()
         answers = np.vstack([self.answers, self.default])[self._first_match.positions(values)]
         shared = sorted({c.attribute for c in self._distinct_conditions if c.share not in (0, 1)})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekabridge.data.encoded import Encoded
+from wekabridge.data.encoded import Encoded, SparseColumns, compressed
 from wekabridge.data.header import Header
 from wekabridge.models.columns import Column
 from wekabridge.models.model_file import Part
@@ -32,19 +32,30 @@ class ColumnMap(Transform):
             raise ValueError("a filter does not fit its own output")
 
     def apply(self, rows: Encoded) -> Encoded:
-        source, values = rows.dense().T, np.empty((len(self.columns), len(rows.weights)))
-        for position, column in enumerate(self.columns):
-            values[position] = column.of(source[column.source])
+        source = rows.columns()
+        if isinstance(source, SparseColumns):
+            stored = [_stored_cells_of(column, source) for column in self.columns]
+            cells = compressed(stored, len(rows.weights)).tocsr()
+        else:
+            cells = np.empty((len(self.columns), len(rows.weights))).T
+            for position, column in enumerate(self.columns):
+                cells[:, position] = column.of(source[column.source])
         pools = {at: rows.pools[c.source] for at, c in enumerate(self.columns) if c.source in rows.pools}
-        cells = values.T
-        if rows.sparse_rows is not None:
-            from scipy.sparse import csr_matrix
-
-            cells = csr_matrix(cells)
         header = self.header
         return Encoded(
             header.relation, header.attributes, cells, rows.weights, header.class_index, pools, rows.sparse_rows
         )
+
+
+def _stored_cells_of(column: Column, source: SparseColumns) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and values that are not 0. Where 0 stays 0, only the stored cells are looked at."""
+    rows, stored = source.stored(column.source)
+    cells = column.of(np.append(stored, 0.0))
+    if cells[-1] != 0:
+        cells = column.of(source[column.source])
+        rows = np.arange(len(cells))
+    kept = np.flatnonzero(cells)
+    return rows[kept], cells[kept].astype(float)
 
 
 def transformed(rows: Encoded, transforms: Sequence[Transform]) -> Encoded:

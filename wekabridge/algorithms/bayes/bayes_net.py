@@ -43,7 +43,7 @@ def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: Inner, estimator:
     """The class is each attribute's one parent, which leaves the search nothing to add."""
     rows, alpha = with_known_class(data), _ESTIMATOR.settings_of_only(estimator)["alpha"]
     has_numbers = any(attribute.kind != "nominal" for attribute in data.attributes)
-    has_gaps = bool(np.isnan(rows.dense()).any())
+    has_gaps = bool(rows.has_gaps().any())
     filters = ["supervised.attribute.Discretize"] * has_numbers + ["ReplaceMissingValues"] * has_gaps
     transforms, rows = fitted_filters(rows, *filters)
     if not has_gaps:
@@ -87,7 +87,7 @@ def _modes(rows: Encoded) -> ColumnMap:
         Column(at)
         if at == rows.class_index
         else Imputed(at, float(np.bincount(cells.astype(int), rows.weights, minlength=1).argmax()))
-        for at, cells in enumerate(rows.values.T)
+        for at, cells in enumerate(rows.columns())
     )
     return ColumnMap(rows.header, tuple(columns))
 

@@ -20,11 +20,14 @@ class Declared(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        X = pd.DataFrame(X)  # without its attrs, which pandas would copy for every column
         return pd.DataFrame({name: self._typed(X[name]) for name in self.columns_})
 
     def _typed(self, cells: pd.Series) -> pd.Series:
         if cells.name in self.labels:
             labels = self.labels[cells.name]
+            if cells.dtype == "category" and cells.dtype.categories.tolist() == labels and not cells.dtype.ordered:
+                return cells
             if unknown := set(cells.dropna().unique()) - set(labels):
                 raise ValueError(f"{cells.name!r} holds {unknown.pop()!r}, but its labels are the texts {labels}.")
             return cells.astype("category").cat.set_categories(labels).cat.as_unordered()

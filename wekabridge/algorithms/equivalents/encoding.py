@@ -14,21 +14,44 @@ MAX_DENSE_CELLS = 2**22
 """Sparse data up to this size is made dense, since scikit-learn's trees take no missing values in a sparse matrix."""
 
 
+def sparse_matrix(columns: list[pd.Series]) -> Any:
+    """A CSC matrix of these columns, in which a label is its position."""
+    rows, cells = [], []
+    for column in columns:
+        if isinstance(column.dtype, pd.SparseDtype) and column.dtype.fill_value == 0:
+            places, numbers = column.array.sp_index.indices, column.array.sp_values
+        else:
+            places, numbers = np.arange(len(column)), _numbers(column)
+        rows.append(places[numbers != 0])
+        cells.append(numbers[numbers != 0])
+    parts = np.concatenate(cells), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+    return sparse.csc_matrix(parts, shape=(len(columns[0]), len(columns)), dtype=float)
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    if column.dtype == "category":
+        return np.where(column.array.codes < 0, np.nan, column.array.codes)
+    return np.asarray(column, float)
+
+
 class FrameEncoder(TransformerMixin, BaseEstimator):
-    def learn_columns(self, X: pd.DataFrame) -> Any:
-        self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in X.dtypes], dtype=int)
+    """Takes a frame, or a sparse matrix of numbers."""
+
+    def learn_columns(self, X: Any) -> Any:
+        self.dtypes_ = pd.Series([pd.SparseDtype(float, 0.0)] * X.shape[1]) if sparse.issparse(X) else X.dtypes
+        self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in self.dtypes_], dtype=int)
         self.nominal_ = np.flatnonzero(self.label_counts_)
         self.numeric_ = np.flatnonzero(self.label_counts_ == 0)
-        self.dtypes_ = X.dtypes
-        self.is_sparse_ = X.size > MAX_DENSE_CELLS and any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
+        is_large = X.shape[0] * X.shape[1] > MAX_DENSE_CELLS
+        self.is_sparse_ = is_large and any(isinstance(dtype, pd.SparseDtype) for dtype in self.dtypes_)
         return self.values(X)
 
-    def values(self, X: pd.DataFrame) -> Any:
-        columns = (c.cat.codes.where(c.notna()) if c.dtype == "category" else c for _, c in X.items())
-        numbers = (np.asarray(column, float)[:, None] for column in columns)
+    def values(self, X: Any) -> Any:
+        if sparse.issparse(X):
+            return X.tocsr() if self.is_sparse_ else X.toarray()
         if self.is_sparse_:
-            return sparse.hstack([sparse.csc_matrix(column) for column in numbers]).tocsr()
-        return np.hstack(list(numbers))
+            return sparse_matrix([column for _, column in X.items()]).tocsr()
+        return np.column_stack([_numbers(column) for _, column in X.items()])
 
     def _imputers(self, values: Any) -> list[tuple[np.ndarray, SimpleImputer]]:
         """Modes and means, as WEKA's ReplaceMissingValues."""
@@ -69,13 +92,25 @@ class Indicators(FrameEncoder):
         values = self.values(X)
         parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]
         parts = parts or [values[:, columns] for columns in (self.nominal_, self.numeric_) if len(columns)]
-        if len(self.nominal_):
-            codes = parts[0].toarray() if sparse.issparse(values) else parts[0]
-            parts[0] = one_hot(np.nan_to_num(codes), self.label_counts_[self.nominal_], sparse.issparse(values))
+        if len(self.nominal_) and sparse.issparse(values):
+            parts[0] = self._sparse_indicators(parts[0])
+        elif len(self.nominal_):
+            codes = parts[0]
+            parts[0] = one_hot(np.nan_to_num(codes), self.label_counts_[self.nominal_])
             if not self.imputers_:
                 widths = np.where(self.label_counts_ == 2, 1, self.label_counts_)[self.nominal_]
                 parts[0][np.repeat(np.isnan(codes), widths, axis=1)] = np.nan
         return sparse.hstack(parts, format="csr") if sparse.issparse(values) else np.hstack(parts)
+
+    def _sparse_indicators(self, codes: Any) -> Any:
+        """The position of one of a pair of labels is its indicator already."""
+        counts = self.label_counts_[self.nominal_]
+        pairs, others = np.flatnonzero(counts == 2), np.flatnonzero(counts != 2)
+        parts = [codes[:, pairs]]
+        if len(others):
+            parts.append(one_hot(codes[:, others].toarray(), counts[others], as_sparse=True))
+        owners = np.append(pairs, np.repeat(others, counts[others]))
+        return sparse.hstack(parts, format="csc")[:, np.argsort(owners, kind="stable")]
 
 
 def one_hot(codes: np.ndarray, counts: np.ndarray, as_sparse: bool = False) -> Any:

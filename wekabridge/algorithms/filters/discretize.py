@@ -74,7 +74,7 @@ def fit_unsupervised(
     invert_selection: bool = False,
     **naming: Any,
 ) -> list[Transform]:
-    columns = data.dense().T
+    columns = data.columns()
     cuts = {
         at: equal_frequency_cuts(columns[at], data.weights, bins, desired_weight_of_instances_per_interval)
         if use_equal_frequency

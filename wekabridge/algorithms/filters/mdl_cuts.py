@@ -1,7 +1,7 @@
 """Fayyad and Irani's cuts (1993): each range is halved where entropy falls most, while that pays for the cut."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from wekabridge.algorithms.entropy import LN_2, as_counts, entropy, entropy_given_branch
 from wekabridge.algorithms.sorting import weka_order
 from wekabridge.algorithms.tallies import totals
-from wekabridge.data.encoded import Encoded
+from wekabridge.data.encoded import Encoded, SparseColumns
 
 _CELLS_AT_ONCE = 2**19
 
@@ -20,26 +20,68 @@ def mdl_cuts(
     """The cuts of each of these numeric attributes, which are given in ascending order. Every class is known."""
     if not len(attributes) or not len(data.weights):
         return [np.zeros(0) for _ in attributes]
-    columns, weights = data.dense().T[list(attributes)], as_counts(data.weights)
-    classes = data.column(data.class_index).astype(int)
-    orders = np.argsort(columns, axis=1) if weights.dtype.kind == "i" else _orders_in_turn(columns)
-    size = len(data.header.labels)
-    step, cuts = max(1, _CELLS_AT_ONCE // (len(weights) * size)), []
-    for first in range(0, len(columns), step):
-        rows = orders[first : first + step]
-        values = np.take_along_axis(columns[first : first + step], rows, axis=1)
-        cuts += _cuts(
-            _Runs(values, classes[rows.ravel()], weights[rows.ravel()], size), use_better_encoding, use_kononenko
-        )
-    return cuts
+    columns, weights = data.columns(), as_counts(data.weights)
+    classes, size = columns[data.class_index].astype(int), len(data.header.labels)
+    if isinstance(columns, SparseColumns) and weights.dtype.kind == "i":
+        blocks = _merged_blocks(columns, attributes, classes, weights, size)
+    else:
+        blocks = _blocks(columns, attributes, classes, weights, size)
+    cuts: dict[int, np.ndarray] = {}
+    for chosen, runs in blocks:
+        cuts.update(zip(chosen, _cuts(runs, use_better_encoding, use_kononenko), strict=True))
+    return [cuts[at] for at in attributes]
 
 
-def _orders_in_turn(columns: np.ndarray) -> np.ndarray:
-    """Sums of fractions depend on the order of equal values. WEKA sorts one copy by each attribute, last to first."""
-    orders, rows = np.empty(columns.shape, int), np.arange(columns.shape[1])
-    for at in reversed(range(len(columns))):
-        rows = orders[at] = rows[weka_order(columns[at, rows])]
-    return orders
+def _blocks(
+    columns: np.ndarray | SparseColumns, attributes: Sequence[int], classes: np.ndarray, weights: np.ndarray, size: int
+) -> Iterator[tuple[list[int], "_Runs"]]:
+    """A few attributes at a time, each with all its rows.
+
+    Sums of fractions depend on the order of equal values. WEKA sorts one copy by each attribute, last to first.
+    """
+    step, order = max(1, _CELLS_AT_ONCE // (len(weights) * size)), np.arange(len(weights))
+    for first in reversed(range(0, len(attributes), step)):
+        chosen = list(attributes[first : first + step])
+        values = np.array([columns[at] for at in chosen])
+        if weights.dtype.kind == "i":
+            rows = np.argsort(values, axis=1)
+        else:
+            rows = np.empty(values.shape, int)
+            for at in reversed(range(len(chosen))):
+                order = rows[at] = order[weka_order(values[at, order])]
+        values = np.take_along_axis(values, rows, axis=1)
+        yield chosen, _Runs(values, classes[rows.ravel()], weights[rows.ravel()], size)
+
+
+def _merged_blocks(
+    columns: SparseColumns, attributes: Sequence[int], classes: np.ndarray, weights: np.ndarray, size: int
+) -> Iterator[tuple[list[int], "_Runs"]]:
+    """For whole weights, whose sums are exact in any order. An attribute's zeros are merged into one for each class.
+
+    Attributes with a like number of stored cells go together, and are filled up with missing values.
+    """
+    class_rows, class_weights = np.bincount(classes, minlength=size), np.bincount(classes, weights, size)
+    scales = np.array([len(columns.stored(at)[0]).bit_length() for at in attributes])
+    for scale in np.unique(scales).tolist():
+        alike, length = np.array(attributes)[scales == scale].tolist(), 2**scale + size
+        step = max(1, _CELLS_AT_ONCE // (length * size))
+        for first in range(0, len(alike), step):
+            chosen = alike[first : first + step]
+            values = np.full((len(chosen), length), np.nan)
+            labels, amounts, repeats = np.zeros((3, *values.shape), np.int64)
+            labels[:, :size] = np.arange(size)
+            for line, at in enumerate(chosen):
+                rows, cells = columns.stored(at)
+                span, own = slice(size, size + len(rows)), classes[rows]
+                values[line, span], labels[line, span], amounts[line, span] = cells + 0.0, own, weights[rows]
+                repeats[line, span] = 1
+                repeats[line, :size] = class_rows - np.bincount(own, minlength=size)
+                amounts[line, :size] = class_weights - np.bincount(own, weights[rows], size)
+            values[:, :size] = np.where(repeats[:, :size] > 0, 0.0, np.nan)
+            order = np.argsort(values, axis=1)
+            values, *others = (np.take_along_axis(part, order, axis=1) for part in (values, labels, amounts, repeats))
+            labels, amounts, repeats = (part.ravel() for part in others)
+            yield chosen, _Runs(values, labels, amounts, size, repeats)
 
 
 class _Runs:
@@ -48,7 +90,10 @@ class _Runs:
     A border is a place between two values, or at either end of a column's known values. A range is two borders.
     """
 
-    def __init__(self, values: np.ndarray, classes: np.ndarray, weights: np.ndarray, size: int) -> None:
+    def __init__(
+        self, values: np.ndarray, classes: np.ndarray, weights: np.ndarray, size: int, repeats: np.ndarray | None = None
+    ) -> None:
+        """`repeats` says how many rows each value stands for, if not one."""
         self.values, self.classes, self.weights, self.size = values.ravel(), classes, weights, size
         self.column_starts = np.arange(len(values)) * values.shape[1]
         column_ends = self.column_starts + np.count_nonzero(values == values, axis=1)
@@ -56,6 +101,7 @@ class _Runs:
         is_border[1:-1] = self.values[:-1] < self.values[1:]
         is_border[self.column_starts] = is_border[column_ends] = is_border[-1] = True
         self.borders = np.flatnonzero(is_border)
+        self.rows_before = self.borders if repeats is None else np.append(0, np.cumsum(repeats))[self.borders]
         self.whole_columns = np.searchsorted(self.borders, [self.column_starts, column_ends])
         self.is_exact = weights.dtype.kind == "i"
         self.candidates = np.arange(len(self.borders))
@@ -104,7 +150,7 @@ def _cuts(runs: _Runs, use_better_encoding: bool, use_kononenko: bool) -> list[n
         after = entropy_given_branch(sides)
         lowest = np.flatnonzero(after == np.minimum.reduceat(after, offsets)[ranges])
         best = lowest[np.searchsorted(lowest, offsets)]
-        places = (ends - starts if use_better_encoding else runs.borders[ends] - runs.borders[starts]) - 1
+        places = (ends - starts if use_better_encoding else runs.rows_before[ends] - runs.rows_before[starts]) - 1
         parts = np.stack([prior, *sides[:, :, best]], axis=1)
         entropies = entropy(parts)
         gain = entropies[0] - after[best]

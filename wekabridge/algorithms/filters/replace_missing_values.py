@@ -17,7 +17,7 @@ from wekabridge.models.transform import ColumnMap, Transform
 def fit(data: Encoded) -> list[Transform]:
     """WEKA takes the weight of the known values, and that of the first label, as what the others leave of the whole."""
     whole, fillings = total(data.weights), []
-    for attribute, cells in zip(data.attributes, data.dense().T, strict=True):
+    for attribute, cells in zip(data.attributes, data.columns(), strict=True):
         is_known = cells == cells
         known, weights = cells[is_known], data.weights[is_known]
         if attribute.kind == "nominal":

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting
@@ -37,16 +35,16 @@ def _to_deviations(at: int, mean: float, deviation: float) -> Scaled:
 
 
 def fit_normalize(data: Encoded, scale: float = 1.0, translation: float = 0.0) -> list[Transform]:
-    values = data.dense()
-    lows, highs = np.fmin.reduce(values, initial=np.inf).tolist(), np.fmax.reduce(values, initial=-np.inf).tolist()
+    lows, highs = (ends.tolist() for ends in data.ranges())
     return _each_number(data.header, lambda at: _to_range(at, lows[at], highs[at], scale, translation))
 
 
 def fit_standardize(data: Encoded) -> list[Transform]:
-    columns = data.dense().T
+    columns = data.columns()
 
     def scaled(at: int) -> Scaled:
-        return _to_deviations(at, mean_of(columns[at], data.weights), math.sqrt(variance_of(columns[at], data.weights)))
+        cells = columns[at]
+        return _to_deviations(at, mean_of(cells, data.weights), math.sqrt(variance_of(cells, data.weights)))
 
     return _each_number(data.header, scaled)
 

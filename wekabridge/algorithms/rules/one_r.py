@@ -31,7 +31,7 @@ def fit(data: Encoded, *, min_bucket_size: int) -> RuleList:
     data, header = with_known_class(data), data.header
     if not header.predictors:
         return _certain(zero_r.fit(data))
-    columns = data.dense().T
+    columns = data.columns()
     classes = columns[data.class_index].astype(np.int64)
     rules = (
         _rule(header, at, cells, classes, min_bucket_size) for at, cells in enumerate(columns) if at != data.class_index

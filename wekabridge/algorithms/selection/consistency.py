@@ -7,7 +7,7 @@ from wekabridge.algorithms.selection.tables import Labelled
 
 
 def consistent_subset(data: Labelled, search_termination: int = 5) -> list[int]:
-    classes, size, count = data.codes[data.class_index], data.sizes[data.class_index], data.count
+    classes, size, count = data.codes[data.class_index].astype(int), data.sizes[data.class_index], data.count
 
     def divided(groups: np.ndarray, attribute: int) -> np.ndarray:
         """A missing value is a label of its own."""

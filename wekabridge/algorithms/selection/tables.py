@@ -16,13 +16,12 @@ class Labelled:
     """Rows of weight 1, their numbers binned by Fayyad and Irani's rule. A missing value is the label -1."""
 
     def __init__(self, data: Encoded) -> None:
-        columns, numeric = data.dense().T, numeric_predictors(data.header)
+        columns, numeric = data.columns(), numeric_predictors(data.header)
         self.sizes = np.array([len(attribute.labels) for attribute in data.attributes])
-        self.codes = np.empty(columns.shape, int)
         all_cuts = dict(zip(numeric, mdl_cuts(data, numeric, use_better_encoding=True), strict=True))
+        self.sizes[numeric] = [len(cuts) + 1 for cuts in all_cuts.values()]
+        self.codes = np.empty((len(columns), len(data.weights)), np.min_scalar_type(-1 - self.sizes.max()))
         for at, cells in enumerate(columns):
-            if at in all_cuts:
-                self.sizes[at] = len(all_cuts[at]) + 1
             self.codes[at] = np.where(
                 cells == cells, np.searchsorted(all_cuts[at], cells) if at in all_cuts else cells, -1
             )
@@ -35,6 +34,7 @@ class Labelled:
         The measure gets an array of an attribute's labels by those of `against` by tables.
         """
         found, width = np.zeros(len(self.sizes)), self.sizes[against] + 1
+        others = self.codes[against].astype(int) % width
         # Tables of a like height are counted together, with empty rows to spare.
         scales = np.log2(np.maximum(self.sizes, 8) - 1).astype(int)
         for scale in np.unique(scales):
@@ -43,7 +43,7 @@ class Labelled:
             step = max(1, _CELLS_AT_ONCE // max(height * width, self.count))
             for first in range(0, len(alike), step):
                 chosen = alike[first : first + step]
-                cells = (self.codes[chosen] % height * width + self.codes[against] % width) * len(chosen)
+                cells = (self.codes[chosen].astype(int) % height * width + others) * len(chosen)
                 cells += np.arange(len(chosen))[:, None]
                 counts = np.bincount(cells.ravel(), minlength=height * width * len(chosen))
                 found[chosen] = measure(_spread(counts.reshape(height, width, len(chosen))))

@@ -15,6 +15,7 @@ from wekabridge.data.arff.tokens import quote, tokenize
 from wekabridge.errors import DataError
 
 _COMMENT_LINE = re.compile(rb"\n[ \t]*+%[^\n]*+")
+_SPARSE_START = re.compile(rb"(?:\s++|%[^\n]*+)*+\{")
 _MISSING = [f"{before}?{after}" for before in ("", " ", "  ", "\t") for after in ("", " ")]
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 _MAX_COMMA_LABELS = 50
@@ -33,6 +34,8 @@ class FastReader:
 
     def split(self, content: bytes, start: int, end: int) -> pa.Table | None:
         """Cut the lines from the line feed at `start` into columns. Safe to call on several threads."""
+        if _SPARSE_START.match(content, start, end):
+            return None
         lines: bytes | memoryview = memoryview(content)[start:end]
         if content.find(b"%", start, end) >= 0:
             lines = _COMMENT_LINE.sub(b"", lines)

@@ -11,10 +11,12 @@ import pandas as pd
 
 from wekabridge.data.arff.reader import arff_dataset
 from wekabridge.data.arff.tokens import ARFF_START, MAX_LINE_BYTES, unquote
+from wekabridge.data.attribute import number_text
 from wekabridge.data.choices import Choices
-from wekabridge.data.columns import column_texts
+from wekabridge.data.columns import column_texts, is_sparse
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
+from wekabridge.data.sparse_frames import rows_of
 from wekabridge.data.spreadsheet import inert, original
 from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.layout import Row
@@ -26,6 +28,8 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
 _ESCAPED_LINE_FEED = "\ud800"
 """Stands for `\\n` while rows are cut, so that line numbers stay true. No decoded text holds a lone surrogate."""
+_FEWEST_ROWS_AT_ONCE = 512
+"""With fewer, fetching the columns of a wide table would take longer than writing their cells."""
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 _WEKA_QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.|'')*+'"""
 """A value as WEKA's loader takes it: in either kind of quotes, with backslash escapes."""
@@ -110,14 +114,19 @@ def _write(delimiter: str, data: Dataset, file: IO[bytes]) -> None:
             raise DataError(f"{shown(attribute.name)} {what}, which CSV cannot hold. Write Parquet or xlsx instead.")
     table = table_of(data)
     file.write((delimiter.join(text_field(name) for name in table.columns) + "\n").encode())
-    step = max(1, 2**20 // table.shape[1])
+    step = max(_FEWEST_ROWS_AT_ONCE, 2**20 // table.shape[1])
     for start in range(0, len(table), step):
-        columns = [_fields(column) for _, column in table.iloc[start : start + step].items()]
+        columns = [_fields(column) for _, column in rows_of(table, slice(start, start + step)).items()]
         lines = (delimiter.join(row if any(row) else "?" * len(row)) + "\n" for row in zip(*columns, strict=True))
         file.write("".join(lines).encode())
 
 
 def _fields(column: pd.Series) -> list[str]:
+    if is_sparse(column.dtype):
+        fields, stored = ["0"] * len(column), column.array
+        for row, cell in zip(stored.sp_index.indices.tolist(), stored.sp_values.tolist(), strict=True):
+            fields[row] = number_text(cell) if cell == cell else ""
+        return fields
     if pd.api.types.is_numeric_dtype(column.dtype):
         return [text or "" for text in column_texts(column)]
     return ["" if text is None else text_field(text) for text in column_texts(column)]

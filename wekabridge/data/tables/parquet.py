@@ -12,7 +12,8 @@ from wekabridge.data.choices import Choices
 from wekabridge.data.columns import nominal_column, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
-from wekabridge.data.tables.stored import StoredHeader, header_json, table_of, weighted
+from wekabridge.data.tables.listed_cells import INDICES, VALUES, is_listed, listed_attributes, listed_data, lists_of
+from wekabridge.data.tables.stored import LISTED_VERSION, StoredHeader, header_json, table_of, weighted
 from wekabridge.errors import DataError, shown
 from wekabridge.files import Source, read_bytes
 
@@ -30,16 +31,27 @@ def read(path: Source, choices: Choices) -> Dataset:
         text = (file.schema_arrow.metadata or {}).get(_KEY)
         stored = StoredHeader.parse(text) if text else None
         as_text = choices.columns_named(choices.drop, file.schema_arrow.names)
+        has_lists = stored is not None and stored.version == LISTED_VERSION
         columns = {}
-        for column in _columns(file):
+        for column in _columns(file, (INDICES, VALUES) if has_lists else ()):
             if column.name in as_text:
                 columns[column.name] = nominal_column(column.astype(str))
             else:
                 columns[column.name] = stored.restore(column) if stored else typed_column(column)
+        if stored and has_lists:
+            columns = _with_listed(columns, file, stored)
     except (pa.ArrowException, OSError) as error:
         raise DataError(f"is not a whole Parquet file ({shown(error, 100)}). Write or fetch it again.") from None
     data = weighted(pd.DataFrame(columns, copy=False), relation_of(path))
     return stored.applied(data) if stored else data
+
+
+def _with_listed(columns: dict[str, Any], file: parquet.ParquetFile, stored: StoredHeader) -> dict[str, Any]:
+    """All columns in the order of the header, and then those that it does not declare."""
+    attributes = list(stored.attributes.values())
+    listed = listed_attributes(attributes, stored.class_name)
+    found = dict(listed_data(file.read(columns=[INDICES, VALUES]), attributes, listed).frame.items()) | columns
+    return {name: found[name] for name in stored.attributes if name in found} | found
 
 
 def foreign_frame(path: Source) -> pd.DataFrame | None:
@@ -62,13 +74,14 @@ def _check_size(metadata: parquet.FileMetaData) -> None:
         raise DataError(f"unpacks to more than the limit of {limit}. Take a sample of it.")
 
 
-def _columns(file: parquet.ParquetFile, **conversion: Any) -> Iterator[pd.Series]:
+def _columns(file: parquet.ParquetFile, skipped: tuple[str, ...] = (), **conversion: Any) -> Iterator[pd.Series]:
     schema = file.schema_arrow
     if len(set(schema.names)) < len(schema.names):
         raise DataError("two columns have one name. Rename one.")
     # pandas stores its index after the columns. One with a name is data, and goes first, where pandas shows it.
     index = [name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in schema.names]
     names = [name for name in dict.fromkeys(index + schema.names) if not name.startswith("__index_level_")]
+    names = [name for name in names if name not in skipped]
     step = max(1, _CELLS_AT_ONCE // max(file.metadata.num_rows, 1))
     for start in range(0, len(names), step):
         table = file.read(columns=names[start : start + step])
@@ -77,15 +90,22 @@ def _columns(file: parquet.ParquetFile, **conversion: Any) -> Iterator[pd.Series
 
 
 def write(data: Dataset, file: IO[bytes]) -> None:
-    table = table_of(data)
+    attributes, lists = data.attributes, {}
+    if is_listed(data):
+        listed = listed_attributes(attributes, data.class_name)
+        header, lists = header_json(data, LISTED_VERSION), lists_of(data.encode(), listed)
+        table = table_of(data, without=[attributes[at].name for at in listed])
+    else:
+        header, table = header_json(data), table_of(data)
     types = {"nominal": pa.dictionary(pa.int32(), pa.string()), "string": pa.string(), "relational": pa.string()}
-    declared = {a.name: types.get(a.kind) for a in data.attributes}
+    declared = {a.name: types.get(a.kind) for a in attributes if a.name in table}
     step = max(1, _CELLS_AT_ONCE // table.shape[1])
 
     def batch(start: int) -> pa.Table:
         part = table.iloc[start : start + step]
-        arrays = {name: _array(column, declared.get(name)) for name, column in part.items()}
-        return pa.table(arrays, metadata={_KEY: header_json(data)})
+        arrays = {name: cells[start : start + step] for name, cells in lists.items()}
+        arrays |= {name: _array(column, declared.get(name)) for name, column in part.items()}
+        return pa.table(arrays, metadata={_KEY: header})
 
     first = batch(0)
     # Dictionary encoding takes 0 and -0 for one number, so only labels get it.

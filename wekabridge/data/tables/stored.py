@@ -1,6 +1,7 @@
 """What ARFF knows beyond a table's cells: row weights, kept in a column, and the header, kept beside the table."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +12,15 @@ from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.rows import read_bag
 from wekabridge.data.arff.text import header_lines, row_lines
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.columns import decode_column, nominal_column, typed_column
+from wekabridge.data.columns import decode_column, nominal_column, sparse_column, typed_column
 from wekabridge.data.dataset import Dataset, bag_frame, encoded_bag
-from wekabridge.data.encoded import compressed, stored_cells
+from wekabridge.data.encoded import stored_cells
 from wekabridge.errors import DataError
 
 WEIGHT_COLUMN = "_row_weight"
 VERSION = 1
+LISTED_VERSION = 2
+"""That of a Parquet file whose rows list their cells."""
 
 
 def weighted(frame: pd.DataFrame, relation: str) -> Dataset:
@@ -30,10 +33,10 @@ def weighted(frame: pd.DataFrame, relation: str) -> Dataset:
     return Dataset(relation, frame, weights.astype(float), frame.columns[-1])
 
 
-def table_of(data: Dataset) -> pd.DataFrame:
+def table_of(data: Dataset, without: Sequence[str] = ()) -> pd.DataFrame:
     """The frame to write: weights first, if there are any, and each relational cell as its ARFF rows."""
-    frame = data.frame.copy(deep=False)
-    if WEIGHT_COLUMN in frame:
+    frame = data.frame.drop(columns=without) if without else data.frame.copy(deep=False)
+    if WEIGHT_COLUMN in data.frame:
         raise DataError(f"in a table, the column name {WEIGHT_COLUMN} stands for row weights. Rename that attribute.")
     for attribute in data.attributes:
         if attribute.kind == "relational":
@@ -49,10 +52,10 @@ def _bag_text(attribute: Attribute, bag: Any) -> str | None:
     return "\n".join(row_lines(encoded_bag(attribute, bag))) if isinstance(bag, pd.DataFrame) else None
 
 
-def header_json(data: Dataset) -> str:
+def header_json(data: Dataset, version: int = VERSION) -> str:
     dense_rows = None if data.sparse_rows is None else np.flatnonzero(~data.sparse_rows).tolist()
     header = "\n".join(header_lines(data.relation, data.attributes))
-    return json.dumps({"version": VERSION, "header": header, "class": data.class_name, "dense_rows": dense_rows})
+    return json.dumps({"version": version, "header": header, "class": data.class_name, "dense_rows": dense_rows})
 
 
 @dataclass(frozen=True)
@@ -64,16 +67,18 @@ class StoredHeader:
     class_name: str
     dense_rows: list[int] | None
     """None unless the data is sparse."""
+    version: int = VERSION
 
     @classmethod
     def parse(cls, text: str | bytes) -> "StoredHeader":
         try:
             stored = json.loads(text)
-            if stored["version"] != VERSION:
+            if stored["version"] not in (VERSION, LISTED_VERSION):
                 raise DataError(f"its ARFF header is stored in format version {stored['version']}. Upgrade wekabridge.")
             header = read_header(stored["header"].encode(), like_weka=False)
             dense_rows = None if stored["dense_rows"] is None else [int(row) for row in stored["dense_rows"]]
-            return cls(header.relation, {a.name: a for a in header.attributes}, str(stored["class"]), dense_rows)
+            attributes = {attribute.name: attribute for attribute in header.attributes}
+            return cls(header.relation, attributes, str(stored["class"]), dense_rows, stored["version"])
         except (json.JSONDecodeError, KeyError, TypeError, AttributeError):
             raise DataError("the ARFF header stored in it is damaged. Convert it again from its source.") from None
 
@@ -93,7 +98,7 @@ class StoredHeader:
             column = column.astype(object).astype("datetime64[ms]" if attribute.kind == "date" else float)
         cells = typed_column(column)
         if self.dense_rows is not None and attribute.name and cells.dtype == float:
-            return decode_column(attribute, compressed([stored_cells(cells)], len(cells)), [])
+            return sparse_column(*stored_cells(cells), len(cells))
         return cells
 
     def applied(self, data: Dataset) -> Dataset:

@@ -1,6 +1,5 @@
 """Between `Encoded` and WEKA's `Instances`. Numbers cross as arrays, never as text."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ from jpype import JArray, JClass, JDouble, JInt
 
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.text import header_lines
-from wekabridge.data.encoded import Encoded
+from wekabridge.data.encoded import Encoded, compressed
 from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.machine import Weka
 
@@ -53,16 +52,24 @@ def _add_dense(weka: Weka, instances: Any, weights: np.ndarray, values: np.ndarr
 
 def _add_sparse(weka: Weka, instances: Any, data: Encoded, numbers: dict[int, np.ndarray]) -> None:
     assert data.sparse_rows is not None
-    matrix, row_class = data.values, weka["weka.core.SparseInstance"]
+    matrix = _renumbered_matrix(data, numbers) if numbers else data.values
+    row_class, indices = weka["weka.core.SparseInstance"], matrix.indices.astype(np.int32)
     for row, weight in enumerate(data.weights.tolist()):
-        if not data.sparse_rows[row]:
-            _add_dense(weka, instances, np.array([weight]), _renumbered(matrix[row].toarray(), numbers))
-        elif numbers:
-            instances.add(row_class(weight, JArray(JDouble)(_renumbered(matrix[row].toarray(), numbers)[0])))
-        else:
+        if data.sparse_rows[row]:
             span = slice(*matrix.indptr[row : row + 2])
-            cells, columns = JArray(JDouble)(matrix.data[span]), JArray(JInt)(matrix.indices[span].astype(np.int32))
+            cells, columns = JArray(JDouble)(matrix.data[span]), JArray(JInt)(indices[span])
             instances.add(row_class(weight, cells, columns, matrix.shape[1]))
+        else:
+            _add_dense(weka, instances, np.array([weight]), matrix[row].toarray())
+
+
+def _renumbered_matrix(data: Encoded, numbers: dict[int, np.ndarray]) -> Any:
+    from scipy.sparse import coo_matrix
+
+    pooled, others = np.array(list(numbers)), data.values.copy()
+    others.data[np.isin(others.indices, pooled)] = 0
+    new = coo_matrix(_renumbered(data.dense(pooled), dict(enumerate(numbers.values()))))
+    return (others + coo_matrix((new.data, (new.row, pooled[new.col])), others.shape)).sorted_indices()
 
 
 def _adder(weka: Weka, instances: Any) -> Any:
@@ -81,23 +88,46 @@ def subset(weka: Weka, instances: Any, rows: np.ndarray) -> Any:
 
 def from_instances(weka: Weka, instances: Any) -> Encoded:
     header = read_header(str(weka["weka.core.Instances"](instances, 0).toString()).encode(), like_weka=True)
-    count, rows = instances.numInstances(), row_getter(weka, instances)
-    to_array = loops.method(weka["weka.core.Instance"], "toDoubleArray")
-    values = loops.vectors(count, rows, to_array).reshape(count, len(header.attributes))
+    count, width = instances.numInstances(), len(header.attributes)
     pools: dict[int, list[Any]] = {}
     for column, declared in enumerate(header.attributes):
-        attribute = instances.attribute(column)
         if declared.kind == "string":
+            attribute = instances.attribute(column)
             pools[column] = [str(attribute.value(i)) for i in range(attribute.numValues())]
         elif declared.kind == "relational":
+            attribute = instances.attribute(column)
             pools[column] = [from_instances(weka, attribute.relation(i)) for i in range(attribute.numValues())]
-    weights, sparse_rows = np.empty(count), np.empty(count, dtype=bool)
+    weights, is_sparse, sparse_class = np.empty(count), np.empty(count, dtype=bool), weka["weka.core.SparseInstance"]
     for position in range(count):
         row = instances.instance(position)
-        weights[position], sparse_rows[position] = row.weight(), isinstance(row, weka["weka.core.SparseInstance"])
-    data = Encoded(header.relation, header.attributes, values, weights, int(instances.classIndex()), pools)
-    if not sparse_rows.any():
-        return data
+        weights[position], is_sparse[position] = row.weight(), isinstance(row, sparse_class)
+    if is_sparse.any():
+        values, sparse_rows = _sparse_values(weka, instances, width), is_sparse
+    else:
+        to_array = loops.method(weka["weka.core.Instance"], "toDoubleArray")
+        values, sparse_rows = loops.vectors(count, row_getter(weka, instances), to_array).reshape(count, width), None
+    return Encoded(header.relation, header.attributes, values, weights, int(instances.classIndex()), pools, sparse_rows)
+
+
+def _sparse_values(weka: Weka, instances: Any, width: int) -> Any:
+    """A CSR matrix. No method gives a sparse row's two arrays, so they are read from its fields."""
     from scipy.sparse import csr_matrix
 
-    return replace(data, values=csr_matrix(values), sparse_rows=sparse_rows)
+    sparse_class = weka["weka.core.SparseInstance"]
+    indices_field = sparse_class.class_.getDeclaredField("m_Indices")
+    values_field = sparse_class.class_.getSuperclass().getDeclaredField("m_AttValues")
+    indices_field.setAccessible(True)
+    values_field.setAccessible(True)
+
+    def stored(row: Any) -> tuple[np.ndarray, np.ndarray]:
+        if isinstance(row, sparse_class):
+            columns, held = np.array(indices_field.get(row), np.int32), values_field.get(row)
+            # A binary sparse row holds no values. WEKA does not check that a filter lists a row's indices in order.
+            cells = np.ones(len(columns)) if held is None else np.array(held, float)
+            if len(cells) == len(columns) and (columns[:-1] < columns[1:]).all():
+                return columns[cells != 0], cells[cells != 0]
+        cells = np.array(row.toDoubleArray(), float)
+        return np.flatnonzero(cells), cells[cells != 0]
+
+    rows = [stored(instances.instance(position)) for position in range(instances.numInstances())]
+    return csr_matrix(compressed(rows, width).T)

@@ -156,6 +156,9 @@ class TreeArrays(Model):
         return Descent(self.nodes, self.sets, self.tolerance, self.scales_leaves)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
         def leaf_answers(leaves: np.ndarray, members: np.ndarray) -> np.ndarray:
             answers = self.probabilities.take(leaves, axis=0)
             places = self.nodes["table"][leaves] if self.leaf_models else leaves[:0]
