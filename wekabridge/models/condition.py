@@ -40,15 +40,19 @@ class Condition(Part):
 
     def holds(self, values: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
         """For each encoded row, whether all of it meets the condition."""
-        return self.shares(values[:, self.attribute], tolerance) == 1
+        column = values[:, self.attribute]
+        meets = self._is_met_by(column, tolerance)
+        return meets | np.isnan(column) if self.share == 1 else meets
 
     def shares(self, column: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
         """For each value of the attribute, how much of its row meets the condition."""
+        return np.where(np.isnan(column), self.share, self._is_met_by(column, tolerance))
+
+    def _is_met_by(self, column: np.ndarray, tolerance: float) -> np.ndarray:
+        """False for a missing value."""
         if self.operator in COMPARISONS:
-            meets = COMPARISONS[self.operator](column, self.value + tolerance)
-        else:
-            meets = np.isin(column, self.value or ())
-        return np.where(np.isnan(column), self.share, meets)
+            return COMPARISONS[self.operator](column, self.value + tolerance)
+        return np.isin(column, self.value or ())
 
     def text(self, attribute: Attribute) -> str:
         if self.operator == "missing":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from wekabridge.errors import UsageError
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.condition import Condition
 from wekabridge.models.filtered import Filtered
+from wekabridge.models.first_match import FirstMatch
 from wekabridge.models.model import Model
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.trees.arrays import TreeArrays
@@ -69,12 +71,6 @@ class RuleSet:
     def __len__(self) -> int:
         return len(self.rules)
 
-    def covered(self, rule: Rule, values: np.ndarray) -> np.ndarray:
-        meets = np.ones(len(values), bool)
-        for condition in rule.conditions:
-            meets &= condition.holds(values, self.model.tolerance)
-        return meets
-
     def answers(self, rule: Rule, rows: Encoded) -> np.ndarray:
         """A rule's probabilities for these rows. NBTree's rule leaves them to its leaf's model."""
         if model := self._model_of(rule):
@@ -84,13 +80,16 @@ class RuleSet:
     def distributions(self, rows: Encoded) -> np.ndarray:
         if isinstance(self.model, RuleList):
             return self.model.distributions(rows)
-        values = rows.dense()
-        result, left = np.tile(self.default, (len(values), 1)), np.arange(len(values))
-        for rule in self.rules:
-            meets = self.covered(rule, values)[left]
-            result[left[meets]] = self.answers(rule, rows.take(left[meets]))
-            left = left[~meets]
+        positions = self._first_match.positions(rows.dense())
+        result = np.array([*(rule.probabilities for rule in self.rules), self.default])[positions]
+        for position, rule in enumerate(self.rules if self.model.leaf_models else ()):
+            if len(members := np.flatnonzero(positions == position)):
+                result[members] = self.answers(rule, rows.take(members))
         return result
+
+    @cached_property
+    def _first_match(self) -> FirstMatch:
+        return FirstMatch([rule.conditions for rule in self.rules], self.model.tolerance)
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's label or number. A row that is left unclassified gets None, or NaN."""

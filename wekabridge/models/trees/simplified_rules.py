@@ -2,17 +2,20 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
+from wekabridge.models.condition import Condition
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.trees.error_estimate import DEFAULT_CONFIDENCE, pessimistic_errors, z_of
 from wekabridge.models.trees.rule_set import Rule, RuleSet
 
 _Z = z_of(DEFAULT_CONFIDENCE)
+_KEPT_CONDITIONS = 128
 
 
 def _errors(total: float, wrong: float) -> float:
@@ -20,32 +23,44 @@ def _errors(total: float, wrong: float) -> float:
 
 
 class _Rows:
-    """The training rows of known class."""
+    """The training rows of known class, and how the rules of one model meet them."""
 
-    def __init__(self, data: Encoded) -> None:
-        known = ~np.isnan(data.dense()[:, data.class_index])
-        self.values, self.weights = np.asfortranarray(data.dense()[known]), data.weights[known]
-        self.rows = data.take(np.flatnonzero(known))
+    def __init__(self, rules: RuleSet, data: Encoded) -> None:
+        self.rules, self.rows = rules, data.take(np.flatnonzero(~np.isnan(data.column(data.class_index))))
+        self.values, self.weights = np.asfortranarray(self.rows.dense()), self.rows.weights
         self.classes = self.values[:, data.class_index].astype(int)
         self.size = len(data.attributes[data.class_index].labels)
+        # The rules of neighbouring leaves share most of their conditions.
+        self.failing = lru_cache(_KEPT_CONDITIONS)(self._failing)
 
-    def counts(self, rows: Any) -> np.ndarray:
-        return np.bincount(self.classes[rows], self.weights[rows], self.size)
+    def _failing(self, condition: Condition) -> np.ndarray:
+        return ~condition.holds(self.values, self.rules.model.tolerance)
 
-    def mistakes(self, rules: RuleSet, rule: Rule) -> np.ndarray:
-        """The weight of each row that a rule would get wrong, if it covered it."""
-        answers = rules.answers(rule, self.rows).argmax(axis=1) if rules.tree.kind == "NBTree" else rule.label
-        return self.weights * (answers != self.classes)
+    def covered(self, rule: Rule) -> np.ndarray:
+        """The numbers of the rows that meet it."""
+        fails = np.zeros(len(self.classes), bool)
+        for condition in rule.conditions:
+            fails |= self.failing(condition)
+        return np.flatnonzero(~fails)
+
+    def counts(self, members: Any) -> np.ndarray:
+        return np.bincount(self.classes[members], self.weights[members], self.size)
+
+    def mistakes(self, rule: Rule, members: np.ndarray) -> np.ndarray:
+        """The weight of each of these rows that a rule would get wrong, if it covered it."""
+        answers: Any = rule.label
+        if self.rules.tree.kind == "NBTree" and len(members):
+            answers = self.rules.answers(rule, self.rows.take(members)).argmax(axis=1)
+        return self.weights[members] * (answers != self.classes[members])
 
 
 def measured(rules: RuleSet, data: Encoded) -> RuleSet:
     """With coverage and confidence counted on these rows, for a tree that does not keep them."""
-    rows = _Rows(data)
-    return replace(rules, rules=tuple(_measured(rules, rule, rows) for rule in rules.rules))
+    rows = _Rows(rules, data)
+    return replace(rules, rules=tuple(_measured(rule, rows.counts(rows.covered(rule))) for rule in rules.rules))
 
 
-def _measured(rules: RuleSet, rule: Rule, rows: _Rows) -> Rule:
-    counts = rows.counts(rules.covered(rule, rows.values))
+def _measured(rule: Rule, counts: np.ndarray) -> Rule:
     total = float(counts.sum())
     return replace(rule, coverage=total, confidence=float(counts[rule.label]) / total if total else math.nan)
 
@@ -53,60 +68,68 @@ def _measured(rules: RuleSet, rule: Rule, rows: _Rows) -> Rule:
 def simplified(rules: RuleSet, data: Encoded) -> RuleSet:
     if isinstance(rules.model, RuleList) or rules.whole is not None or not rules.model.labels:
         raise UsageError(f"The rules of {rules.model.kind} cannot be simplified. Leave out `simplify`.")
-    rows, shortened = _Rows(data), {}
+    rows, shortened = _Rows(rules, data), {}
     for rule in rules.rules:
-        if rule.label >= 0 and rules.covered(rule, rows.values).any():
-            short, rate = _shortened(rules, rule, rows)
+        if rule.label >= 0 and len(rows.covered(rule)):
+            short, rate = _shortened(rule, rows)
             answer = rule.leaf if rules.tree.kind == "NBTree" else rule.label
             shortened[frozenset(short.conditions), answer] = rate, short
     ordered = [rule for _, rule in sorted(shortened.values(), key=lambda pair: pair[0])]
-    kept, default = _needed(rules, ordered, rows)
+    kept, default = _needed(ordered, rows)
     finished = []
     for rule in kept:
-        counts = rows.counts(rules.covered(rule, rows.values))
+        counts = rows.counts(rows.covered(rule))
         label = rule.label if rules.tree.kind == "NBTree" else int(counts.argmax())
-        finished.append(_measured(rules, replace(rule, label=label, probabilities=counts / counts.sum()), rows))
+        finished.append(_measured(replace(rule, label=label, probabilities=counts / counts.sum()), counts))
     return RuleSet(rules.tree, tuple(finished), default, is_simplified=True)
 
 
-def _shortened(rules: RuleSet, rule: Rule, rows: _Rows) -> tuple[Rule, float]:
+def _shortened(rule: Rule, rows: _Rows) -> tuple[Rule, float]:
     """Drop, one by one, the condition without which the pessimistic error rate is lowest, while that is no higher."""
-    conditions, mistakes = list(rule.conditions), rows.mistakes(rules, rule)
-    fails = [~condition.holds(rows.values, rules.tree.tolerance) for condition in conditions]
-    failures = np.sum(fails, axis=0) if fails else np.zeros(len(mistakes), int)
+    conditions, fails = list(rule.conditions), list(map(rows.failing, rule.conditions))
+    failures = np.zeros(len(rows.classes), np.min_scalar_type(len(fails)))
+    for fail in fails:
+        failures += fail.view(np.uint8)
     while True:
-        inside, near = failures == 0, np.flatnonzero(failures == 1)
-        total, wrong = rows.weights[inside].sum(), mistakes[inside].sum()
-        gained = [(0.0, 0.0)] + [(rows.weights[near] @ fail[near], mistakes[near] @ fail[near]) for fail in fails]
+        close = np.flatnonzero(failures <= 1)
+        weights, mistakes, is_near = rows.weights[close], rows.mistakes(rule, close), failures[close] == 1
+        total, wrong = weights[~is_near].sum(), mistakes[~is_near].sum()
+        near, weights, mistakes = close[is_near], weights[is_near], mistakes[is_near]
+        gained = [(0.0, 0.0)] + [(weights @ freed, mistakes @ freed) for freed in (fail[near] for fail in fails)]
         rate, *rates = (_errors(total + more, wrong + worse) / (total + more or 1) for more, worse in gained)
         if len(conditions) < 2 or min(rates) > rate:
             return replace(rule, conditions=tuple(conditions)), rate
         position = int(np.argmin(rates))
         del conditions[position]
-        failures -= fails.pop(position)
+        failures -= fails.pop(position).view(np.uint8)
 
 
-def _needed(rules: RuleSet, ordered: list[Rule], rows: _Rows) -> tuple[list[Rule], np.ndarray]:
+def _needed(ordered: list[Rule], rows: _Rows) -> tuple[list[Rule], np.ndarray]:
     """Drop, from the last, each rule whose rows the later rules and the default take over at no greater error."""
-    count, everyone = len(ordered), np.arange(len(rows.classes))
-    covers = np.array([rules.covered(rule, rows.values) for rule in ordered] + [everyone >= 0])
-    left = rows.counts(~covers[:-1].any(axis=0))
-    fallback = int((left if left.any() else rows.counts(everyone)).argmax())
-    is_wrong = np.array([rows.mistakes(rules, rule) > 0 for rule in ordered] + [rows.classes != fallback])
-    owner, is_kept = covers.argmax(axis=0), np.ones(count + 1, bool)
+    count, owner, mistakes = len(ordered), np.full(len(rows.classes), len(ordered)), np.zeros(len(rows.classes))
+    for position, rule in enumerate(ordered):
+        covered = rows.covered(rule)
+        members = covered[owner[covered] == count]
+        owner[members], mistakes[members] = position, rows.mistakes(rule, members)
+    left = rows.counts(owner == count)
+    fallback = int((left if left.any() else rows.counts(slice(None))).argmax())
+    # For each row, the first rule after the present one that is kept and covers it, and the weight that it gets wrong.
+    heir, heirs_mistakes = np.full(len(owner), count), rows.weights * (rows.classes != fallback)
 
-    def tally(owners: np.ndarray, members: np.ndarray) -> np.ndarray:
-        weights = rows.weights[members]
-        return np.array([np.bincount(owners, w, count + 1) for w in (weights, weights * is_wrong[owners, members])])
+    def tally(owners: np.ndarray, weights: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+        return np.array([np.bincount(owners, part, count + 1) for part in (weights, wrong)], float)
 
-    current = tally(owner, everyone)
-    for position in reversed(range(count)):
-        members, later = np.flatnonzero(owner == position), position + 1 + np.flatnonzero(is_kept[position + 1 :])
-        heirs = later[covers[np.ix_(later, members)].argmax(axis=0)]
-        after = current + tally(heirs, members)
+    current, kept = tally(owner, rows.weights, np.where(owner == count, heirs_mistakes, mistakes)), []
+    for position, rule in reversed(list(enumerate(ordered))):
+        members = np.flatnonzero(owner == position)
+        after = current + tally(heir[members], rows.weights[members], heirs_mistakes[members])
         after[:, position] = 0
-        change = sum(_errors(*after[:, i]) - _errors(*current[:, i]) for i in {position, *heirs.tolist()})
+        change = sum(_errors(*after[:, i]) - _errors(*current[:, i]) for i in {position, *heir[members].tolist()})
         if change <= 1e-9:
-            is_kept[position], owner[members], current = False, heirs, after
+            owner[members], current = heir[members], after
+        else:
+            kept.append(rule)
+            covered = rows.covered(rule)
+            heir[covered], heirs_mistakes[covered] = position, rows.mistakes(rule, covered)
     default = rows.counts(owner == count) + 1e-6 * (np.arange(rows.size) == fallback)
-    return [rule for rule, kept in zip(ordered, is_kept, strict=False) if kept], default / default.sum()
+    return kept[::-1], default / default.sum()
