@@ -36,8 +36,13 @@ def read_buffer(text: str) -> list[Run]:
 
 def tidy_lines(raw: list[str]) -> sections.Lines:
     """The lines that hold something, with their numbers, and without the marks that make them comments."""
-    lines = ((number, _COMMENT_MARK.sub("", line.strip()).strip()) for number, line in enumerate(raw, 1))
+    lines = ((number, _uncommented(line.strip())) for number, line in enumerate(raw, 1))
     return [(number, line.replace("\u00a0", " ")) for number, line in lines if line]
+
+
+def _uncommented(line: str) -> str:
+    """The pattern would try every place in a long line, so it gets only the lines that may have a mark."""
+    return _COMMENT_MARK.sub("", line).strip() if line[:1] in ">%#/*" or line[-1:] == "*" else line
 
 
 class _Reader:

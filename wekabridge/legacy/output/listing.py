@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import chain, compress, takewhile
 
 import numpy as np
 
@@ -15,13 +16,15 @@ _DEFAULT_DECIMALS = 3
 
 HEADER = re.compile(r"\W*inst ?#\W+actual\W+predicted\W+error\b(.*)", re.I)
 ROW_START = re.compile(r'"?\d+"?[\s,;]+["\']?(?:\d+:|\?)')
+_DELIMITED_START = re.compile(r'"?\d+"? *([,;\t])')
 _PLAIN_ROW = re.compile(
     r"(\d+)\s+(?:(\d+):(.*?)|\?)\s+(?:(\d+):(.*?)|\?)(?:\s+\+)?((?:\s++(?:[\d.,*?]++|NaN))++)(?:\s+\(.*)?"
 )
 _NAME = re.compile(r"(?!Unnamed: \d+$).")
 """pandas fills in the names that a header leaves empty."""
 _CLASS = re.compile(r"(\d+):(.*)|\?", re.DOTALL)
-_NUMBER = re.compile(r"\*?(\d+(?:[.,]\d+)?(?:E-\d+)?|\?|NaN)", re.I)
+_NUMBER = re.compile(r"\*?(?:\d++(?:[.,]\d++)?+(?:E-\d++)?+|\?|NaN)", re.I)
+_NUMBERS = re.compile(rf"{_NUMBER.pattern}(?: {_NUMBER.pattern})*+", re.I)
 
 
 @dataclass
@@ -29,18 +32,32 @@ class ListingReader:
     """Takes the lines under a listing's header, one by one."""
 
     header: str
-    rows: list[tuple[int, int, int, list[str]]] = field(default_factory=list)
+    rows: list[tuple[int, int, int, str]] = field(default_factory=list)
+    """Each row's number, its true and its predicted class, and its probabilities with spaces between them."""
     lines: list[int] = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def has_distribution(self) -> bool:
         return "distribution" in self.header.lower()
 
+    @cached_property
+    def _delimiter(self) -> str:
+        """That of the header, or nothing."""
+        found = re.search(r'actual"? *([,;\t]) *"?predicted', self.header, re.I)
+        return found[1] if found else ""
+
+    @cached_property
+    def _room(self) -> slice:
+        """The cells of a delimited row that may hold its probabilities."""
+        # The header leaves an empty name above each further probability, unless its trailing tabs are lost.
+        names = _cells(self.header, self._delimiter)[5:]
+        count = next((at for at, name in enumerate(names, 1) if _NAME.match(name)), len(names) + 1)
+        return slice(4, None if self.has_distribution and not names else 4 + count)
+
     def add(self, text: str, line: int) -> None:
-        delimiter = re.search(r'actual"? *([,;\t]) *"?predicted', self.header, re.I)
-        is_delimited = delimiter and re.match(rf'"?\d+"? *{delimiter[1]}', text)  # 3.6 has commas in a plain header
-        parts = self._delimited(text, delimiter[1]) if delimiter and is_delimited else self._plain(text)
+        start = _DELIMITED_START.match(text)  # 3.6 has commas in a plain header
+        parts = self._delimited(text) if start and start[1] == self._delimiter else self._plain(text)
         if parts is None:
             raise DataError(f"{shown(text)} is not a whole prediction. Restore the line or remove it.", line=line)
         number, actual, actual_name, predicted, predicted_name, numbers = parts
@@ -54,33 +71,25 @@ class ListingReader:
         )
         self.lines.append(line)
 
-    def _plain(self, text: str) -> tuple[int, str, str, str, str, list[str]] | None:
+    def _plain(self, text: str) -> tuple[int, str, str, str, str, str] | None:
         if not (match := _PLAIN_ROW.fullmatch(text[:100_000])):
             return None
         # A label that ends in a number runs into the figures, of which there is one, or one run of them.
         words, name = match[6].split(), match[5]
         if not self.has_distribution or "probability" not in self.header:
             name, words = name and " ".join([name, *words[:-1]]), words[-1:]
-        numbers = words[0].split(",") if self.has_distribution and len(words) == 1 else words
-        return (
-            (int(match[1]), match[2], match[3], match[4], name, numbers)
-            if all(map(_NUMBER.fullmatch, numbers))
-            else None
-        )
+        numbers = words[0].replace(",", " ") if self.has_distribution and len(words) == 1 else " ".join(words)
+        return (int(match[1]), match[2], match[3], match[4], name, numbers) if _NUMBERS.fullmatch(numbers) else None
 
-    def _delimited(self, text: str, delimiter: str) -> tuple[int, str, str, str, str, list[str]] | None:
-        cells = _cells(text, delimiter)
+    def _delimited(self, text: str) -> tuple[int, str, str, str, str, str] | None:
+        cells = _cells(text, self._delimiter)
         if len(cells) < 5:
             return None
         actual, predicted = _CLASS.fullmatch(cells[1]), _CLASS.fullmatch(cells[2])
-        # The header leaves an empty name above each further probability, unless its trailing tabs are lost.
-        names = _cells(self.header, delimiter)[5:]
-        count = next((at for at, name in enumerate(names, 1) if _NAME.match(name)), len(names) + 1)
-        room = cells[4:] if self.has_distribution and not names else cells[4 : 4 + count]
-        numbers = list(takewhile(_NUMBER.fullmatch, room))
+        numbers = list(takewhile(_NUMBER.fullmatch, cells[self._room]))
         if not (actual and predicted and numbers):
             return None
-        return int(cells[0]), actual[1], actual[2], predicted[1], predicted[2], numbers
+        return int(cells[0]), actual[1], actual[2], predicted[1], predicted[2], " ".join(numbers)
 
     def _position(self, number: str | None, name: str | None, line: int) -> int:
         if number is None or name is None or name == "?":
@@ -97,21 +106,20 @@ class ListingReader:
     def listing(self, labels: tuple[str, ...] | None) -> Listing:
         """Finish it. `labels` are the classes, if the file names them all elsewhere."""
         numbers, actual, predicted = (np.array([row[part] for row in self.rows], dtype=int) for part in range(3))
-        texts = [[text.lstrip("*").replace(",", ".") for text in row[3]] for row in self.rows]
-        width = max(map(len, texts))
-        size = len(labels) if labels else max(width, max(self.names, default=0) + 1, 2)
+        texts = [row[3].replace("*", "").replace(",", ".").replace("?", "nan") for row in self.rows]
+        widths = np.array([text.count(" ") + 1 for text in texts])
+        size = len(labels) if labels else max(int(widths.max()), max(self.names, default=0) + 1, 2)
         given = np.full((len(texts), size if self.has_distribution else 1), np.nan)
-        for position, row in enumerate(texts):
-            if predicted[position] < 0:
-                given[position] = 0
-            elif len(row) == given.shape[1] and max(actual[position], predicted[position]) < size:
-                given[position] = [np.nan if text == "?" else float(text) for text in row]
-            if not ((given[position] >= 0) & (given[position] <= 1)).all():
-                raise DataError(
-                    f"the probabilities do not fit {size} classes. Restore the line.", line=self.lines[position]
-                )
+        fits = (widths == given.shape[1]) & (np.maximum(actual, predicted) < size)
+        cells = chain.from_iterable(map(str.split, compress(texts, fits)))
+        given[fits] = np.fromiter(map(float, cells), float).reshape(-1, given.shape[1])
+        given[predicted < 0] = 0
+        is_valid = ((given >= 0) & (given <= 1)).all(axis=1)
+        if not is_valid.all():
+            line = self.lines[is_valid.argmin()]
+            raise DataError(f"the probabilities do not fit {size} classes. Restore the line.", line=line)
         winning = given[np.arange(len(given)), predicted if self.has_distribution else 0]
-        decimals = max(len(text.partition(".")[2]) for row in texts for text in row) or _DEFAULT_DECIMALS
+        decimals = printed_decimals(" ".join(texts))
         probabilities = given if self.has_distribution else None
         if not self.has_distribution and size == 2 and (winning[predicted >= 0] >= 0.5).all():
             other = np.where(predicted < 0, 0, np.round(1 - winning, decimals))
@@ -122,7 +130,17 @@ class ListingReader:
         return Listing(replace(made, fold=fold), np.where(predicted < 0, np.nan, winning), decimals, self.lines)
 
 
+def printed_decimals(numbers: str) -> int:
+    """The most places after a point among numbers with spaces between them, or WEKA's default if none has any."""
+    most = start = 0
+    while longer := re.compile(rf"\.([^ ]{{{most + 1},}})").search(numbers, start):
+        most, start = len(longer[1]), longer.end()
+    return most or _DEFAULT_DECIMALS
+
+
 def _cells(text: str, delimiter: str) -> list[str]:
+    if "'" not in text and '"' not in text:
+        return list(map(str.strip, text.split(delimiter)))
     pattern = rf"""(?:^|{delimiter}) *+('(?:[^'\\]|\\.)*+'|"(?:[^"]|"")*+"|[^{delimiter}]*+)"""
     return [_unquoted(cell) for cell in re.findall(pattern, text)]
 

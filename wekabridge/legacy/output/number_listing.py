@@ -7,11 +7,13 @@ import numpy as np
 
 from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.predictions import Predictions
+from wekabridge.legacy.output.listing import printed_decimals
 from wekabridge.legacy.output.run import Listing
 from wekabridge.legacy.output.sections import NUMBER
 
 ROW_START = re.compile(r'"?\d+"?[\s,;]+"?(?:-?\d|\?)')
-_DEFAULT_DECIMALS = 3
+_DELIMITED_START = re.compile(r'"?\d+"? *([,;])')
+_NUMBER = re.compile(NUMBER)
 
 
 @dataclass
@@ -23,16 +25,16 @@ class NumberListingReader:
     lines: list[int] = field(default_factory=list)
 
     def add(self, text: str, line: int) -> None:
-        delimiter = re.match(r'"?\d+"? *([,;])', text)
+        delimiter = _DELIMITED_START.match(text)
         cells = [cell.strip('" ') for cell in text.split(delimiter[1] if delimiter else None)[:4]]
-        if len(cells) < 4 or not all(re.fullmatch(NUMBER, cell) for cell in cells[:3]):
+        if len(cells) < 4 or not all(map(_NUMBER.fullmatch, cells[:3])):
             raise DataError(f"{shown(text)} is not a whole prediction. Restore the line or remove it.", line=line)
         self.rows.append([cell.replace(",", ".") for cell in cells[:3]])
         self.lines.append(line)
 
     def listing(self, labels: tuple[str, ...] | None) -> Listing:
         values = np.array([[np.nan if cell in "?\ufffd" else float(cell) for cell in row] for row in self.rows])
-        decimals = max(len(cell.partition(".")[2]) for row in self.rows for cell in row) or _DEFAULT_DECIMALS
+        decimals = printed_decimals(" ".join(map(" ".join, self.rows)))
         fold = np.append(0, np.cumsum(np.diff(values[:, 0]) <= 0))
         made = replace(Predictions.of_rows((), values[:, 1], values[:, 2]), fold=fold)
         return Listing(made, values[:, 2], decimals, self.lines)
