@@ -47,9 +47,10 @@ class TableEstimator(BaseEstimator):
         given = list(map(str, X.columns))
         names = [attribute.name for attribute in self._header.predictors]
         if given != names and sorted(given) == sorted(names):
-            return X.iloc[:, [given.index(name) for name in names]]
-        if hasattr(self, "feature_names_in_") and set(given) != set(names):
-            odd = listed(name for name in names + given if (name in names) != (name in given))
+            positions = {name: position for position, name in enumerate(given)}
+            return X.iloc[:, [positions[name] for name in names]]
+        if hasattr(self, "feature_names_in_") and (unshared := set(given) ^ set(names)):
+            odd = listed(name for name in names + given if name in unshared)
             raise DataError(f"X has other columns than in training: only one of them has {odd}. Give the same columns.")
         return X
 
