@@ -15,9 +15,7 @@ if find_spec("numba") is None:
     raise SetupError("The native learners need Numba. Install wekabridge with the extra [native].")
 
 _ROOT = Path(__file__).parents[3]
-_IMPORT = re.compile(
-    r"^ *from (wekabridge\.(?:algorithms\.kernels\.\w+|models\.trees\.(?:nodes|error_estimate))) import", re.MULTILINE
-)
+_IMPORT = re.compile(r"from (wekabridge\.(?:algorithms\.kernels\.\w+|models\.trees\.(?:nodes|error_estimate))) import")
 """An import of code or constants that are compiled into a kernel."""
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -68,10 +66,14 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 @cache
 def _cache_of(source: Path) -> str:
     """Numba notices a change only in a function's own file, so the files that it imports name the cache too."""
-    sources, digest = [source], hashlib.sha256()
+    sources = [source]
     for path in sources:
-        content = path.read_bytes()
-        digest.update(content)
-        imported = {_ROOT.joinpath(*name.split(".")).with_suffix(".py") for name in _IMPORT.findall(content.decode())}
-        sources += sorted(imported - set(sources))
+        sources += sorted(_imports_of(path) - set(sources))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     return str(cache_folder() / f"compiled-{digest.hexdigest()[:12]}")
+
+
+@cache
+def _imports_of(source: Path) -> set[Path]:
+    names = _IMPORT.findall(source.read_text(encoding="utf-8"))
+    return {_ROOT.joinpath(*name.split(".")).with_suffix(".py") for name in names}

@@ -42,13 +42,33 @@ class _Library(JITCodeLibrary):
 
     def add_llvm_module(self, module: Any) -> None:
         self._is_entry |= any(function.name.startswith(_WRAPPER) for function in module.functions)
-        self._own_environments |= {each.name: str(each) for each in _environments(module)}
+        self._own_environments |= {variable.name: str(variable) for variable in _environments(module)}
         module.data_layout = self._codegen._data_layout
         self._final_module.link_in(module)
 
-    def _optimize_final_module(self) -> None:
+    def finalize(self) -> None:
+        if self._is_entry:
+            self._link_callees(self._final_module)
+            self._linking_libraries = []
+            super().finalize()
+        else:
+            # Numba goes on to set these variables, so they must exist.
+            self._codegen._add_module(binding.parse_assembly("\n".join(self._own_environments.values())))
+            self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls. Numba keeps its own functions, so code from outside wekabridge may ask for this."""
+        module = super()._get_module_for_linking()
         if not self._is_entry:
-            return
+            self._link_callees(module := module.clone())
+        return module
+
+    def _link_callees(self, module: Any) -> None:
+        """Each after all its callers, since the linker takes only the functions that are wanted so far."""
+        for library in reversed(_callees_first(self, {})):
+            module.link_in(JITCodeLibrary._get_module_for_linking(library), preserve=True)
+
+    def _optimize_final_module(self) -> None:
         # What is private to the module can be dropped, merged into its one caller, or rid of unused arguments.
         for function in self._final_module.functions:
             if function.linkage == binding.Linkage.linkonce_odr:
@@ -64,13 +84,15 @@ class _Library(JITCodeLibrary):
         passes.add_refprune_pass()
         passes.run(self._final_module, builder)
 
-    def _finalize_final_module(self) -> None:
-        if self._is_entry:
-            super()._finalize_final_module()
-        else:
-            # Numba goes on to set these variables, so they must exist.
-            self._codegen._add_module(binding.parse_assembly("\n".join(self._own_environments.values())))
-            self._finalized = True
+
+def _callees_first(caller: Any, found: dict[Any, None]) -> dict[Any, None]:
+    """Add the libraries that it needs to an ordered set. Those of Numba's own kind are complete in themselves."""
+    for library in caller._linking_libraries:
+        if library not in found:
+            if isinstance(library, _Library):
+                _callees_first(library, found)
+            found[library] = None
+    return found
 
 
 def _environments(module: Any) -> list[Any]:
