@@ -54,6 +54,6 @@ class NativeLearner(PythonLearner):
             split, whole = job.splits[position], data.select(job.columns[position]) if job.columns else data
             model, test = self.algorithm.train(whole.take(split.train), self.settings), whole.take(split.test)
             self.algorithm.check_rows(test)
-            return Answer.of(position, tested_on(test, model), job.data.task)
+            return Answer.of(position, tested_on(test, model), data.header.task)
 
         return on_threads(answer, job)

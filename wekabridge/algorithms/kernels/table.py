@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined
-from wekabridge.algorithms.kernels.sums import x_log_x_table
+from wekabridge.algorithms.kernels.sums import fill, x_log_x_table
 from wekabridge.data.encoded import Encoded
 
 MISSING_RANK = 2**31 - 1
@@ -40,9 +40,10 @@ def table_of(data: Encoded) -> Table:
     targets, size = columns[data.class_index], len(data.attributes[data.class_index].labels)
     classes = np.where(missing[data.class_index], -1, targets if size else 0).astype(np.int32)
     missing[data.class_index] = False
-    is_whole = bool(size and not missing.any() and (data.weights % 1 == 0).all() and data.weights.sum() < 2**40)
-    ordered = np.sort(columns, axis=1)
-    ranks = _ranks(columns, ordered, labels)
+    is_whole = bool(
+        size and not missing.any() and (np.floor(data.weights) == data.weights).all() and data.weights.sum() < 2**40
+    )
+    ordered, ranks = _ranked(columns, labels)
     return Table(columns, ordered, ranks, labels, classes, targets, size, is_whole, _x_log_x())
 
 
@@ -68,35 +69,55 @@ def last_at_most(ordered: np.ndarray, count: int, value: float) -> int:
     return low
 
 
+def _ranked(columns: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The table's `ordered` and `ranks`. Only the distinct values are sorted, which are often few."""
+    ordered, ranks, counts = _distinct_values(columns, labels)
+    places = np.full(columns.shape[1] + 1, MISSING_RANK, np.int32)  # clipping takes a missing value to the last
+    for attribute in np.flatnonzero(labels == 0).tolist():
+        distinct = ordered[attribute, : counts[attribute]]
+        order = distinct.argsort()
+        distinct[:], places[order] = distinct.take(order), np.arange(len(order))
+        ranks[attribute] = places.take(ranks[attribute], mode="clip")
+    return ordered, ranks
+
+
 @compiled
-def _ranks(columns: np.ndarray, ordered: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Through a hash table of each column's distinct values, which is several times quicker than an argsort."""
+def _distinct_values(columns: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each numeric column's values as they first occur, each cell's place among them, and how many they are."""
     count, bits = columns.shape[1], 1
     while 1 << bits < 2 * count:
         bits += 1
-    ranks, keys, found = np.empty(columns.shape, np.int32), np.empty(1 << bits), np.empty(1 << bits, np.int32)
+    distinct, places, counts = (
+        np.empty(columns.shape),
+        np.empty(columns.shape, np.int32),
+        np.empty(len(labels), np.int32),
+    )
+    slots = np.empty(1 << bits, np.int32)
     for attribute in range(len(columns)):
-        if not labels[attribute]:
-            keys.fill(np.nan)
-            rank = 0
-            for row in range(count):
-                value, ordered[attribute, row] = ordered[attribute, row], np.nan
-                if not row or value > ordered[attribute, rank - 1]:
-                    slot = _slot(keys, bits, value)
-                    keys[slot], found[slot], ordered[attribute, rank], rank = value, rank, value, rank + 1
+        column, own, is_numeric, found = columns[attribute], distinct[attribute], labels[attribute] == 0, 0
+        if is_numeric:
+            fill(own, np.nan)
+            fill(slots, -1)
         for row in range(count):
-            value = columns[attribute, row]
+            value = column[row]
             if np.isnan(value):
-                ranks[attribute, row] = MISSING_RANK
+                places[attribute, row] = MISSING_RANK
+            elif is_numeric:
+                slot = _slot(slots, own, bits, value)
+                if slots[slot] < 0:
+                    slots[slot], own[found], found = found, value, found + 1
+                places[attribute, row] = slots[slot]
             else:
-                ranks[attribute, row] = int(value) if labels[attribute] else found[_slot(keys, bits, value)]
-    return ranks
+                places[attribute, row] = int(value)
+        counts[attribute] = found
+    return distinct, places, counts
 
 
 @inlined
-def _slot(keys: np.ndarray, bits: int, value: float) -> int:
+def _slot(slots: np.ndarray, distinct: np.ndarray, bits: int, value: float) -> np.uint32:
+    """The slot of a hash table that holds the value's place among the distinct ones, or else -1."""
     pattern = np.float64(value + 0.0).view(np.int64)  # adding 0 turns -0 into 0
-    slot = int((pattern ^ pattern >> 32) * 0x2545F4914F6CDD1D >> (64 - bits)) & (len(keys) - 1)
-    while keys[slot] != value and not np.isnan(keys[slot]):
-        slot = (slot + 1) & (len(keys) - 1)
+    slot = np.uint32((pattern ^ pattern >> 32) * 0x2545F4914F6CDD1D >> (64 - bits) & (len(slots) - 1))
+    while slots[slot] >= 0 and distinct[np.uint32(slots[slot])] != value:
+        slot = np.uint32((slot + 1) & (len(slots) - 1))
     return slot

@@ -64,7 +64,7 @@ def grower(
     # A row that lacks no value is never divided, so a whole weight stays whole.
     is_complete = ~np.isnan(table.columns).any(axis=0)
     fits = bool(table.size and can_count(table.size, len(table.classes), most_weight))
-    countable = is_complete & (data.weights % 1 == 0) & fits
+    countable = is_complete & (np.floor(data.weights) == data.weights) & fits
     if countable.any() and most_weight >= len(table.x_log_x):
         table = table._replace(x_log_x=x_log_x_table(int(most_weight) + 1))
 
