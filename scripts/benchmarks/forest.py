@@ -53,13 +53,13 @@ def run(corpus: Path) -> Iterator[bool]:
         path = min(corpus.glob(f"datasets/*/{name}.arff"))
         data = read_arff(path).encode()
         ALGORITHM.train(data, ALGORITHM.settings("-I 1"))
-        rounds = 1 if weka(path, TREES // 10, 5) > 0.1 else 3
+        rounds = 1 if weka(path, TREES // 20, 5) > 0.025 else 3
         works = partial(ALGORITHM.train, data, ALGORITHM.settings(f"-I {TREES}")), partial(scikit_learn, data)
         seconds[name] = [*medians(*works, rounds=rounds, clock=time.thread_time), weka(path, TREES, rounds)]
     table = pd.DataFrame(seconds, index=["native", "scikit-learn", "WEKA"]).T
     speeds = table[["WEKA", "scikit-learn"]].div(table["native"], axis=0)
     print(table.join(speeds.add_prefix("times as fast as ")).round(2).to_string())
-    for peer, least in (("WEKA", 3), ("scikit-learn", 1)):
+    for peer, least_mean in (("WEKA", 5), ("scikit-learn", 1)):
         mean, lowest = statistics.geometric_mean(speeds[peer]), speeds[peer].min()
-        print(f"Against {peer}: geometric mean {mean:.1f}, lowest {lowest:.1f} (at least {least})")
-        yield lowest >= least
+        print(f"Against {peer}: geometric mean {mean:.1f} (at least {least_mean}), lowest {lowest:.1f} (at least 1)")
+        yield mean >= least_mean and lowest >= 1

@@ -1,4 +1,7 @@
-"""Ten folds of each native twin against warm WEKA, in CPU seconds on one thread. native_trees.py has the five trees."""
+"""Ten folds of each native twin against warm WEKA, in CPU seconds on one thread.
+
+native_trees.py has the five trees, and forest.py the forest.
+"""
 
 import statistics
 import time
@@ -21,7 +24,7 @@ SETS = {"classification": ["credit.g", "segment", "hypothyroid"], "regression": 
 # OneR refuses hypothyroid, in which one attribute has no value.
 OTHER_SETS = {"MultilayerPerceptron": ["iris", "diabetes"], "OneR": ["credit.g", "segment"]}
 OPTIONS = {"CostSensitiveClassifier": '-cost-matrix "COSTS" -W J48'}
-LEAST_SECONDS = 0.5
+LEAST_SECONDS = 0.15
 
 
 def cpu_seconds() -> float:
@@ -52,7 +55,7 @@ def speed(path: Path, scheme: str) -> float:
 def run(corpus: Path, names: tuple[str, ...] = ()) -> Iterator[bool]:
     print("Times as fast as WEKA (at least 1):")
     for twin in algorithms():
-        if twin.fit and twin.name not in TREES and twin.name in (names or [twin.name]):
+        if twin.fit and twin.name not in (*TREES, "RandomForest") and twin.name in (names or [twin.name]):
             sets = OTHER_SETS.get(twin.name, SETS[twin.tasks[0]])
             scheme = f"{twin.name} {OPTIONS.get(twin.name, '')}"
             speeds = {path.stem: speed(path, scheme) for path in data_sets(corpus, sets)}

@@ -6,6 +6,9 @@ from check_twins import difference
 from helpers import LOANS, random_arff, written
 
 from wekabridge import WekabridgeError, load_model, read_arff, train
+from wekabridge.algorithms.trees import testing
+from wekabridge.jvm.release import find_release
+from wekabridge.learners.lookup import find_learner
 
 TREES = "weka.classifiers.trees"
 FOR_BOTH = [
@@ -117,3 +120,10 @@ def test_a_stored_twin_gives_wekas_probabilities(tmp_path, scheme):
 def test_options_that_are_refused(scheme, cause):
     with pytest.raises(WekabridgeError, match=cause):
         train(LOANS, f"native:{scheme}")
+
+
+@pytest.mark.parametrize("scheme", ["J48 -U", "J48 -B", "SimpleCart -U", "DecisionStump", "RandomForest -I 3"])
+def test_the_compiled_descent_gives_the_bits_of_the_saved_model(tmp_path, scheme):
+    data = read_arff(written(tmp_path / "gaps.arff", random_arff(1, numeric=3, missing=0.2)))
+    model, rows = find_learner(f"native:{scheme}", find_release()).fit(data), data.encode()
+    assert np.array_equal(testing.tested_on(rows, model), model.distributions(rows))
