@@ -7,22 +7,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from check_native import difference
 from datasets import datasets, described
 from helpers import ask_weka, written
 from hypothesis import given, settings
 from pyarrow import parquet
 from sparse_samples import sparse_arff
 
-from wekabridge import DataError, Dataset, compare, read_arff, read_data, write_data
+from wekabridge import DataError, Dataset, compare, read_arff, read_data, train, write_data
 from wekabridge.algorithms import tallies
 from wekabridge.algorithms.equivalents import encoding
 from wekabridge.algorithms.filters import mdl_cuts
+from wekabridge.algorithms.kernels import table as kernel_table
 from wekabridge.data import encoded
 from wekabridge.data.sparse_frames import rows_of
 from wekabridge.data.tables import listed_cells
 
 
-def sample(tmp_path, kind, rows=120, width=40):
+def sample(tmp_path, kind, rows=120, width=60):
     return read_arff(written(tmp_path / f"{kind}.arff", sparse_arff(rows, width, 6, kind=kind)))
 
 
@@ -46,7 +48,7 @@ def test_parquet_with_lists_loses_nothing(tmp_path, monkeypatch, data):
 
 @pytest.mark.parametrize(
     ("indices", "values"),
-    [([40], [1.0]), ([99], [1.0]), ([1, 1], [1.0, 2.0]), ([3], [2.0]), ([1], []), (None, None), ([None], [1.0])],
+    [([60], [1.0]), ([99], [1.0]), ([1, 1], [1.0, 2.0]), ([3], [2.0]), ([1], []), (None, None), ([None], [1.0])],
 )
 def test_lists_that_do_not_fit_the_header_are_refused(tmp_path, monkeypatch, indices, values):
     monkeypatch.setattr(listed_cells, "_MOST_PLAIN_CELLS", 0)
@@ -83,7 +85,16 @@ def test_a_twin_gives_the_bits_of_the_dense_form(tmp_path, monkeypatch, kind, le
     monkeypatch.setattr(encoded, "DENSE_CELLS_AT_ONCE", 500)
     monkeypatch.setattr(tallies, "DENSE_CELLS_AT_ONCE", 200)
     monkeypatch.setattr(mdl_cuts, "_CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(kernel_table, "MOST_DENSE_CELLS", 0)
     assert probabilities(data, learner).tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("kind", ["counts", "flags", "mixed", "weights"])
+@pytest.mark.parametrize("tree", ["J48", "J48 -U -B -M 1", "RandomTree"])
+def test_a_tree_on_a_sparse_table_equals_wekas(tmp_path, monkeypatch, kind, tree):
+    monkeypatch.setattr(kernel_table, "MOST_DENSE_CELLS", 0)
+    assert not isinstance(kernel_table.small_table_of(sample(tmp_path, kind).encode()).ranks, np.ndarray)
+    assert difference(tmp_path / f"{kind}.arff", tree, folds=2) == ""
 
 
 @pytest.mark.parametrize("kind", ["counts", "weights"])
@@ -114,11 +125,15 @@ def through_parquet(data, folder):
     read_data(folder / "d.parquet")
 
 
+def through_a_twin(data, folder):
+    train(data, "native:J48").predict(data)
+
+
 def through_an_equivalent(data, folder):
     probabilities(data, "sklearn:NaiveBayes")
 
 
-@pytest.mark.parametrize("work", [through_parquet, through_an_equivalent])
+@pytest.mark.parametrize("work", [through_parquet, through_a_twin, through_an_equivalent])
 def test_memory_is_far_less_than_a_dense_array(tmp_path, work):
     rows, width = 12_000, 1000
     data = sample(tmp_path, "counts", rows, width)

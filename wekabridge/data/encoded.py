@@ -50,9 +50,12 @@ class Encoded:
         values = self.values if columns is None else self.values[:, columns]
         return values if self.sparse_rows is None else values.toarray()
 
-    def in_dense_blocks(self, answer: Callable[["Encoded"], np.ndarray]) -> np.ndarray:
-        """The answers for all rows, from a function that makes its rows dense. It gets sparse rows a few at a time."""
-        count, step = len(self.weights), max(DENSE_CELLS_AT_ONCE // len(self.attributes), 1)
+    def in_dense_blocks(self, answer: Callable[["Encoded"], np.ndarray], width: int | None = None) -> np.ndarray:
+        """The answers for all rows, from a function that makes all their attributes dense, or `width` of them.
+
+        It gets sparse rows a few at a time.
+        """
+        count, step = len(self.weights), max(DENSE_CELLS_AT_ONCE // (width or len(self.attributes)), 1)
         if self.sparse_rows is None or count <= step:
             return answer(self)
         blocks = np.split(np.arange(count), range(step, count, step))
@@ -69,11 +72,13 @@ class Encoded:
         np.fmax.at(highs, self.values.indices, self.values.data + 0.0)
         return lows, highs
 
-    def has_gaps(self) -> np.ndarray:
-        """For each attribute, whether any row lacks its value."""
+    def has_gaps(self, axis: int = 0) -> np.ndarray:
+        """Whether each attribute lacks a value in any row. Along axis 1, whether each row does."""
         if self.sparse_rows is None:
-            return np.isnan(self.values).any(axis=0)
-        return np.bincount(self.values.indices[np.isnan(self.values.data)], minlength=len(self.attributes)) > 0
+            return np.isnan(self.values).any(axis=axis)
+        cells = self.values.tocoo()
+        owners = cells.row if axis else cells.col
+        return np.bincount(owners[np.isnan(cells.data)], minlength=cells.shape[1 - axis]) > 0
 
     def take(self, rows: np.ndarray) -> "Encoded":
         sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]

@@ -58,7 +58,7 @@ class Ensemble(Model):
     def _answers(self, rows: Encoded) -> Iterator[np.ndarray]:
         count = len(rows.weights)
         is_small = count <= _FEW_ROWS and count * len(self.members) * len(self.labels) <= _FEW_ANSWERS
-        if is_small and self._joined:
+        if is_small and rows.sparse_rows is None and self._joined:
             return iter(self._joined.answers(rows.dense()))
         return (member.distributions(rows) for member in self.members)
 

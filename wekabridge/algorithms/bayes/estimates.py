@@ -14,14 +14,14 @@ def estimated(data: Encoded, use_kernels: bool) -> Bayes:
     header = data.header
     if any(attribute.kind == "numeric" for attribute in header.predictors):
         from wekabridge.algorithms.kernels.normal_bayes import normals_of, precisions_of
-        from wekabridge.algorithms.kernels.table import known_rows, table_of
+        from wekabridge.algorithms.kernels.table import known_rows, small_table_of
 
-        table = table_of(data)
+        table = small_table_of(data)
         rows, weights = known_rows(table, data)
         precisions = precisions_of(table, rows, weights)
         means, deviations = normals_of(table, rows, weights, precisions)
         data = data.take(rows)
-    columns, weights, size = data.dense().T, data.weights, len(header.labels)
+    columns, weights, size = data.columns(), data.weights, len(header.labels)
     classes, counts = columns[data.class_index], label_counts(data, 1.0)
     factors: list[Counts | Normal | KernelDensity] = []
     for at, attribute in enumerate(data.attributes):

@@ -139,6 +139,13 @@ def line_up(
         line_values[at], line_classes[at], line_weights[at] = column[row], classes[row], weights[at]
 
 
+@inlined
+def least_side(known: float, classes: int, least: int) -> float:
+    """The weight that each side of a cut must have."""
+    side = 0.1 * known / classes
+    return float(least) if side - least < EPSILON else 25.0 if side - 25 > EPSILON else side
+
+
 @lean
 def split_by_value(
     logs: np.ndarray,
@@ -162,8 +169,7 @@ def split_by_value(
     for position in range(length):
         counts[KNOWN, uint32(classes[position])] += weights[position]
         known += weights[position]
-    side = 0.1 * known / counts.shape[1]
-    side = float(least) if side - least < EPSILON else 25.0 if side - 25 > EPSILON else side
+    side = least_side(known, counts.shape[1], least)
     if 2 * side - rows > EPSILON:
         return NO_SPLIT
     for label in range(size):

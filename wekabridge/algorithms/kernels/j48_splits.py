@@ -12,12 +12,14 @@ from wekabridge.algorithms.kernels.gain import (
     KNOWN,
     Line,
     count_by_label,
+    least_side,
     line_up,
     split_by_label,
     split_by_value,
     split_off_label,
 )
 from wekabridge.algorithms.kernels.row_order import Scratch, sort_rows_in
+from wekabridge.algorithms.kernels.sums import fill
 from wekabridge.algorithms.kernels.table import Table
 from wekabridge.algorithms.kernels.whole_splits import (
     Counted,
@@ -27,6 +29,7 @@ from wekabridge.algorithms.kernels.whole_splits import (
     tag_rows,
     weight_in,
 )
+from wekabridge.data.encoded import Encoded
 from wekabridge.models.trees.nodes import EPSILON
 
 GAIN, RATIO, THRESHOLD, KNOWN_WEIGHT = range(4)
@@ -48,9 +51,16 @@ class Trials(NamedTuple):
     classes: np.ndarray
     """That place for each row."""
     counts: np.ndarray
+    row_starts: np.ndarray
+    stored: np.ndarray
+    """Row by row, the attributes whose cells a sparse table stores. Both are empty if no attribute may be skipped."""
+    filled: np.ndarray
+    """For each attribute, at least the weight of the node's rows that are not 0."""
 
 
-def trials_for(table: Table) -> Trials:
+def trials_for(table: Table, data: Encoded) -> Trials:
+    # Unless sums are exact, even an attribute that cannot split is sorted, which decides the order of later sums.
+    may_skip = data.sparse_rows is not None and table.is_whole
     widths, attributes = np.maximum(table.labels, 0) + 2, len(table.labels)
     return Trials(
         found=np.empty((attributes, 4)),
@@ -60,6 +70,9 @@ def trials_for(table: Table) -> Trials:
         places=np.empty(table.size, np.int32),
         classes=np.empty(len(table.classes), np.int32),
         counts=np.empty((FIRST_LABEL + widths.max(), table.size)),
+        row_starts=np.array(data.values.indptr if may_skip else [], np.int64),
+        stored=np.array(data.values.indices if may_skip else [], np.int32),
+        filled=np.full(attributes, np.inf),
     )
 
 
@@ -83,10 +96,15 @@ def try_attributes(
         size = tag_rows(counted, table.classes, tally, rows, weights)
     else:
         size = renumber_classes(table.classes, rows, trials.places, classes)
+    _weigh_filled(trials.row_starts, trials.stored, rows, weights, trials.filled)
+    side = least_side(total, table.size, least)
     for attribute in range(len(table.labels)):
-        labels, ranks, start = table.labels[attribute], table.ranks[attribute], trials.starts[attribute]
-        if labels < 0:
+        labels, start = table.labels[attribute], trials.starts[attribute]
+        # The zeros all take one branch, so the other rows must be enough for a second.
+        if labels < 0 or (least if labels else side) - trials.filled[attribute] >= EPSILON:
+            found[attribute, GAIN] = -1.0
             continue
+        ranks = table.ranks[attribute]
         pair, bags = trials.bags[start : start + 2], trials.bags[start + 2 : start + 2 + labels]
         if labels:
             _clear(counts, size, bags)
@@ -116,6 +134,17 @@ def try_attributes(
             found[attribute, column] = candidate[column]
         for label in range(size):
             trials.kept[attribute, label] = counts[KNOWN, label]
+
+
+@inlined
+def _weigh_filled(
+    starts: np.ndarray, stored: np.ndarray, rows: np.ndarray, weights: np.ndarray, filled: np.ndarray
+) -> None:
+    if len(starts):
+        fill(filled, 0.0)
+        for position in range(len(rows)):
+            for at in range(starts[rows[position]], starts[rows[position] + 1]):
+                filled[stored[at]] += weights[position]
 
 
 @inlined

@@ -21,12 +21,12 @@ _IS_SHORT = re.compile(r"-?[0-9]+\.[0-9]{1,6}")
 
 def seeded_state(data: Encoded, rows: np.ndarray, seed: int) -> int:
     row = rows[draw(np.array([JavaRandom(seed).state]), len(rows))]
-    cells = (data.values[row] if data.sparse_rows is None else data.values[row].toarray()[0]).tolist()
-    texts = [_text(attribute, cell) for attribute, cell in zip(data.attributes, cells, strict=True)]
+    cells = data.values[row] if data.sparse_rows is None else data.values[row].toarray()[0]
     if data.sparse_rows is not None and data.sparse_rows[row]:
-        line = "{" + ",".join(f"{index} {text}" for index, text in enumerate(texts) if cells[index] != 0) + "}"
+        filled = np.flatnonzero(cells).tolist()
+        line = "{" + ",".join(f"{at} {_text(data.attributes[at], float(cells[at]))}" for at in filled) + "}"
     else:
-        line = ",".join(texts)
+        line = ",".join(map(_text, data.attributes, cells.tolist()))
     return JavaRandom(seed + java_int(_hash(np.frombuffer(line.encode("utf-16-le"), "<u2")))).state
 
 

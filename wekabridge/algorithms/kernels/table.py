@@ -1,7 +1,7 @@
 """The training rows, laid out for growing."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from wekabridge.algorithms.kernels.sums import fill, x_log_x_table
 from wekabridge.data.encoded import Encoded
 
 MISSING_RANK = 2**31 - 1
+MOST_DENSE_CELLS = 2**22
+"""Up to this size a dense table is small, and spares a second compilation of the learner."""
+_MOST_FILLED = 0.2
 
 
 class Table(NamedTuple):
@@ -45,6 +48,28 @@ def table_of(data: Encoded) -> Table:
     )
     ordered, ranks = _ranked(columns, labels)
     return Table(columns, ordered, ranks, labels, classes, targets, size, is_whole, _x_log_x())
+
+
+def small_table_of(data: Encoded) -> Table:
+    """As `table_of`, but large sparse data stays sparse. It is for kernels that keep to the rules of `SparseLines`."""
+    cells = len(data.weights) * len(data.attributes)
+    if data.sparse_rows is None or cells <= MOST_DENSE_CELLS or data.values.nnz > _MOST_FILLED * cells:
+        return table_of(data)
+    from wekabridge.algorithms.kernels.sparse_lines import sparse_lines
+
+    of_class = table_of(data.select([]))
+    labels = np.array([len(attribute.labels) for attribute in data.attributes], dtype=np.int64)
+    labels[data.class_index] = -1
+    is_whole = of_class.is_whole and not np.delete(data.has_gaps(), data.class_index).any()
+    columns, ordered, ranks = cast(tuple[np.ndarray, ...], sparse_lines(data.values, labels, MISSING_RANK))
+    return of_class._replace(columns=columns, ordered=ordered, ranks=ranks, labels=labels, is_whole=is_whole)
+
+
+def for_one_thread(table: Table) -> Table:
+    """A table that no other thread writes to. Indexing a sparse one does so."""
+    if isinstance(table.columns, np.ndarray):
+        return table
+    return table._replace(**{name: getattr(table, name).with_own_line() for name in ("columns", "ordered", "ranks")})
 
 
 def known_rows(table: Table, data: Encoded) -> tuple[np.ndarray, np.ndarray]:

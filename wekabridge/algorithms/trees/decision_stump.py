@@ -32,9 +32,9 @@ def fit(data: Encoded) -> Model:
 
 def refitter(data: Encoded) -> Callable[[Encoded], Tree]:
     """A function from these same rows, with any weights, to their stump. The rounds of boosting share one."""
-    from wekabridge.algorithms.kernels.table import table_of
+    from wekabridge.algorithms.kernels.table import small_table_of
 
-    table = table_of(data)
+    table = small_table_of(data)
 
     def grown(weighted: Encoded) -> Tree:
         is_whole = table.is_whole and np.array_equal(weighted.weights, data.weights)

@@ -16,9 +16,9 @@ from wekabridge.models.trees.tree import Tree
 def fit(data: Encoded) -> Tree:
     from wekabridge.algorithms.kernels.branches import compacted
     from wekabridge.algorithms.kernels.id3 import grow
-    from wekabridge.algorithms.kernels.table import known_rows, table_of
+    from wekabridge.algorithms.kernels.table import known_rows, small_table_of
 
-    table = table_of(data)
+    table = small_table_of(data)
     nodes, counts, _ = compacted(*grow(table, *known_rows(table, data)))
     return Tree(data.header, "Id3", nodes, counts, normalised(counts), is_pruned=False)
 

@@ -51,17 +51,18 @@ def fit(
     from wekabridge.algorithms.kernels.branches import compacted
     from wekabridge.algorithms.kernels.j48_pruning import grow_and_prune
     from wekabridge.algorithms.kernels.j48_splits import trials_for
-    from wekabridge.algorithms.kernels.table import known_rows, table_of
+    from wekabridge.algorithms.kernels.table import known_rows, small_table_of
     from wekabridge.algorithms.kernels.whole_splits import can_count
 
-    table, confidence = table_of(data), float(np.float32(confidence_factor))
+    table, confidence = small_table_of(data), float(np.float32(confidence_factor))
     rows, weights = known_rows(table, data)
     is_counted = table.is_whole and bool(
         (weights > 0).all() and can_count(table.size, len(data.weights), weights.sum())
     )
     options = min_num_obj, binary_splits, use_mdl_correction, is_counted
     pruning = collapse_tree, not unpruned, subtree_raising
-    grown = grow_and_prune(table, rows, weights, options, trials_for(table), pruning, confidence, z_of(confidence))
+    trials = trials_for(table, data)
+    grown = grow_and_prune(table, rows, weights, options, trials, pruning, confidence, z_of(confidence))
     nodes, counts, parents = compacted(*grown)
     totals = nodes["total"]
     is_empty = totals < EPSILON

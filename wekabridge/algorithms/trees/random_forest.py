@@ -39,10 +39,10 @@ def fit(
 ) -> Model:
     """A row that a bag holds several times is one row with that weight."""
     from wekabridge.algorithms.kernels.bag import weighted_bag
-    from wekabridge.algorithms.kernels.table import table_of
+    from wekabridge.algorithms.kernels.table import small_table_of
 
     unweighted, seeds, trees = replace(data, weights=np.ones(len(data.weights))), JavaRandom(seed), []
-    table = table_of(unweighted)
+    table = small_table_of(unweighted)
     urn, size = Urn(data.weights), bagging.bag_size(data, bag_size_percent)
     grown = random_tree.grower(unweighted, table, size, k_value=num_features, **tree_settings)
     for random in bagging.bag_generators(num_iterations, seed):

@@ -36,9 +36,9 @@ OPTIONS = (
 
 
 def fit(data: Encoded, *, seed: int, **limits: Any) -> Model:
-    from wekabridge.algorithms.kernels.table import known_rows, table_of
+    from wekabridge.algorithms.kernels.table import known_rows, small_table_of
 
-    table = table_of(data)
+    table = small_table_of(data)
     rows, weights = known_rows(table, data)
     return grower(data, table, weights.sum(), **limits)(rows, weights, seed)
 
@@ -57,12 +57,13 @@ def grower(
     from wekabridge.algorithms.kernels.random_tree import grow
     from wekabridge.algorithms.kernels.row_seed import seeded_state
     from wekabridge.algorithms.kernels.sums import x_log_x_table
+    from wekabridge.algorithms.kernels.table import for_one_thread
     from wekabridge.algorithms.kernels.whole_splits import can_count
 
     header, predictors = data.header, len(data.attributes) - 1
     tries = min(k_value, predictors) if k_value >= 1 else int(math.log(predictors or 1) / math.log(2)) + 1
     # A row that lacks no value is never divided, so a whole weight stays whole.
-    is_complete = ~np.isnan(table.columns).any(axis=0)
+    is_complete = ~data.has_gaps(axis=1)
     fits = bool(table.size and can_count(table.size, len(table.classes), most_weight))
     countable = is_complete & (np.floor(data.weights) == data.weights) & fits
     if countable.any() and most_weight >= len(table.x_log_x):
@@ -74,7 +75,7 @@ def grower(
         if not predictors:
             return fitted_fallback(replace(data.take(rows), weights=weights))
         limits, state = (tries, min_num, min_variance_prop, max_depth), seeded_state(data, rows, seed)
-        nodes, counts, answers = grow(table, rows, weights, state, limits, countable)
+        nodes, counts, answers = grow(for_one_thread(table), rows, weights, state, limits, countable)
         return Tree(header, "RandomTree", nodes, counts, answers, is_pruned=False, max_depth=max(max_depth, 0))
 
     return grown

@@ -155,8 +155,17 @@ class TreeArrays(Model):
     def _descent(self) -> Descent:
         return Descent(self.nodes, self.sets, self.tolerance, self.scales_leaves)
 
+    @cached_property
+    def _narrow_descent(self) -> tuple[np.ndarray, Descent]:
+        """The attributes that are tested, and the descent of rows that have only those."""
+        nodes = self.nodes.copy()
+        tested, nodes["attribute"] = np.unique(nodes["attribute"] * (nodes["branches"] > 0), return_inverse=True)
+        return tested, Descent(nodes, self.sets, self.tolerance, self.scales_leaves)
+
     def distributions(self, rows: Encoded) -> np.ndarray:
-        return rows.in_dense_blocks(self._of_block)
+        if rows.sparse_rows is None:
+            return self._of_block(rows)
+        return rows.in_dense_blocks(self._of_block, len(self._narrow_descent[0]))
 
     def _of_block(self, rows: Encoded) -> np.ndarray:
         def leaf_answers(leaves: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -166,4 +175,5 @@ class TreeArrays(Model):
                 answers[places == place] = self.leaf_models[place].distributions(rows.take(members[places == place]))
             return answers
 
-        return self._descent.answers(rows.dense(), leaf_answers)
+        tested, descent = (None, self._descent) if rows.sparse_rows is None else self._narrow_descent
+        return descent.answers(rows.dense(tested), leaf_answers)
