@@ -88,7 +88,7 @@ def _uncounted(typing_context: Any, array: Any) -> Any:
     return array(array), generate
 
 
-@overload(operator.getitem, jit_options={"_nrt": True, "forceinline": True})
+@overload(operator.getitem, jit_options={"_nrt": True, "forceinline": True})  # type: ignore[typeddict-unknown-key]
 def _indexing(lines, index):  # type: ignore[no-untyped-def]  # Numba wants the very signature of what this returns
     def whole_line(lines, index):  # type: ignore[no-untyped-def]
         if lines.loaded[0] != index:
