@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from doors import Door, calls, commands
 from doors.inputs import Inputs
@@ -29,7 +30,7 @@ _HEADINGS = (
 )
 
 
-def _costs(door: Door, sizes: Sequence[Inputs]) -> Iterator[tuple[Cost, Cost]]:
+def _costs(door: Door, sizes: Sequence[Any]) -> Iterator[tuple[Cost, Cost]]:
     """Ours and the peer's at each size. A call is first warmed on the small input."""
     for given in sizes:
         ours, peer = door.ours(given), door.peer(given)
@@ -68,9 +69,9 @@ def print_map(names: Sequence[str] = (), usual: int = USUAL) -> Iterator[bool]:
         inputs = cache(partial(Inputs, Path(folder)))
         for door in doors:
             for shape in door.shapes or ("",):
-                sizes = (usual // 10, usual, usual * 10) if shape else (usual,)
-                costs = list(_costs(door, [inputs(shape or "dense", size) for size in sizes]))
-                cells, is_met = _row(door, shape, costs)
+                size = usual // 10 if door.is_slow else usual
+                sizes = [inputs(shape, size * tenths // 10) for tenths in (1, 10, 100)] if shape else [None]
+                cells, is_met = _row(door, shape + ", a tenth" * door.is_slow, list(_costs(door, sizes)))
                 print(f"| {' | '.join(cells)} |", flush=True)
                 yield is_met
 

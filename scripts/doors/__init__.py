@@ -14,4 +14,6 @@ class Door(NamedTuple):
     peer_name: str
     peer: Callable[[Inputs], Work]
     shapes: tuple[str, ...] = ("dense",)
-    """None for a door that takes no input."""
+    """Empty for a door that takes no input."""
+    is_slow: bool = False
+    """If so it gets a tenth of the rows at each size, so that the whole map takes minutes."""

@@ -139,7 +139,7 @@ DOORS = [
     ),
     _reading(".csv", pd.read_csv, ("dense", "wide")),
     _reading(".parquet", pd.read_parquet, ("dense", "wide")),
-    _reading(".xlsx", pd.read_excel),
+    _reading(".xlsx", pd.read_excel)._replace(is_slow=True),
     _writing(".csv", "to_csv", ("dense", "wide")),
     _writing(".parquet", "to_parquet", ("dense", "wide")),
     Door("Dataset.to_liac", lambda given: given.data.to_liac, "liac-arff reads", _liac_loads),

@@ -86,9 +86,20 @@ def _convert_model(ending: str) -> Door:
 DOORS = [
     Door("compare weka:J48", _compare("weka:J48"), WEKA, _folds_of_j48),
     Door("compare native:J48", _compare("native:J48"), WEKA, _folds_of_j48),
-    Door("compare sklearn:SimpleCart", _compare("sklearn:SimpleCart"), "scikit-learn's unpruned tree", _plain_port),
     Door(
-        "compare weka:NaiveBayes", _compare("weka:NaiveBayes"), WEKA, Inputs.validation, ("wide", "sparse", "classes")
+        "compare sklearn:SimpleCart",
+        _compare("sklearn:SimpleCart"),
+        "scikit-learn's unpruned tree",
+        _plain_port,
+        is_slow=True,
+    ),
+    Door("compare weka:NaiveBayes", _compare("weka:NaiveBayes"), WEKA, Inputs.validation, ("wide", "classes")),
+    Door(
+        "compare weka:NaiveBayesMultinomial",
+        _compare("weka:NaiveBayesMultinomial"),
+        WEKA,
+        lambda given: given.validation(f"{BAYES}Multinomial"),
+        ("sparse",),
     ),
     Door("study", _study, "The Experimenter", _experimenter),
     Door(
@@ -145,7 +156,7 @@ DOORS = [
         lambda given: _weka("weka.core.converters.CSVLoader", given.table(".csv"), "-B", given.size),
     ),
     _convert_data(".parquet", "to_parquet"),
-    _convert_data(".xlsx", "to_excel"),
+    _convert_data(".xlsx", "to_excel")._replace(is_slow=True),
     *map(_convert_model, (".json", ".onnx", ".py", ".sql")),
     Door("rules of J48", lambda given: _ours("rules", given.arff, "-m", "weka:J48"), WEKA, _folds_of_j48),
     Door("learners", lambda _: _ours("learners"), "WEKA's help", lambda _: _weka(J48, "-h"), ()),
