@@ -4,8 +4,10 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
@@ -25,23 +27,34 @@ def console(*, stderr: bool = False) -> Console:
 
 def say(text: str = "", *, style: str | None = None, wrap: bool = True) -> None:
     screen = console()
-    for line in plain(with_flags(text)).split("\n"):
-        parts = textwrap.wrap(line, screen.width, break_on_hyphens=False, break_long_words=False) if wrap else [line]
-        screen.print("\n".join(parts), style=style, soft_wrap=True)
+    lines = plain(with_flags(text)).split("\n")
+    if wrap:
+        lines = [textwrap.fill(line, screen.width, break_on_hyphens=False, break_long_words=False) for line in lines]
+    screen.print("\n".join(lines), style=style, soft_wrap=True)
 
 
 def show_table(titles: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1) -> None:
     """Print a table. Text wraps to fit; a figure is never cut, even if the table then outgrows the terminal."""
-    cells = [[plain(cell) for cell in row] for row in [titles, *rows]]
+    columns = [[plain(cell) for cell in column] for column in zip_longest(titles, *rows, fillvalue="")]
+    if figures := columns[text_columns:]:
+        # Rich gets them as one column, since it would take seconds over the cells of a matrix of many classes.
+        columns[text_columns:] = [list(map("  ".join, zip(*map(_aligned_right, figures), strict=True)))]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     needed = 0
-    for position, title in enumerate(cells[0]):
+    for position, column in enumerate(columns):
         is_text = position < text_columns
-        widest = max(len(row[position]) for row in cells)
+        widest = max(map(cell_len, column))
         needed += 2 + (min(widest, 18) if is_text else widest)
-        table.add_column(title, justify="left" if is_text else "right", overflow="fold", no_wrap=not is_text)
-    for row in cells[1:]:
+        table.add_column(column[0], overflow="fold", no_wrap=not is_text)
+    for row in zip(*(column[1:] for column in columns), strict=True):
         table.add_row(*row)
     screen = console()
     screen.width = max(screen.width, needed)
     screen.print(table)
+
+
+def _aligned_right(column: list[str]) -> list[str]:
+    cells = [cell.replace("\n", " ").replace("\t", " ") for cell in column]
+    widths = list(map(cell_len, cells))
+    widest = max(widths)
+    return [" " * (widest - width) + cell for cell, width in zip(cells, widths, strict=True)]
