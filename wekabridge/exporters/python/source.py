@@ -14,6 +14,7 @@ import numpy as np
 _WIDTH = 120
 _MOST_LITERAL_CHARACTERS = 20_000
 """A larger table is JSON, which Python loads far faster than it compiles code, and in far less memory."""
+_ENCODER = json.JSONEncoder(default=lambda value: value.tolist())
 
 
 class Code(str):
@@ -41,7 +42,7 @@ class Source:
 
     def table(self, rows: Sequence[Any], remarks: Iterable[str] | None = None) -> Code:
         """A list of plain data, with a line for each row."""
-        lines = [json.dumps(row, default=lambda value: value.tolist()) for row in rows]
+        lines = [_ENCODER.encode(row) for row in rows]
         if sum(map(len, lines)) <= _MOST_LITERAL_CHARACTERS:
             return listing(rows, remarks)
         self._used.add("json")

@@ -10,9 +10,12 @@ _CASE_NESTING, _BRACKET_NESTING = 8, 4
 """The most that each takes of the 100 places on the stack of SQLite's parser."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Term:
-    """Operators keep the order in which they were applied. NULL is a missing value."""
+    """Operators keep the order in which they were applied. NULL is a missing value.
+
+    A term is never changed. It is not frozen, since a forest makes millions, and frozen ones are slow to make.
+    """
 
     text: str
     rank: int = _ATOM
@@ -100,12 +103,14 @@ def call(function: str, *arguments: Term | float) -> Term:
 def case(branches: Sequence[tuple[Term, Term | float]], otherwise: Term | float = NULL) -> Term:
     """The value of the first branch whose test is true."""
     last = term(otherwise)
-    pairs = [(test, term(value)) for test, value in branches]
-    if all(value.text == last.text for _, value in pairs):
+    text, nesting, is_constant = "CASE", last.nesting, True
+    for test, given in branches:
+        value = term(given)
+        text += f" WHEN {test.text} THEN {value.text}"
+        nesting, is_constant = max(nesting, test.nesting, value.nesting), is_constant and value.text == last.text
+    if is_constant:
         return last
-    text = "".join(f" WHEN {test.text} THEN {value.text}" for test, value in pairs)
-    nesting = _CASE_NESTING + max(last.nesting, *(item.nesting for pair in pairs for item in pair))
-    return Term(f"CASE{text}{'' if last is NULL else ' ELSE ' + last.text} END", nesting=nesting)
+    return Term(f"{text}{'' if last is NULL else ' ELSE ' + last.text} END", nesting=_CASE_NESTING + nesting)
 
 
 def looked_up(position: Term, values: Iterable[Term | float], otherwise: Term | float = NULL) -> Term:

@@ -15,42 +15,48 @@ from wekabridge.models.trees.nodes import AMONG, AT_MOST, EACH, EQUALS, MISSING_
 from wekabridge.models.trees.tree import Tree
 
 _CONDITIONS_AT_ONCE = 40
+_ZERO, _ONE = term(0), term(1)
 
 
 def tree_answers(query: Query, tree: Tree, row: list[Term], answers_of: Callable[[Model], list[Term]]) -> list[Term]:
     """A node's answer is the sum over its branches. One that the row does not take adds 0, and is not looked into."""
-    nodes, order = tree.nodes, list(tree.walk())
-    scales = {0: term(1)}
+    order = list(tree.walk())
+    attributes, firsts, branches, shares = (
+        tree.nodes[name].tolist() for name in ("attribute", "first", "branches", "share")
+    )
+    lacks = [cell.is_missing() for cell in row]
+    scales = {0: _ONE}
     if tree.scales_leaves:
         for node, parent, _ in order[1:]:
-            lacks = row[nodes[parent]["attribute"]].is_missing()
-            scale = scales[parent] * case([(lacks, nodes[node]["share"])], 1)
+            scale = scales[parent] * case([(lacks[attributes[parent]], shares[node])], _ONE)
             scales[node] = query.stored(scale) if scale.chain >= 7 else scale
-    answers: dict[int, list[Term]] = {}
+    answers: dict[int, dict[int, Term]] = {}
+    """By node and class. A class whose answer is 0 is left out, as most are in a tree of many classes."""
     for node, _, _ in reversed(order):
-        if not nodes[node]["branches"]:
-            model = tree.model_at(node)
-            own = answers_of(model) if model else [term(value) for value in tree.probabilities[node]]
-            scale = scales.get(node, term(1))
-            scale = query.stored(scale) if sum(item.value != 0 for item in own) > 2 else scale
-            answers[node] = [item if item.value == 0 else query.bounded(scale * item) for item in own]
+        if not branches[node]:
+            model = tree.model_at(node) if tree.leaf_models else None
+            given = answers_of(model) if model else tree.probabilities[node].tolist()
+            own = {label: term(item) for label, item in enumerate(given) if getattr(item, "value", item) != 0}
+            scale = scales.get(node, _ONE)
+            scale = query.stored(scale) if len(own) > 2 else scale
+            answers[node] = {label: query.bounded(scale * item) for label, item in own.items()}
             continue
-        cell, sums = row[nodes[node]["attribute"]], [term(0)] * tree.probabilities.shape[1]
-        for branch, child in enumerate(tree.children(node)):
-            share = nodes[child]["share"]
-            passes = _passes(tree, node, branch, cell)
-            passes = passes if share else passes | cell.is_missing()
-            part = term(1) if tree.scales_leaves or not share else case([(cell.is_missing(), share)], 1)
-            for label, answer in enumerate(answers.pop(child)):
+        attribute, sums = attributes[node], dict[int, Term]()
+        for branch, child in enumerate(range(firsts[node], firsts[node] + branches[node])):
+            share = shares[child]
+            passes = _passes(tree, node, branch, row[attribute])
+            passes = passes if share else passes | lacks[attribute]
+            part = _ONE if tree.scales_leaves or not share else case([(lacks[attribute], share)], _ONE)
+            for label, answer in sorted(answers.pop(child).items()):
                 if answer.value != 0:
-                    sums[label] = query.bounded(sums[label] + case([(passes, 0)], part * answer))
+                    sums[label] = query.bounded(sums.get(label, _ZERO) + case([(passes, _ZERO)], part * answer))
         answers[node] = sums
-    return [query.stored(answer) for answer in answers[0]]
+    return [query.stored(answers[0].get(label, _ZERO)) for label in range(tree.probabilities.shape[1])]
 
 
 def _passes(tree: Tree, node: int, branch: int, cell: Term) -> Term:
     """Whether the value is known and takes another branch."""
-    test, threshold, start = (tree.nodes[node][name] for name in ("test", "threshold", "table"))
+    test, threshold, start = (tree.nodes[name].item(node) for name in ("test", "threshold", "table"))
     if test == EACH:
         return cell.joined("<>", branch)
     if branch == MISSING_BRANCH:

@@ -80,7 +80,8 @@ class TreeArrays(Model):
         >>> len(tree.children(0))
         2
         """
-        return range(self.nodes[node]["first"], self.nodes[node]["first"] + self.nodes[node]["branches"])
+        first = self.nodes["first"].item(node)
+        return range(first, first + self.nodes["branches"].item(node))
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
         """Each node with its parent (-1 for the root) and its depth, depth first.
