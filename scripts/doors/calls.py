@@ -120,6 +120,15 @@ def _study(given: Inputs) -> Work:
     return lambda: ours.run_study(file, given.new())
 
 
+def _replicate(given: Inputs) -> Work:
+    def call() -> None:
+        (run,) = ours.replicate(buffer, given.arff, scheme=BAYES)
+        assert run.verdict == "replicated", run.causes
+
+    buffer = given.buffer
+    return call
+
+
 def _tree_text(given: Inputs) -> Work:
     return partial(export_text, _fitted(_TREE, given), max_depth=1000)
 
@@ -163,7 +172,7 @@ DOORS = [
         "The wrapper's ten folds",
         _FOLDS_OF_BAYES,
     ),
-    Door("replicate()", lambda given: partial(ours.replicate, given.buffer, given.arff), WRAPPER, _FOLDS_OF_BAYES),
+    Door("replicate()", _replicate, WRAPPER, _FOLDS_OF_BAYES),
     Door(
         "crosscheck()",
         lambda given: partial(ours.crosscheck, given.arff, "weka:NaiveBayes", "native:NaiveBayes"),

@@ -111,7 +111,7 @@ DOORS = [
     ),
     Door(
         "replicate a buffer",
-        lambda given: _ours("replicate", given.buffer, "--data", given.arff),
+        lambda given: _ours("replicate", given.buffer, "--data", given.arff, "--scheme", BAYES),
         WEKA,
         Inputs.validation,
     ),
@@ -125,7 +125,7 @@ DOORS = [
     Door("replicate a script", lambda given: _ours("replicate", given.script), WEKA, Inputs.validation),
     Door(
         "crosscheck NaiveBayes",
-        lambda given: _ours("crosscheck", given.arff, "weka:NaiveBayes", "sklearn:NaiveBayes"),
+        lambda given: _ours("crosscheck", given.arff, "weka:NaiveBayes", "sklearn:NaiveBayes", "--min-agreement", 0),
         WEKA,
         Inputs.validation,
     ),

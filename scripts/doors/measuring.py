@@ -20,8 +20,6 @@ _LEAST_SECONDS = 0.05
 """A quicker call is repeated, since the clock of the JVM's process ticks in hundredths of a second."""
 _LEAST_MEGABYTES = 5
 """Less than this cannot be told from what the allocators keep in hand, and counts as this much."""
-_VERDICTS = (0, 1)
-"""The exit codes of a command that did its work. `crosscheck` gives 1 for a port that disagrees."""
 
 
 class Cost(NamedTuple):
@@ -45,8 +43,8 @@ def command_cost(words: tuple[object, ...]) -> Cost:
         out.seek(0)
         errors.seek(0)
         printed, complaints = out.read(), errors.read()
-    if command.returncode not in _VERDICTS or (command.returncode and not printed) or "Exception" in complaints:
-        raise subprocess.SubprocessError(f"{' '.join(map(str, words))} failed: {complaints[-2000:]}")
+    if command.returncode or "Exception" in complaints:
+        raise subprocess.SubprocessError(f"{' '.join(map(str, words))} failed: {(printed + complaints)[-2000:]}")
     return Cost(sum(seconds.values()), peak / 1e6, printed)
 
 
