@@ -130,14 +130,16 @@ def cross_validation(classes: np.ndarray, folds: int, seed: int, *, stratify: bo
 
 def stratified(rows: np.ndarray, classes: np.ndarray, folds: int) -> np.ndarray:
     """Group rows by class, by WEKA's exchanges, then deal them out so that consecutive blocks are balanced."""
-    order = rows.copy()
-    start = 0
+    order, labels, start = rows.copy(), classes[rows], 0
     while start < len(order):
-        members = np.flatnonzero(classes[order[start:]] == classes[order[start]]).tolist()
-        rest = order[start:].tolist()
-        for target, source in enumerate(members):
-            rest[target], rest[source] = rest[source], rest[target]
-        order[start:] = rest
+        members = np.flatnonzero(labels[start:] == labels[start])
+        # The exchanges touch only the class's own places and as many at the front, so only those are listed.
+        places = start + np.append(np.arange(len(members)), members[members >= len(members)])
+        moved = places.tolist()
+        for target, source in enumerate(np.searchsorted(places, start + members).tolist()):
+            moved[target], moved[source] = moved[source], moved[target]
+        sources = np.array(moved)
+        order[places], labels[places] = order[sources], labels[sources]
         start += len(members)
     return np.concatenate([order[fold::folds] for fold in range(folds)])
 
