@@ -1,10 +1,11 @@
 """Which data a saved run may have been made from, judged by relation, attributes and counts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from wekabridge.errors import shown
 from wekabridge.experiment.filters import unfiltered_name
@@ -30,8 +31,7 @@ class Pairing:
     class_name: str | None = None
 
 
-@dataclass(frozen=True)
-class _Fit:
+class _Fit(NamedTuple):
     """Each part is None where the run does not say."""
 
     relation: bool | None
@@ -61,10 +61,13 @@ def pairings(
     `named` are the files that the user gave by name, and `test` is the user's test set.
     """
     fits = dict(_fits(run, files))
-    ranked = sorted(files, key=lambda file: (fits[file].rank, file in named, _nearness(file, output)), reverse=True)
-    chosen = [file for file in ranked if fits[file].is_possible]
+
+    def ranked(chosen: Iterable[DataSummary]) -> list[DataSummary]:
+        return sorted(chosen, key=lambda file: (fits[file].rank, file in named, _nearness(file, output)), reverse=True)
+
+    chosen = ranked(file for file in files if fits[file].is_possible)
     if not chosen:
-        near = [file for file in ranked if fits[file].relation or (fits[file].attributes and run.setup.attributes)]
+        near = ranked(file for file in files if fits[file].relation or (fits[file].attributes and run.setup.attributes))
         chosen = near[:1] or list(named[:1] if len(named) == 1 else [])
     found = []
     for file in _without_copies(chosen):
