@@ -49,10 +49,12 @@ def seed_of(listing: ListedLearner, problem: Problem, port: Predictions) -> int 
 
 def _chance_of_overlap(first: np.ndarray, second: np.ndarray, classes: np.ndarray) -> float:
     """How likely two sets of rows are to share as many as these do, if one is shuffled within each class."""
-    chances = np.ones(1)
+    chances, fewest = np.ones(1), 0
     for label in np.unique(classes[classes >= 0]):
         members = classes == label
         sizes = first[members].sum(), second[members].sum()
-        shared = np.arange(min(sizes) + 1)
-        chances = np.convolve(chances, np.exp(hypergeom.logpmf(shared, members.sum(), *sizes)))
-    return float(chances[np.count_nonzero(first & second & (classes >= 0)) :].sum())
+        own = np.exp(hypergeom.logpmf(np.arange(min(sizes) + 1), members.sum(), *sizes))
+        # With many rows most counts have a chance of exactly 0, and to convolve them would take quadratic time.
+        (possible,) = own.nonzero()
+        chances, fewest = np.convolve(chances, own[possible[0] : possible[-1] + 1]), fewest + possible[0]
+    return float(chances[max(np.count_nonzero(first & second & (classes >= 0)) - fewest, 0) :].sum())
