@@ -192,6 +192,13 @@ DOORS = [
         wrapper.peer(wrapper.cross_validate, J48),
     ),
     Door(
+        "extract_rules, simplified",
+        lambda given: partial(ours.extract_rules, given.arff, "native:J48", simplify=True),
+        WRAPPER,
+        wrapper.peer(wrapper.cross_validate, J48),
+        is_slow=True,
+    ),
+    Door(
         "train()",
         lambda given: partial(ours.train, given.arff, "weka:NaiveBayes"),
         WRAPPER,
