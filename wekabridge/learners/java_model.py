@@ -16,7 +16,7 @@ from wekabridge.jvm.model_guard import model_classpath, open_model
 from wekabridge.jvm.own_jars import Jars, own_jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import Runnable
-from wekabridge.legacy.saved_model import read_saved_model
+from wekabridge.legacy.saved_model import SavedModel, read_saved_model
 from wekabridge.legacy.serialised import read_objects
 from wekabridge.models.model import Model
 
@@ -50,12 +50,18 @@ class JavaModel(Model):
         """`data`, its training data, is needed if the file has no header."""
         content = read_bytes(path)
         with located(path):
-            saved = read_saved_model(content, data.header if data else None)
-            opened = open_model(content, weka, jars)
-            sources = tuple(jar.source for jar in own_jars(jars))
-            model = cls(saved.header, opened.content, opened.words, opened.weka, opened.written_by, sources)
-            if data and saved.is_header_given:
-                model._check_answers(data)
+            return cls.of_saved(read_saved_model(content, data.header if data else None), content, weka, data, jars)
+
+    @classmethod
+    def of_saved(
+        cls, saved: SavedModel, content: bytes, weka: FilePath | None, data: Encoded | None, jars: Jars
+    ) -> "JavaModel":
+        """As `open`, for a file that has been read."""
+        opened = open_model(content, weka, jars)
+        sources = tuple(jar.source for jar in own_jars(jars))
+        model = cls(saved.header, opened.content, opened.words, opened.weka, opened.written_by, sources)
+        if data and saved.is_header_given:
+            model._check_answers(data)
         return model
 
     def to_rules(self) -> Any:

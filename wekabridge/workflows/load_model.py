@@ -52,6 +52,13 @@ def load_model(
     >>> load_model("arff_samples/students-j48.txt").labels
     ('excellent', 'very-good', 'good', 'fair', 'fail')
     """
+    return model_and_reason(path, data, engine, weka, jars)[0]
+
+
+def model_and_reason(
+    path: FilePath, data: Any, engine: Engine, weka: FilePath | None, jars: Jars
+) -> tuple[Model, str | None]:
+    """The model, and why it needs Java if that was not asked for."""
     if engine not in ("auto", "python", "java"):
         raise UsageError(f"`engine` is auto, python or java, not {shown(engine)}.")
     content = read_bytes(path)
@@ -61,23 +68,24 @@ def load_model(
         if engine == "java":
             raise DataError("is not a model that WEKA saved, so Java cannot run it. Leave out `engine`.")
         if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-            return read_model_file(path)
+            return read_model_file(path), None
         runs = read_runs(path)
-        return printed_tree(next(filter(has_printed_tree, runs), runs[0]))
+        return printed_tree(next(filter(has_printed_tree, runs), runs[0])), None
 
 
 @collector_paused()
 def _serialised(
     path: FilePath, content: bytes, data: Encoded | None, engine: Engine, weka: FilePath | None, jars: Jars
-) -> Model:
+) -> tuple[Model, str | None]:
+    saved, reason = read_saved_model(content, data.header if data else None), None
     if engine != "java":
-        saved = read_saved_model(content, data.header if data else None)
         try:
-            return model_of(as_run_by(saved.item, content, lambda: find_release(weka).version), saved.header)
-        except NotModelled as reason:
+            return model_of(as_run_by(saved.item, content, lambda: find_release(weka).version), saved.header), None
+        except NotModelled as refusal:
             if engine == "python":
-                raise NotModelled(f"{path}: {reason}") from None
-    return JavaModel.open(path, weka, data, jars)
+                raise NotModelled(f"{path}: {refusal}") from None
+            reason = str(refusal)
+    return JavaModel.of_saved(saved, content, weka, data, jars), reason
 
 
 def read_tree(path: FilePath, *, weka: FilePath | None = None, jars: Jars = None, data: Any = None) -> Tree:

@@ -27,7 +27,7 @@ from wekabridge.files import FilePath, check_not_an_input, check_replaceable, lo
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.models.model import Model, answers_of
-from wekabridge.workflows.load_model import Engine, load_model
+from wekabridge.workflows.load_model import Engine, model_and_reason
 
 _ROWS_AT_ONCE = 20_000
 
@@ -161,14 +161,9 @@ def _opened(
             raise UsageError("This model is not one of real WEKA, so Java cannot run it. Leave out `engine`.")
         return model.without_java() if engine == "python" and isinstance(model, JavaModel) else model, None
     try:
-        return load_model(
-            model, data=training, engine="python" if engine == "auto" else engine, weka=weka, jars=jars
-        ), None
+        return model_and_reason(model, training, engine, weka, jars)
     except NotModelled as reason:
-        if engine != "auto":
-            raise NotModelled(f"{reason} Leave out `engine`.") from None
-        opened = load_model(model, data=training, engine="java", weka=weka, jars=jars)
-        return opened, str(reason).removeprefix(f"{model}: ")
+        raise NotModelled(f"{reason} Leave out `engine`.") from None
 
 
 def _cost_matrix(costs: Costs, data: Dataset) -> np.ndarray | None:
