@@ -19,6 +19,7 @@ _WRAPPER = "_ZN7cpython"
 """How the name of a function starts if Python can call it."""
 _ENVIRONMENT = "_ZN08NumbaEnv"
 """How the name of a variable starts if it points to a function's Python objects."""
+_MANY_BLOCKS = 30
 
 
 class Part(CPUDispatcher):
@@ -39,6 +40,13 @@ class _Library(JITCodeLibrary):
         super().__init__(codegen, name)
         self._is_entry = False
         self._own_environments: dict[str, str] = {}
+
+    def add_ir_module(self, ir_module: Any) -> None:
+        """Inside its caller a long function would gain little, and would be optimised a second time."""
+        for function in ir_module.functions:
+            if len(function.blocks) > _MANY_BLOCKS and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(ir_module)
 
     def add_llvm_module(self, module: Any) -> None:
         self._is_entry |= any(function.name.startswith(_WRAPPER) for function in module.functions)
@@ -69,7 +77,7 @@ class _Library(JITCodeLibrary):
             module.link_in(JITCodeLibrary._get_module_for_linking(library), preserve=True)
 
     def _optimize_final_module(self) -> None:
-        # What is private to the module can be dropped, merged into its one caller, or rid of unused arguments.
+        # What is private to the module can be dropped, or rid of unused arguments.
         for function in self._final_module.functions:
             if function.linkage == binding.Linkage.linkonce_odr:
                 function.linkage = binding.Linkage.internal

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined
 from wekabridge.algorithms.kernels.cuts import SPARE_TALLIES, cut_by_entropy, cut_by_error
-from wekabridge.algorithms.kernels.sums import copy_into, entropy, entropy_given_branch, total_of
+from wekabridge.algorithms.kernels.sums import copy_into, entropy, entropy_given_branch, largest, total_of
 from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
 from wekabridge.algorithms.kernels.tallies import (
     MEAN,
@@ -68,6 +68,7 @@ def measure_split(
     scores: np.ndarray,
 ) -> tuple[float, float]:
     """Fill in `split`, and return its gain and its threshold. For a numeric attribute the rows must be sorted.
+    For classes, a test that divides no rows has the gain 0, and leaves `split` unfinished.
 
     For numbers, WEKA's RandomTree treats every row after the first that lacks a label as lacking it too, and so counts
     those rows twice.
@@ -83,7 +84,8 @@ def measure_split(
                 known = min(known, position)
             else:
                 add_row(table, tallies[np.uint32(rank)], rows[position], weights[position], 1.0)
-        _add_up(tallies, whole)
+        if not table.size:
+            _add_up(tallies, whole)
     else:
         while known and ranks[rows[known - 1]] == MISSING_RANK:
             known -= 1
@@ -101,9 +103,12 @@ def measure_split(
     total, negligible = total_of(shares), EPSILON if is_random_tree and table.size else 0.0
     for branch in range(branches):
         shares[branch] = shares[branch] / total if total > negligible else 1 / branches
+    if table.size and (total == 0 or largest(shares) == 1):
+        return 0.0, threshold  # all rows go the same way, so any gain would be a rounding error
     for position in range(known, len(rows)):
-        if ranks[rows[position]] == MISSING_RANK or (is_random_tree and not table.size):
-            add_row(table, whole, rows[position], weights[position], 1.0)
+        if ranks[np.uint32(rows[position])] == MISSING_RANK or (is_random_tree and not table.size):
+            if not table.size:
+                add_row(table, whole, rows[position], weights[position], 1.0)
             for branch in range(branches):
                 add_row(table, tallies[branch], rows[position], weights[position], shares[branch])
     if table.size:
