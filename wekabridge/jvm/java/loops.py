@@ -30,17 +30,33 @@ def _numbers(rows: np.ndarray) -> Any:
 
 def constructing(row_class: Any, weights: np.ndarray, values: np.ndarray) -> Any:
     """A handle from a row number to `row_class(weights[row], values[row])`."""
-    handles = _handles()
-    make = handles.publicLookup().unreflectConstructor(row_class.class_.getConstructor(JDouble, JDouble[:]))
-    arrays = [JArray.of(np.ascontiguousarray(array, dtype=float)) for array in (weights, values)]
-    getters = [handles.arrayElementGetter(array.getClass()).bindTo(array) for array in arrays]
-    from_two = handles.filterArguments(make, 0, *getters)
-    return handles.permuteArguments(from_two, from_two.type().dropParameterTypes(0, 1), 0, 0)
+    make = _handles().publicLookup().unreflectConstructor(row_class.class_.getConstructor(JDouble, JDouble[:]))
+    return _with_both(make, _entries(weights, float), _entries(values, float))
+
+
+def _entries(array: np.ndarray, dtype: type) -> Any:
+    """A handle from a position to the number or the row there."""
+    copy = JArray.of(np.ascontiguousarray(array, dtype=dtype))
+    return _handles().arrayElementGetter(copy.getClass()).bindTo(copy)
+
+
+def _with_both(function: Any, first: Any, second: Any) -> Any:
+    """A handle from a position to `function(first(position), second(position))`."""
+    from_two = _handles().filterArguments(function, 0, first, second)
+    return _handles().permuteArguments(from_two, from_two.type().dropParameterTypes(0, 1), 0, 0)
 
 
 def for_each(rows: np.ndarray, get: Any, consume: Any) -> None:
     """`for row in rows: consume(get(row))`"""
     _numbers(rows).mapToObj(_function("IntFunction", get)).forEachOrdered(_function("Consumer", consume))
+
+
+def for_each_with(values: np.ndarray, rows: np.ndarray, get: Any, consume: Any) -> None:
+    """`for vector, row in zip(values, rows): consume(vector, get(row))`"""
+    if len(rows):
+        item = _handles().filterArguments(get, 0, _entries(rows, np.int32))
+        body = _with_both(consume, _entries(values, float), item)
+        _numbers(np.arange(len(rows))).forEachOrdered(_function("IntConsumer", body))
 
 
 def vectors(count: int, get: Any, compute: Any) -> np.ndarray:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from jpype import JArray, JDouble, JString
+from jpype import JDouble, JString
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Split
+from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.classify import distributions, run_splits, trained
-from wekabridge.jvm.java.instances import subset, to_instances
+from wekabridge.jvm.java.instances import row_getter, subset, to_instances
 from wekabridge.jvm.java.machine import Weka, using
 from wekabridge.jvm.release import Scheme
 
@@ -67,10 +68,12 @@ def evaluation(
     with using(scheme.classpath) as weka:
         whole = to_instances(weka, data)
         judge = weka["weka.classifiers.Evaluation"](whole, _cost_matrix(weka, cost) if cost else None)
+        record = loops.method(
+            type(judge), "evaluateModelOnceAndRecordPrediction", JDouble[:], weka["weka.core.Instance"]
+        )
         for split, answer in zip(splits, answers, strict=True):
             judge.setPriors(subset(weka, whole, split.train))
-            for row, distribution in zip(split.test.tolist(), answer, strict=True):
-                judge.evaluateModelOnceAndRecordPrediction(JArray(JDouble)(distribution), whole.instance(row))
+            loops.for_each_with(answer, split.test, row_getter(weka, whole), record.bindTo(judge))
         if whole.classAttribute().isNominal():
             text = f"{judge.toSummaryString(True)}\n{judge.toClassDetailsString()}\n{judge.toMatrixString()}"
         else:
