@@ -136,18 +136,20 @@ def _best_split(
     weights, no_split = _ones(orders.shape[1]), np.zeros((2, table.size))
     best, start = (0, -np.inf, 0.0, weights, no_split), 0
     for attribute in range(len(table.labels)):
-        rows, end = orders[attribute], start
+        rows, ranks, classes, end = orders[attribute], table.ranks[attribute], table.classes, start
         while end < len(kin) and kin[end, 0] == attribute:
             end += 1
         for position in range(0 if table.is_whole else len(rows)):
             weights[position] = by_row[rows[position]]
         gain, threshold, members, split = 0.0, 0.0, weights, no_split
         if table.labels[attribute] > 0:
-            gain, members, split = nominal_split(table, attribute, rows, weights, whole[attribute], kin[start:end])
-        elif table.labels[attribute] == 0 and table.ranks[attribute, rows[0]] == table.ranks[attribute, rows[-1]]:
+            gain, members, split = nominal_split(
+                ranks, classes, table.is_whole, rows, weights, whole[attribute], kin[start:end]
+            )
+        elif table.labels[attribute] == 0 and ranks[rows[0]] == ranks[rows[-1]]:
             gain = -np.inf
         elif table.labels[attribute] == 0:
-            gain, threshold, split = numeric_split(table, attribute, rows, weights)
+            gain, threshold, split = numeric_split(table.columns[attribute], ranks, classes, table.size, rows, weights)
         if gain > best[1]:
             best = (attribute, gain, threshold, members, split)
         start = end

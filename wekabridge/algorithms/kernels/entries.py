@@ -5,12 +5,11 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from wekabridge.algorithms.kernels.checked_cache import CheckedCache
-from wekabridge.algorithms.kernels.parts import compiling_as_one
+from wekabridge.algorithms.kernels.parts import PlainCompiler, compiling_as_one
 
 
 class Entry(CPUDispatcher):
@@ -20,7 +19,7 @@ class Entry(CPUDispatcher):
             self._cache = CheckedCache(function, folder)
 
 
-class _Compiler(Compiler):
+class _Compiler(PlainCompiler):
     def compile_extra(self, func: Any) -> Any:
         if func.__module__.startswith(__package__):
             _announce()

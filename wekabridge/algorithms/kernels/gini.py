@@ -5,7 +5,7 @@ import numpy as np
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
 from wekabridge.algorithms.kernels.principal_component import NOISE, principal_component
 from wekabridge.algorithms.kernels.sums import class_counts, fill, places_of_nonzeros, total_of
-from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
+from wekabridge.algorithms.kernels.table import MISSING_RANK
 
 _EXHAUSTIVE_LABELS = 4
 
@@ -27,11 +27,13 @@ def _weight(counts: np.ndarray, side: int) -> float:
 
 
 @compiled
-def _start(table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, int, float, float]:
+def _start(
+    ranks: np.ndarray, classes: np.ndarray, size: int, rows: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, int, float, float]:
     """Room for class counts (two running sides, the two on trial, the node), the known rows, weight and impurity."""
-    counts, count = np.zeros((5, table.size)), len(rows)
-    class_counts(table.classes, rows, weights, counts[4])
-    while count and table.ranks[attribute, rows[count - 1]] == MISSING_RANK:
+    counts, count = np.zeros((5, size)), len(rows)
+    class_counts(classes, rows, weights, counts[4])
+    while count and ranks[rows[count - 1]] == MISSING_RANK:
         count -= 1
     total = _weight(counts, 4)
     return counts, count, total, _impurity(counts, 4, total)
@@ -62,11 +64,10 @@ def _gain(
 
 @compiled
 def numeric_split(
-    table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray
+    column: np.ndarray, ranks: np.ndarray, classes: np.ndarray, size: int, rows: np.ndarray, weights: np.ndarray
 ) -> tuple[float, float, np.ndarray]:
     """The gain, the threshold, and the class counts of the two sides."""
-    column, classes = table.columns[attribute], table.classes
-    counts, count, total, before = _start(table, attribute, rows, weights)
+    counts, count, total, before = _start(ranks, classes, size, rows, weights)
     best, last, value = -np.inf, 0, column[rows[0]]
     class_counts(classes, rows[:count], weights, counts[1])
     for position in range(count):
@@ -89,22 +90,28 @@ def numeric_split(
 
 @compiled
 def nominal_split(
-    table: Table, attribute: int, rows: np.ndarray, weights: np.ndarray, whole: np.ndarray, kin: np.ndarray
+    ranks: np.ndarray,
+    classes: np.ndarray,
+    is_whole: bool,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    whole: np.ndarray,
+    kin: np.ndarray,
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The gain, the set of labels that go left, and the class counts of the two sides.
 
     `whole` counts the tree's training rows by label and class. `kin` is this attribute's part of `label_kin`.
     """
-    ranks, classes, size = table.ranks[attribute], table.classes, table.labels[attribute]
-    counts, count, total, before = _start(table, attribute, rows, weights)
-    tally, members = np.zeros((size, table.size)), np.zeros(size)
+    size, width = whole.shape
+    counts, count, total, before = _start(ranks, classes, width, rows, weights)
+    tally, members = np.zeros((size, width)), np.zeros(size)
     for position in range(count):
         tally[ranks[rows[position]], classes[rows[position]]] += 1
         members[ranks[rows[position]]] = 1
     present = places_of_nonzeros(members)
     if len(present) < 2:
         return 0.0, members, counts[2:4]
-    is_exhaustive = table.size > 2 and len(present) <= _EXHAUSTIVE_LABELS
+    is_exhaustive = width > 2 and len(present) <= _EXHAUSTIVE_LABELS
     order = present if is_exhaustive else _label_order(tally, present, whole, kin)
     best, best_trial, trials = -np.inf, 0, 1 << (len(present) - 1) if is_exhaustive else len(present) - 1
     for step in range(trials + 1):
@@ -116,10 +123,10 @@ def nominal_split(
         _add_contained(members, kin)
         fill(counts[0], 0.0)
         fill(counts[1], 0.0)
-        for position in range(0 if table.is_whole else count):
+        for position in range(0 if is_whole else count):
             counts[0 if members[ranks[rows[position]]] else 1, classes[rows[position]]] += weights[position]
-        for label in present[: len(present) if table.is_whole else 0]:
-            for other in range(table.size):
+        for label in present[: len(present) if is_whole else 0]:
+            for other in range(width):
                 counts[0 if members[label] else 1, other] += tally[label, other]
         gain = _gain(counts, classes, rows, weights, count, total, before)
         if gain > best:

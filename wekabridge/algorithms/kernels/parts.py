@@ -4,6 +4,7 @@ Left to itself, Numba makes machine code for every function, and again inside ea
 function anew for each constant that is passed to it.
 """
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from llvmlite import binding
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from wekabridge.legacy.serialised import collector_paused
@@ -20,13 +22,35 @@ _WRAPPER = "_ZN7cpython"
 _ENVIRONMENT = "_ZN08NumbaEnv"
 """How the name of a variable starts if it points to a function's Python objects."""
 _MANY_BLOCKS = 30
+_IDLE_PASSES = {
+    "InlineClosureLikes",
+    "WithLifting",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "NopythonRewrites",
+}
+
+
+class PlainCompiler(Compiler):
+    """Without the passes for what no kernel has: closures, `with`, unrolled tuples and expressions of whole arrays."""
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [(step, text) for step, text in pipeline.passes if step.__name__ not in _IDLE_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
 
 class Part(CPUDispatcher):
     """A kernel as other kernels call it."""
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        super().__init__(function, targetoptions=options | {"no_cpython_wrapper": True})
+        super().__init__(function, targetoptions=options | {"no_cpython_wrapper": True}, pipeline_class=PlainCompiler)
+
+    def add_overload(self, result: Any) -> None:
+        """The collector is paused. This is when a function's drafts are garbage, and their memory can be used again."""
+        super().add_overload(result)
+        gc.collect(0)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         plain = [types.int64 if kind == types.int32 else types.unliteral(kind) for kind in args]
@@ -46,11 +70,13 @@ class _Library(JITCodeLibrary):
         for function in ir_module.functions:
             if len(function.blocks) > _MANY_BLOCKS and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
+        self._is_entry |= any(name.startswith(_WRAPPER) for name in ir_module.globals)
+        self._own_environments |= {
+            name: str(variable) for name, variable in ir_module.globals.items() if name.startswith(_ENVIRONMENT)
+        }
         super().add_ir_module(ir_module)
 
     def add_llvm_module(self, module: Any) -> None:
-        self._is_entry |= any(function.name.startswith(_WRAPPER) for function in module.functions)
-        self._own_environments |= {variable.name: str(variable) for variable in _environments(module)}
         module.data_layout = self._codegen._data_layout
         self._final_module.link_in(module)
 
@@ -81,8 +107,8 @@ class _Library(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == binding.Linkage.linkonce_odr:
                 function.linkage = binding.Linkage.internal
-        for variable in _environments(self._final_module):
-            if variable.name not in self._own_environments:
+        for variable in self._final_module.global_variables:
+            if variable.name.startswith(_ENVIRONMENT) and variable.name not in self._own_environments:
                 variable.linkage = binding.Linkage.linkonce_odr
         # Unrolling loops would take half as long again, and makes these no quicker.
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
@@ -101,10 +127,6 @@ def _callees_first(caller: Any, found: dict[Any, None]) -> dict[Any, None]:
                 _callees_first(library, found)
             found[library] = None
     return found
-
-
-def _environments(module: Any) -> list[Any]:
-    return [variable for variable in module.global_variables if variable.name.startswith(_ENVIRONMENT)]
 
 
 @contextmanager
