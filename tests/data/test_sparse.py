@@ -104,6 +104,13 @@ def test_the_equivalent_of_naive_bayes_counts_zeros_as_it_would_sum_them(tmp_pat
     np.testing.assert_allclose(ours, expected, atol=1e-9)
 
 
+def test_the_equivalent_of_a_stump_counts_zeros_as_it_would_sum_them(tmp_path, monkeypatch):
+    data = sample(tmp_path, "mixed")
+    expected = probabilities(data, "sklearn:DecisionStump")
+    monkeypatch.setattr(encoding, "MAX_DENSE_CELLS", 0)
+    assert probabilities(data, "sklearn:DecisionStump").tobytes() == expected.tobytes()
+
+
 def test_sparse_indicators_are_the_dense_ones(tmp_path, monkeypatch):
     data = sample(tmp_path, "gaps").with_column("w10", pd.Categorical(list("abc") * 40))
     expected = encoding.Indicators(impute=True).fit_transform(data.X)

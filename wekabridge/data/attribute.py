@@ -20,6 +20,10 @@ class Attribute:
     children: tuple["Attribute", ...] = ()
     """The columns inside a relational attribute."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A wide header crosses to the worker in a fraction of the memory that a dictionary for each would take."""
+        return Attribute, (self.name, self.kind, self.labels, self.date_pattern, self.weight, self.children)
+
 
 def number_text(value: float) -> str:
     """Spell a number with the fewest digits that Python and Java both read back to the same bits."""

@@ -120,16 +120,7 @@ class Dataset:
         >>> Dataset.from_encoded(data.encode()).frame.equals(data.frame)
         True
         """
-        cells, columns = encoded.columns(), {}
-        for index, attribute in enumerate(encoded.attributes):
-            pool = encoded.pools.get(index, [])
-            if attribute.kind == "relational":
-                pool = [bag_frame(bag) for bag in pool]
-            if attribute.kind == "numeric" and isinstance(cells, SparseColumns):
-                columns[attribute.name] = sparse_column(*cells.stored(index), len(encoded.weights))
-            else:
-                columns[attribute.name] = decode_column(attribute, cells[index], pool)
-        frame = pd.DataFrame(columns, copy=False)
+        frame = pd.DataFrame(decoded_columns(encoded), copy=False)
         if (encoded.weights != 1).any():
             frame.attrs[HEADER_KEY] = {"has_weights": True}
         return cls(
@@ -336,6 +327,20 @@ class Dataset:
                 stored.append((cells.sp_index.indices, cells.sp_values) if is_sparse else stored_cells(cells))
         values = dense if self.sparse_rows is None else compressed(stored, len(self)).tocsr()
         return Encoded(self.relation, attributes, values, self.weights, self.class_index, pools, self.sparse_rows)
+
+
+def decoded_columns(encoded: Encoded) -> dict[str, Any]:
+    """What the frame holds for each attribute, by name."""
+    cells, columns = encoded.columns(), {}
+    for index, attribute in enumerate(encoded.attributes):
+        pool = encoded.pools.get(index, [])
+        if attribute.kind == "relational":
+            pool = [bag_frame(bag) for bag in pool]
+        if attribute.kind == "numeric" and isinstance(cells, SparseColumns):
+            columns[attribute.name] = sparse_column(*cells.stored(index), len(encoded.weights))
+        else:
+            columns[attribute.name] = decode_column(attribute, cells[index], pool)
+    return columns
 
 
 def bag_frame(bag: Encoded) -> pd.DataFrame:

@@ -33,8 +33,9 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         if matrix is not None:
             self.sparse_curves_ = self._sparse_curves(matrix, by_class)
         for name, cells in columns.items():
-            learn = self._shares if cells.dtype == "category" else self._curves
-            self.columns_[name] = learn(cells.dropna(), by_class[np.asarray(cells.notna())])
+            learn = self._shares if isinstance(cells.dtype, pd.CategoricalDtype) else self._curves
+            is_known = ~np.asarray(cells.array.isna())
+            self.columns_[name] = learn(cells.array[is_known], by_class.compress(is_known, axis=0))
         return self
 
     def _parts(self, X: Any) -> tuple[dict[Any, pd.Series], Any]:
@@ -44,13 +45,14 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         columns = dict(pd.DataFrame(X).items())
         return columns, sparse_matrix([columns.pop(name) for name in self.sparse_]).tocoo() if self.sparse_ else None
 
-    def _shares(self, cells: pd.Series, by_class: np.ndarray) -> np.ndarray:
-        counts = np.full((len(cells.cat.categories), len(self.classes_)), float(self.alpha))
-        np.add.at(counts, cells.cat.codes, by_class)
+    def _shares(self, cells: pd.Categorical, by_class: np.ndarray) -> np.ndarray:
+        counts = np.full((len(cells.categories), len(self.classes_)), float(self.alpha))
+        for own, weights in zip(counts.T, by_class.T, strict=True):
+            np.add.at(own, cells.codes, weights)
         return counts / counts.sum(axis=0)
 
-    def _curves(self, cells: pd.Series, by_class: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        numbers = cells.to_numpy(float)
+    def _curves(self, cells: Any, by_class: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        numbers = np.asarray(cells, float)
         gaps = np.diff(np.unique(numbers))
         gap = np.cumsum(gaps)[-1] / len(gaps) if len(gaps) else 0.01
         rounded, totals = np.rint(numbers / gap) * gap, np.maximum(by_class.sum(axis=0), 1e-300)
@@ -91,11 +93,12 @@ class MixedBayes(ClassifierMixin, BaseEstimator):
         logs = np.tile(self.log_prior_, (np.shape(X)[0], 1))
         columns, matrix = self._parts(X)
         for name, cells in columns.items():
-            if cells.dtype == "category":
-                terms = np.log(np.maximum(self.columns_[name][cells.dropna().cat.codes], 1e-75))
+            is_known = ~np.asarray(cells.array.isna())
+            if isinstance(cells.dtype, pd.CategoricalDtype):
+                terms = np.log(np.maximum(self.columns_[name][cells.array.codes[is_known]], 1e-75))
             else:
-                terms = self._log_areas(cells.dropna().to_numpy(float), *self.columns_[name])
-            logs[np.asarray(cells.notna())] += terms
+                terms = self._log_areas(np.asarray(cells.array[is_known], float), *self.columns_[name])
+            logs[is_known] += terms
         if matrix is not None:
             of_zero = self._log_areas(np.zeros(matrix.shape[1]), *self.sparse_curves_)
             of_stored = self._log_areas(matrix.data, *(part[matrix.col] for part in self.sparse_curves_))

@@ -1,5 +1,6 @@
 """Cutting numbers into bins. Unlike in `KBinsDiscretizer`, a bin holds its upper end, and missing stays missing."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -14,16 +15,18 @@ class _Binning(TransformerMixin, BaseEstimator):
     spared: Any
     cuts_: dict[str, Any]
 
-    def _numbers(self, X: Any) -> dict[str, np.ndarray]:
+    def _numbers(self, X: Any) -> Iterator[tuple[str, np.ndarray]]:
+        """One column at a time, so that sparse data is never dense as a whole."""
         chosen = pd.DataFrame(X).select_dtypes("number").items()
-        return {name: cells.to_numpy(float) for name, cells in chosen if name not in self.spared}
+        return ((name, cells.to_numpy(float)) for name, cells in chosen if name not in self.spared)
 
     def transform(self, X: Any) -> pd.DataFrame:
         columns = dict(pd.DataFrame(X).items())
+        types = {count: pd.CategoricalDtype(range(count + 1)) for count in set(map(len, self.cuts_.values()))}
         for name, cuts in self.cuts_.items():
             numbers = columns[name].to_numpy(float)
             codes = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
-            columns[name] = pd.Categorical.from_codes(codes, range(len(cuts) + 1))
+            columns[name] = pd.Categorical.from_codes(codes, dtype=types[len(cuts)])
         return pd.DataFrame(columns, index=getattr(X, "index", None))
 
 
@@ -36,7 +39,7 @@ class EqualBins(_Binning):
         self.spared = spared
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.cuts_ = {name: self._cuts(cells[~np.isnan(cells)]) for name, cells in self._numbers(X).items()}
+        self.cuts_ = {name: self._cuts(cells[~np.isnan(cells)]) for name, cells in self._numbers(X)}
         return self
 
     def _cuts(self, numbers: np.ndarray) -> np.ndarray:
@@ -58,9 +61,14 @@ class EntropyBins(_Binning):
 
     def fit(self, X: Any, y: Any) -> Self:
         classes, self.cuts_ = pd.get_dummies(np.asarray(y)).to_numpy(float), {}
-        for name, numbers in self._numbers(X).items():
-            order = np.argsort(numbers)[: np.count_nonzero(~np.isnan(numbers))]
-            self.cuts_[name] = self._cuts(numbers[order], classes[order])
+        whole = classes.sum(axis=0)
+        for name, numbers in self._numbers(X):
+            filled = np.flatnonzero(numbers != 0)
+            values, counts = numbers[filled], classes[filled]
+            if len(filled) < len(numbers):  # all zeros count as one value
+                values, counts = np.append(values, 0), np.vstack([counts, whole - counts.sum(axis=0)])
+            order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+            self.cuts_[name] = self._cuts(values[order], counts[order])
         return self
 
     def _cuts(self, numbers: np.ndarray, classes: np.ndarray) -> list[float]:
@@ -75,7 +83,7 @@ class EntropyBins(_Binning):
         best = gains.argmax()
         parts = whole, below[best], whole - below[best]
         before, left, right = (np.count_nonzero(part) * bits(part) / part.sum() for part in parts)
-        if gains[best] <= np.log2((len(numbers) - 1) * (3.0 ** np.count_nonzero(whole) - 2)) - before + left + right:
+        if gains[best] <= np.log2((whole.sum() - 1) * (3.0 ** np.count_nonzero(whole) - 2)) - before + left + right:
             return []
         end = ends[best]
         cut = (numbers[end - 1] + numbers[end]) / 2

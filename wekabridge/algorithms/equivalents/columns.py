@@ -42,12 +42,15 @@ class ModesAndMeans(TransformerMixin, BaseEstimator):
     """Fills in the mean or the commonest label. Unlike in `SimpleImputer`, a tie goes to the label declared first."""
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        modes = {name: cells.value_counts(sort=False).idxmax() for name, cells in X.select_dtypes("category").items()}
+        modes = {name: self._mode(cells.array) for name, cells in X.select_dtypes("category").items()}
         self.fill_ = modes | X.select_dtypes("number").mean().fillna(0).to_dict()
         return self
 
+    def _mode(self, cells: pd.Categorical) -> Any:
+        return cells.categories[np.bincount(cells.codes[cells.codes >= 0], minlength=1).argmax()]
+
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X.fillna({name: self.fill_[name] for name in X.columns[X.isna().any()]})
+        return X.fillna({name: self.fill_[name] for name, cells in X.items() if cells.hasnans})
 
 
 class LabelIndicators(TransformerMixin, BaseEstimator):

@@ -1,5 +1,6 @@
 """A tree of one test, with a third branch for missing values."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -22,16 +23,15 @@ class _Stump(BaseEstimator):
         tallies = np.column_stack([targets, np.ones(len(targets))]) * weights[:, None]
         whole, X = tallies.sum(axis=0), sparse.csc_matrix(X) if sparse.issparse(X) else np.asarray(X, float)
         self.column_, self.threshold_, branches, least = 0, np.inf, np.zeros((3, len(whole))), np.inf
-        for column in range(X.shape[1]):
-            cells = self._cells(X, column)
+        for column, (cells, own) in enumerate(self._columns(X, tallies)):
             order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
             if not len(order):
                 continue
             # A column with one value can still set the missing ones apart.
-            numbers, sums = np.append(cells[order], np.inf), np.cumsum(tallies[order], axis=0)
+            numbers, sums = np.append(cells[order], np.inf), np.cumsum(own[order], axis=0)
             ends = np.flatnonzero(np.diff(numbers))
             ends = ends[: max(len(ends) - 1, 1)]
-            missing = np.tile(tallies[np.isnan(cells)].sum(axis=0), (len(ends), 1))
+            missing = np.tile(own[np.isnan(cells)].sum(axis=0), (len(ends), 1))
             splits = np.stack([sums[ends], sums[-1] - sums[ends], missing], axis=1)
             losses = self._losses(splits[..., :-1], splits[..., -1]).sum(axis=1)
             if losses.min() < least:
@@ -40,6 +40,17 @@ class _Stump(BaseEstimator):
                 self.column_, self.threshold_ = column, numbers[ends[best] : ends[best] + 2].mean()
         branches = np.where(branches[:, -1:] > 0, branches, whole)
         self.answers_ = branches[:, :-1] / branches[:, -1:]
+
+    def _columns(self, X: Any, tallies: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each column's cells and their tallies. Where sums are exact, a sparse column's zeros count as one cell."""
+        whole, is_merged = tallies.sum(axis=0), sparse.issparse(X) and (tallies % 1 == 0).all()
+        for column in range(X.shape[1]):
+            if is_merged and X.indptr[column + 1] - X.indptr[column] < len(tallies):
+                span = slice(X.indptr[column], X.indptr[column + 1])
+                own = tallies[X.indices[span]]
+                yield np.append(X.data[span], 0.0), np.vstack([own, whole - own.sum(axis=0)])
+            else:
+                yield self._cells(X, column), tallies
 
     def _losses(self, sums: np.ndarray, weights: np.ndarray) -> np.ndarray:
         if is_classifier(self):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.dataset import Dataset
+from wekabridge.data.dataset import Dataset, decoded_columns
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
 
@@ -38,8 +38,8 @@ def lists_of(data: Encoded, listed: list[int]) -> dict[str, pa.Array]:
     }
 
 
-def listed_data(lists: pa.Table, attributes: Sequence[Attribute], listed: list[int]) -> Dataset:
-    """The inverse of `lists_of`: the listed attributes alone."""
+def listed_columns(lists: pa.Table, attributes: Sequence[Attribute], listed: list[int]) -> dict[str, Any]:
+    """The inverse of `lists_of`: the columns of the listed attributes, by name."""
     from scipy.sparse import csr_matrix
 
     (starts, positions), (value_starts, cells) = _flat(lists, INDICES), _flat(lists, VALUES)
@@ -52,7 +52,7 @@ def listed_data(lists: pa.Table, attributes: Sequence[Attribute], listed: list[i
     labels, counts = matrix.data[is_label], np.array([len(a.labels) for a in kept])[matrix.indices[is_label]]
     if not matrix.has_canonical_format or not ((labels % 1 == 0) & (labels >= 0) & (labels < counts)).all():
         raise _damaged()
-    return Dataset.from_encoded(Encoded("", kept, matrix, np.ones(len(lists)), sparse_rows=np.ones(len(lists), bool)))
+    return decoded_columns(Encoded("", kept, matrix, np.ones(len(lists)), sparse_rows=np.ones(len(lists), bool)))
 
 
 def _flat(lists: pa.Table, name: str) -> tuple[np.ndarray, Any]:

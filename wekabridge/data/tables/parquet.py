@@ -12,7 +12,7 @@ from wekabridge.data.choices import Choices
 from wekabridge.data.columns import nominal_column, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
-from wekabridge.data.tables.listed_cells import INDICES, VALUES, is_listed, listed_attributes, listed_data, lists_of
+from wekabridge.data.tables.listed_cells import INDICES, VALUES, is_listed, listed_attributes, listed_columns, lists_of
 from wekabridge.data.tables.stored import LISTED_VERSION, StoredHeader, header_json, table_of, weighted
 from wekabridge.errors import DataError, shown
 from wekabridge.files import Source, read_bytes
@@ -50,7 +50,7 @@ def _with_listed(columns: dict[str, Any], file: parquet.ParquetFile, stored: Sto
     """All columns in the order of the header, and then those that it does not declare."""
     attributes = list(stored.attributes.values())
     listed = listed_attributes(attributes, stored.class_name)
-    found = dict(listed_data(file.read(columns=[INDICES, VALUES]), attributes, listed).frame.items()) | columns
+    found = listed_columns(file.read(columns=[INDICES, VALUES]), attributes, listed) | columns
     return {name: found[name] for name in stored.attributes if name in found} | found
 
 
