@@ -1,7 +1,7 @@
 """Sparse stand-ins for the arrays of a `Table`. A kernel indexes them as it does those, so it is written once."""
 
 import operator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numba.core import types
@@ -25,6 +25,10 @@ class SparseLines(NamedTuple):
     line: np.ndarray
     loaded: np.ndarray
     """The attribute that the line holds, or -1."""
+
+    def __getitem__(self, index: Any) -> NoReturn:
+        """In Python, a tuple would answer with one of its fields."""
+        raise TypeError("only a kernel can index a sparse table")
 
     def with_own_line(self) -> "SparseLines":
         return self._replace(line=np.empty_like(self.line), loaded=np.array([-1]))
