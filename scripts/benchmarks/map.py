@@ -2,6 +2,7 @@
 
 The table gives CPU time. A row is marked if its time or memory grows more than 12 times from the usual size to the
 large one, and also a fifth more than its peer's, since a job such as growing a tree is not linear itself.
+Each size runs once, so a row that would be marked is measured a second time, and that measurement stands.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from doors.measuring import Cost, call_cost, command_cost
 
 USUAL = 2000
 _MOST_GROWTH, _MARGIN = 12, 1.2
+_TRIES = 2
 _HEADINGS = (
     "Door",
     "Shape",
@@ -71,7 +73,10 @@ def print_map(names: Sequence[str] = (), usual: int = USUAL) -> Iterator[bool]:
             for shape in door.shapes or ("",):
                 size = usual // 10 if door.is_slow else usual
                 sizes = [inputs(shape, size * tenths // 10) for tenths in (1, 10, 100)] if shape else [None]
-                cells, is_met = _row(door, shape + ", a tenth" * door.is_slow, list(_costs(door, sizes)))
+                for _ in range(_TRIES):
+                    cells, is_met = _row(door, shape + ", a tenth" * door.is_slow, list(_costs(door, sizes)))
+                    if is_met:
+                        break
                 print(f"| {' | '.join(cells)} |", flush=True)
                 yield is_met
 

@@ -15,11 +15,11 @@ from doors.measuring import Work
 WEKA = "WEKA's command line"
 _PLAIN_PORT = """
 import sys, pandas
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 X = pandas.read_csv(sys.argv[1], na_values="?")
 y = X.pop("class")
-cross_val_predict(DecisionTreeClassifier(), pandas.get_dummies(X), y, cv=10)
+cross_val_predict(DecisionTreeClassifier(), pandas.get_dummies(X), y, cv=KFold(10))
 """
 
 

@@ -1,6 +1,7 @@
 """The CPU time and the peak memory of a command or a call, on Linux."""
 
 import ctypes
+import gc
 import subprocess
 import tempfile
 import time
@@ -55,6 +56,8 @@ def call_cost(call: Callable[[], object]) -> Cost:
         return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
 
     children, rounds = psutil.Process().children(recursive=True), 0
+    gc.collect()
+    gc.freeze()  # or some call would pay for a search through all the inputs
     ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse freed memory unseen
     Path("/proc/self/clear_refs").write_text("5")  # Linux then counts the peak anew
     before, start, began = _peak_megabytes(), clock(), time.perf_counter()
