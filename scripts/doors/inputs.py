@@ -19,6 +19,12 @@ from wekabridge.data.encoded import Encoded
 
 J48, BAYES, FOREST = (f"weka.classifiers.{name}" for name in ("trees.J48", "bayes.NaiveBayes", "trees.RandomForest"))
 LISTING = ("-classifications", "weka.classifiers.evaluation.output.prediction.PlainText -distribution")
+_PUBLISHED = {
+    "Accuracy": r"Correctly Classified Instances +\d+",
+    "Kappa": "Kappa statistic",
+    "MAE": "Mean absolute error",
+    "RMSE": "Root mean squared error",
+}
 _WIDE_ROWS, _WORDS, _WORDS_IN_A_ROW = 200, 300, 10
 
 
@@ -125,9 +131,10 @@ class Inputs:
 
     @cached_property
     def published(self) -> Path:
+        """With several measures, since one equal figure may be chance."""
         printed = self.buffer.read_text(encoding="utf-8")
-        accuracy = re.findall(r"Correctly Classified Instances +\d+ +(\S+)", printed)[-1]
-        return self.text_file("published.csv", f"Classifier,Accuracy\nNaiveBayes,{accuracy}\n")
+        figures = [re.findall(rf"{title} +(\S+)", printed)[-1] for title in _PUBLISHED.values()]
+        return self.text_file("published.csv", f"Classifier,{','.join(_PUBLISHED)}\nNaiveBayes,{','.join(figures)}\n")
 
     @cached_property
     def script(self) -> Path:
