@@ -237,7 +237,8 @@ class Dataset:
         >>> data.with_class("home").labels
         ('rent', 'own')
         """
-        return replace(self, class_name=find_column(name, list(self.frame.columns)))
+        columns = self.frame.columns  # they are listed only if need be, since a search may try each one as the class
+        return replace(self, class_name=name if name in columns else find_column(name, list(columns)))
 
     def with_column(self, name: str, cells: Any) -> "Dataset":
         """A copy in which one column is replaced or added.
