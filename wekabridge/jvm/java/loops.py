@@ -4,6 +4,7 @@ One call from Python for each row is slow, and makes the fold threads queue for 
 of our own to ship, the loop bodies are put together from method handles and run by Java's streams.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ def _handles() -> Any:
     return JClass("java.lang.invoke.MethodHandles")
 
 
+@cache
 def method(owner: Any, name: str, *parameters: Any) -> Any:
     """The handle of a public method of the class `owner`."""
     return _handles().publicLookup().unreflect(owner.class_.getMethod(name, *[kind.class_ for kind in parameters]))

@@ -1,5 +1,7 @@
 """Running WEKA on a few made-up rows, so that Java loads the classes that real work will need."""
 
+import gc
+
 import numpy as np
 
 from wekabridge.data.attribute import Attribute
@@ -24,6 +26,8 @@ def start_warm() -> None:
     """Start the JVM and take the first steps of any job, while the parent still loads its libraries."""
     machine.start()
     _rehearse("rules.ZeroR")
+    # JPype has Python collect after each of Java's collections. With the libraries' objects set aside, that is quick.
+    gc.freeze()
 
 
 def rehearse_usual_learners() -> None:
