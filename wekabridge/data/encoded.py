@@ -82,7 +82,9 @@ class Encoded:
 
     def take(self, rows: np.ndarray) -> "Encoded":
         sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]
-        return replace(self, values=self.values[rows], weights=self.weights[rows], sparse_rows=sparse_rows)
+        is_by_number = sparse_rows is None and isinstance(rows, np.ndarray) and rows.dtype.kind == "i"
+        values = self.values.take(rows, axis=0) if is_by_number else self.values[rows]  # take is twice as quick
+        return replace(self, values=values, weights=self.weights[rows], sparse_rows=sparse_rows)
 
     def select(self, columns: list[int]) -> "Encoded":
         """Keep these predictors, in this order, and the class after them."""

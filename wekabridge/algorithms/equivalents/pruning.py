@@ -45,13 +45,15 @@ class PrunedTree(ClassifierMixin, BaseEstimator):
         # One alpha inside each step of the path; of a long path, more of the steps near the root.
         between = np.append(np.sqrt(path[:-1] * path[1:]), 2 * path[-1])[::-1]
         alphas = between[np.unique(np.geomspace(1, len(between), _CANDIDATES).round().astype(int) - 1)]
-        trees = [clone(self.tree).set_params(ccp_alpha=alpha) for alpha in alphas]
         if self.estimate == "pessimistic":
-            errors = [_pessimistic_errors(tree.fit(X, classes, weights), self.confidence) for tree in trees]
+            whole = clone(self.tree).fit(X, classes, weights)
+            errors = _errors_when_pruned(whole, alphas, _pessimistic_errors(whole, self.confidence))
         else:
-            folds = inner_folds(classes, self.folds, self.random_state)
-            errors = [sum(_test_errors(tree, X, classes, weights, *fold) for fold in folds) for tree in trees]
-        self.pruned_ = trees[int(np.argmin(errors))].fit(X, classes, weights)
+            errors = np.zeros(len(alphas))
+            for train, test in inner_folds(classes, self.folds, self.random_state):
+                grown = clone(self.tree).fit(X[train], classes[train], weights[train])
+                errors += _errors_when_pruned(grown, alphas, _test_errors(grown, X[test], classes[test], weights[test]))
+        self.pruned_ = clone(self.tree).set_params(ccp_alpha=alphas[np.argmin(errors)]).fit(X, classes, weights)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -61,12 +63,27 @@ class PrunedTree(ClassifierMixin, BaseEstimator):
         return self.classes_[self.pruned_.predict(X)]
 
 
-def _pessimistic_errors(fitted: DecisionTreeClassifier, confidence: float) -> float:
-    tree = fitted.tree_
-    weight = tree.weighted_n_node_samples[tree.feature < 0]
-    wrong = weight * (1 - tree.value[tree.feature < 0, 0].max(axis=1))
-    return float(weight @ beta.ppf(1 - confidence, wrong + 1, weight - wrong))
+def _errors_when_pruned(grown: DecisionTreeClassifier, alphas: np.ndarray, as_leaf: np.ndarray) -> np.ndarray:
+    """The errors of the tree that each alpha leaves, given those that each node would make as a leaf."""
+    tree = grown.tree_
+    risk = tree.impurity * tree.weighted_n_node_samples / tree.weighted_n_node_samples[0]
+    costs, errors = risk[:, None] + alphas, np.tile(as_leaf[:, None], len(alphas))
+    left, right = tree.children_left, tree.children_right
+    for node in np.flatnonzero(left >= 0)[::-1]:
+        below = costs[left[node]] + costs[right[node]]
+        is_kept = (below < costs[node]) | (alphas == 0)
+        costs[node, is_kept] = below[is_kept]
+        errors[node, is_kept] = (errors[left[node]] + errors[right[node]])[is_kept]
+    return errors[0]
 
 
-def _test_errors(tree: Any, X: Any, classes: np.ndarray, weights: np.ndarray, train: Any, test: Any) -> float:
-    return float(weights[test] @ (tree.fit(X[train], classes[train], weights[train]).predict(X[test]) != classes[test]))
+def _pessimistic_errors(grown: DecisionTreeClassifier, confidence: float) -> np.ndarray:
+    weight = grown.tree_.weighted_n_node_samples
+    wrong = weight * (1 - grown.tree_.value[:, 0].max(axis=1))
+    return weight * beta.ppf(1 - confidence, wrong + 1, weight - wrong)
+
+
+def _test_errors(grown: DecisionTreeClassifier, X: Any, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    rows, nodes = grown.decision_path(X).nonzero()
+    is_wrong = grown.classes_[grown.tree_.value[:, 0].argmax(axis=1)][nodes] != classes[rows]
+    return np.bincount(nodes, weights[rows] * is_wrong, grown.tree_.node_count)
