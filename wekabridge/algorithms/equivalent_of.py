@@ -9,7 +9,8 @@ from wekabridge.algorithms.equivalents.steps import no_counterpart, reading
 from wekabridge.algorithms.registry import algorithm_with, filter_with
 from wekabridge.algorithms.settings import Inner, Settings
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, SetupError, shown
+from wekabridge.errors import LearnerError, shown
+from wekabridge.extras import missing_libraries
 
 TAKE_MATRICES = ("Indicators", "BinnedTree", "BayesTree", "MixedBayes", "MultinomialNB")
 """First steps that take a sparse matrix of numbers as they take the frame of its columns."""
@@ -23,7 +24,7 @@ def equivalent_of(scheme: str, header: Header) -> Equivalent:
         if attribute.kind in ("string", "relational"):
             raise LearnerError(f"Cannot handle the text in {shown(attribute.name)}. Use `drop` or `nominal` on it.")
     if found.pipeline_path.startswith("imblearn") and not find_spec("imblearn"):
-        raise SetupError("Resampling inside a pipeline needs imbalanced-learn. Run: pip install imbalanced-learn")
+        raise missing_libraries("Resampling inside a pipeline needs imbalanced-learn", "imbalanced-learn")
     return found.after(reading(header, keep_sparse=found.steps[0].class_name in _TAKE_SPARSE))
 
 

@@ -9,6 +9,7 @@ import cloudpickle
 
 from wekabridge.errors import LearnerError, SetupError, UsageError
 from wekabridge.experiment.predicting import Limits
+from wekabridge.extras import missing_extra
 from wekabridge.jvm.release import Release
 from wekabridge.learners.user import UserLearner
 
@@ -66,7 +67,7 @@ def open_cluster(scheduler: str | None) -> Iterator[Cluster | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise SetupError("`scheduler` needs Dask. Install wekabridge with the extra [dask].") from None
+        raise missing_extra("`scheduler`", "dask") from None
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

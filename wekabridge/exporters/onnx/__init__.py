@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from wekabridge.errors import SetupError
+from wekabridge.extras import missing_extra
 
 if not (find_spec("onnx") and find_spec("onnxruntime")):
-    raise SetupError("ONNX files need wekabridge's extra [onnx]. Install it with: pip install onnx onnxruntime")
+    raise missing_extra("An ONNX file", "onnx")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wekabridge.errors import DataError, SetupError, WekabridgeError
+from wekabridge.errors import DataError, WekabridgeError
+from wekabridge.extras import missing_extra
 from wekabridge.files import FilePath, check_unpacked_size, read_bytes
 from wekabridge.legacy.published.figures import figure_in, tidy
 from wekabridge.legacy.published.pasted import CAPTION, pasted_tables
@@ -22,7 +23,7 @@ def _reading(kind: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise SetupError(f"Reading a {kind} file needs an extra: pip install 'wekabridge[documents]'.") from None
+        raise missing_extra(f"Reading a {kind} file", "documents") from None
     except (WekabridgeError, MemoryError):
         raise
     except Exception as error:  # both libraries let through whatever their parsers raise
