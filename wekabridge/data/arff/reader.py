@@ -88,9 +88,12 @@ def _parsed(content: bytes, like_weka: bool) -> tuple[Encoded, Notes]:
 
 def _spans(content: bytes, start: int) -> list[tuple[int, int]]:
     """Cut the rows into blocks, each after the first starting at a line feed."""
-    spans = []
+    # Each column costs some time in each block, so a wide table gets blocks of a few hundred rows.
+    sample = content[start : start + 2**20]
+    line_bytes = len(sample) // (sample.count(b"\n") + 1)
+    spans, size = [], _BLOCK_BYTES * min(1 + line_bytes // 2048, 64)
     while start < len(content):
-        end = content.find(b"\n", start + _BLOCK_BYTES)
+        end = content.find(b"\n", start + size)
         end = len(content) if end < 0 else end
         last_line = content.rfind(b"\n", start, end) + 1
         try:
