@@ -33,7 +33,7 @@ _HOMES = {
     "export_model": "workflows.export_model",
     "Model": "models.model",
     "run_study": "workflows.studies.run_study",
-    "write_report": "report.html",
+    "write_report": "report.writing",
     "compare": "workflows.compare",
 }
 

@@ -17,7 +17,7 @@ from wekabridge.estimators.weka_clusterer import WekaClusterer as WekaClusterer
 from wekabridge.estimators.weka_filter import WekaFilter as WekaFilter
 from wekabridge.estimators.weka_regressor import WekaRegressor as WekaRegressor
 from wekabridge.models.model import Model as Model
-from wekabridge.report.html import write_report as write_report
+from wekabridge.report.writing import write_report as write_report
 from wekabridge.workflows.compare import compare as compare
 from wekabridge.workflows.crosscheck.crosscheck import crosscheck as crosscheck
 from wekabridge.workflows.export_model import export_model as export_model

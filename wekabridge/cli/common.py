@@ -51,7 +51,7 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
 
 def store_report(results: Any, out: Path, document: str) -> None:
-    from wekabridge.report.html import write_report
+    from wekabridge.report.writing import write_report
 
     path = write_report(results, out, command=shlex.join(["wekabridge", *sys.argv[1:]]), scores_json=document)
     complain(f"The report is {path}.")

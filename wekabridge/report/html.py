@@ -13,49 +13,19 @@ from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import DETAILED, Study
 from wekabridge.files import FilePath, write_text
-from wekabridge.report import plots, sentences
-from wekabridge.report.audit_page import write_audit
+from wekabridge.report import images, plots, sentences
 from wekabridge.report.comparison import heading
 from wekabridge.report.figures import figure, percent, title_of
 from wekabridge.report.pages import rendered
 from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
 from wekabridge.rounding import trimmed
-from wekabridge.workflows.folders.audit import Audit
 
 _MAX_HEAT_CLASSES = 40
 _MAX_SCATTERS = 6
 
 
-def write_report(
-    results: Study | Comparison | Audit, out: FilePath, *, command: str | None = None, scores_json: str | None = None
-) -> Path:
-    """Write report.html and tables/ into a results folder. `command` is shown as the way to repeat the run.
-
-    Parameters
-    ----------
-    results
-        What `compare`, `run_study` or `replicate` returned. For the last, the page is audit.html.
-    out
-        The results folder.
-    command
-        The command that repeats the run.
-    scores_json
-        The text of a scores.json to write beside the report.
-
-    Returns
-    -------
-    Path
-        The HTML report.
-
-    Examples
-    --------
-    >>> from wekabridge import compare, write_report
-    >>> write_report(compare("arff_samples/loans.arff", "weka:OneR", folds=2), "results").name
-    'report.html'
-    """
-    if isinstance(results, Audit):
-        return write_audit(results, out)
-    study = results if isinstance(results, Study) else Study(results.name, (results,))
+def write_study(study: Study, out: FilePath, command: str | None = None, scores_json: str | None = None) -> Path:
+    """Write report.html and tables/ into a results folder, and return the page."""
     tables = {f"ranking-{n}-{_slug(c.name)}": ranking_table(c) for n, c in enumerate(study.comparisons, 1)}
     tables |= {f"significance-{n}": significance_table(analysis) for n, analysis in enumerate(study.analyses, 1)}
     files = {"report.html": _page(study, command)} | ({"scores.json": scores_json} if scores_json else {})
@@ -83,7 +53,7 @@ def _page(study: Study, command: str | None) -> str:
         {
             "text": sentences.friedman_text(analysis),
             "table": significance_table(analysis),
-            "diagram": plots.critical_difference(analysis) if analysis.friedman else None,
+            "diagram": images.critical_difference(analysis) if analysis.friedman else None,
         }
         for analysis in study.analyses
         if len(analysis.learners) > 1 and (analysis.friedman or any(map(any, map(analysis.record, analysis.learners))))
@@ -129,7 +99,7 @@ def _section(comparison: Comparison, found: list[Finding], is_detailed: bool) ->
     if is_detailed and found and comparison.task == "regression":
         measured = [result for result in comparison.results if not math.isnan(result.value("rmse"))]
         leading = sorted(measured, key=lambda result: result.value("rmse"))[:_MAX_SCATTERS]
-        section["scatter"] = plots.predicted_against_true(leading, comparison.class_name)
+        section["scatter"] = images.predicted_against_true(leading, comparison.class_name)
     elif is_detailed and found:
         winners = [comparison[name] for name in dict.fromkeys(finding.winners[0] for finding in found)]
         by_auc = sorted(
@@ -138,10 +108,10 @@ def _section(comparison: Comparison, found: list[Finding], is_detailed: bool) ->
         tree = [result for result in by_auc if comparison.best_rules and result.name == comparison.best_rules.learner]
         curves = list(dict.fromkeys([*(winner for winner in winners if winner in by_auc), *tree, *by_auc[:2]]))[:4]
         section["details"] = {
-            "trade_offs": plots.trade_offs(comparison, {row[0]: n for n, row in enumerate(table.rows, 1)})
+            "trade_offs": images.trade_offs(comparison, {row[0]: n for n, row in enumerate(table.rows, 1)})
             if len(by_auc) > 1
             else None,
-            "roc": plots.roc_curves(curves) if curves else None,
+            "roc": images.roc_curves(curves) if curves else None,
             "is_roc_cut": len(comparison.labels) > plots.MAX_PANELS,
             "maps": _heat_maps(comparison, winners) if len(comparison.labels) <= _MAX_HEAT_CLASSES else [],
         }

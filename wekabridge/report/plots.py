@@ -1,16 +1,10 @@
-"""The report's plots, as SVG images. Users' text is never read as mathematics or markup."""
+"""Drawings, each on the Matplotlib axes that it is given. Users' text is never read as mathematics or markup."""
 
-import base64
-import io
 import math
-import warnings
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D
@@ -18,51 +12,33 @@ from matplotlib.transforms import Affine2D
 from wekabridge.evaluation.curves import ranking
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import Comparison, Result
-from wekabridge.report.figures import figure as figure_text
-from wekabridge.report.figures import title_of
+from wekabridge.report.figures import figure, title_of
 from wekabridge.report.terminal import plain
 from wekabridge.rounding import fixed
 
-_COLOURS = ["#1f5fa8", "#d1621b", "#2e8b57", "#8a4fa3"]
-_FAMILIES = {"weka": ("o", 0), "sklearn": ("s", 1), "native": ("x", 2)}
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "wekabridge",
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#888888",
-}
-_CURVE_POINTS = 300
+COLOURS = ("#1f5fa8", "#d1621b", "#2e8b57", "#8a4fa3", "#b8960c", "#c2305c", "#2aa3b5", "#6b6b6b")
 MAX_PANELS = 30
 MAX_POINTS = 1000
+_MARKERS = "os^DvPX*"
+_CURVE_POINTS = 300
 _LARGEST_ERRORS = 20
 
 
-def _image(draw: Callable[..., Figure]) -> Callable[..., str]:
-    """Make a function that draws a figure return it as a data address."""
-
-    @wraps(draw)
-    def address(*arguments: Any) -> str:
-        with (
-            matplotlib.rc_context(matplotlib.rcParamsDefault),
-            matplotlib.rc_context(_STYLE),
-            warnings.catch_warnings(),
-        ):
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text
-            buffer = io.BytesIO()
-            draw(*arguments).savefig(
-                buffer, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-            )
-        return "data:image/svg+xml;base64," + base64.b64encode(buffer.getvalue()).decode()
-
-    return address
-
-
-def _short(text: str, limit: int = 34) -> str:
+def shortened(text: str, limit: int = 34) -> str:
+    """One line, with its middle left out if it is too long."""
     text = plain(text).replace("\n", " ")
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+def _colour(position: int) -> str:
+    return COLOURS[position % len(COLOURS)]
+
+
+def _legend(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], **place: object) -> None:
+    # Matplotlib drops a label that starts with an underscore, so each starts with a space.
+    legend = ax.legend(handles, [f" {shortened(name)}" for name in names], frameon=False, **place)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
 
 
 def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,49 +49,48 @@ def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return x[kept], y[kept]
 
 
-@_image
-def roc_curves(results: Sequence[Result]) -> Figure:
-    """One panel for each class. Each learner's band runs from its pessimistic to its optimistic curve."""
+def draw_roc_curves(ax: Axes, results: Sequence[Result]) -> tuple[int, int]:
+    """One panel for each class. Each learner's band runs from its pessimistic to its optimistic curve.
+
+    All panels lie on the one set of axes, since making axes takes most of Matplotlib's time.
+    Return the numbers of their rows and columns.
+    """
     made = [whole.take(whole.repeat == 0) for whole in (result.predictions for result in results)]
     labels = made[0].labels
     present = np.flatnonzero(np.bincount(made[0].actual[made[0].actual >= 0], minlength=len(labels)))[:MAX_PANELS]
-    columns = min(len(present), 5)
-    rows, side = math.ceil(len(present) / columns), min(9.6 / columns, 3.3)
-    width, height = max(side * columns, 6.6), side * rows + 0.85
-    figure = Figure((width, height))
-    # All panels share one set of axes, since making axes takes most of Matplotlib's time.
-    axes = figure.add_axes((0.4 / width, 0.3 / height, 1 - 0.45 / width, 1 - 0.65 / height))
-    axes.set(xlim=(-0.1, 1.2 * columns - 0.15), ylim=(1.2 - 1.35 * rows, 1.2))
-    axes.set_axis_off()
+    columns = len(present) if len(present) <= 4 else 3 if len(present) <= 6 else 5
+    rows = math.ceil(len(present) / columns)
+    left_edge, right_edge, bottom_edge = -0.2, 1.2 * columns - 0.15, 1.1 - 1.35 * rows
+    ax.set(xlim=(left_edge, right_edge), ylim=(bottom_edge, 1.2), aspect="equal")
+    ax.set_axis_off()
     for position, label in enumerate(present):
         left, bottom = 1.2 * (position % columns), -1.35 * (position // columns)
-        place = Affine2D().translate(left, bottom) + axes.transData
-        axes.text(left + 0.5, bottom + 1.06, _short(labels[label], 26), horizontalalignment="center")
+        place = Affine2D().translate(left, bottom) + ax.transData
+        ax.text(left + 0.5, bottom + 1.06, shortened(labels[label], 26), ha="center", parse_math=False)
         for x, y, tick in ((-0.05, -0.06, "0"), (-0.05, 1, "1"), (1, -0.07, "1")):
-            axes.text(left + x, bottom + y, tick, fontsize=7, color="#666666", ha="center", va="center")
-        axes.add_artist(Line2D([0, 0, 1], [1, 0, 0], color="#888888", linewidth=0.8, transform=place))
-        axes.add_artist(Line2D([0, 1], [0, 1], color="#cccccc", linewidth=0.8, linestyle=":", transform=place))
-        for predictions, colour in zip(made, _COLOURS, strict=False):
-            ranked = ranking(predictions, int(label))
+            ax.text(left + x, bottom + y, tick, fontsize=7, color="#666666", ha="center", va="center")
+        ax.add_artist(Line2D([0, 0, 1], [1, 0, 0], color="#888888", linewidth=0.8, transform=place))
+        ax.add_artist(Line2D([0, 1], [0, 1], color="#cccccc", linewidth=0.8, linestyle=":", transform=place))
+        for number, predictions in enumerate(made):
+            ranked, colour = ranking(predictions, int(label)), _colour(number)
             low, high = (np.column_stack(_thinned(*ranked.roc_curve(ties))) for ties in ("pessimistic", "optimistic"))
-            axes.add_artist(
-                Polygon(np.vstack([high, low[::-1]]), color=colour, alpha=0.16, linewidth=0, transform=place)
-            )
-            axes.add_artist(Line2D(*_thinned(*ranked.roc_curve()), color=colour, linewidth=1.4, transform=place))
-    handles = [Line2D([], [], color=colour) for colour in _COLOURS[: len(results)]]
-    figure.legend(
-        handles, [f" {_short(result.name)}" for result in results], loc="upper center", ncols=4, frameon=False
-    )
-    figure.supxlabel("False positive rate", fontsize=9)
-    figure.supylabel("True positive rate", fontsize=9, x=0.005)
-    return figure
+            band = np.vstack([high, low[::-1]])
+            ax.add_artist(Polygon(band, color=colour, alpha=0.4 / max(len(made), 2.5), linewidth=0, transform=place))
+            ax.add_artist(Line2D(*_thinned(*ranked.roc_curve()), color=colour, linewidth=1.4, transform=place))
+    ax.text((right_edge - 0.05) / 2, bottom_edge, "False positive rate", ha="center", va="bottom")
+    ax.text(left_edge, (bottom_edge + 1.25) / 2, "True positive rate", rotation=90, ha="left", va="center")
+    names = [result.name for result in results]
+    per_line = max(1, 90 // (8 + max(len(shortened(name)) for name in names)))
+    handles = [Line2D([], [], color=_colour(number)) for number in range(len(results))]
+    _legend(ax, handles, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=per_line, borderaxespad=0)
+    return rows, columns
 
 
-def _scatter_points(result: Result) -> np.ndarray:
+def scatter_points(result: Result) -> np.ndarray:
     """The true and the predicted values to draw, as two rows."""
     made = result.predictions
     points = np.array([made.actual, made.predicted])[:, made.repeat == 0]
-    points = points[:, ~np.isnan(points).any(axis=0)]
+    points = points[:, np.isfinite(points).all(axis=0)]
     if points.shape[1] <= MAX_POINTS:
         return points
     sample = np.random.default_rng(1).choice(points.shape[1], MAX_POINTS, replace=False)
@@ -123,54 +98,76 @@ def _scatter_points(result: Result) -> np.ndarray:
     return points[:, np.union1d(sample, worst)]
 
 
-@_image
-def predicted_against_true(results: Sequence[Result], class_name: str) -> Figure:
-    """One panel for each learner. All have the same scale, so that their errors can be compared by eye."""
-    columns = min(len(results), 3)
-    rows = math.ceil(len(results) / columns)
-    figure = Figure((3.1 * columns + 0.3, 3.2 * rows + 0.3), layout="constrained")
-    drawn = [_scatter_points(result) for result in results]
-    values = np.concatenate(drawn, axis=None)
-    low, high = (values.min(), values.max()) if len(values) else (0, 1)
+def limits_around(values: np.ndarray) -> tuple[float, float]:
+    low, high = (values.min(), values.max()) if values.size else (0, 1)
     margin = 0.04 * (high - low) or 1
-    limits = (low - margin, high + margin)
-    for number, (result, points) in enumerate(zip(results, drawn, strict=True), 1):
-        axes = figure.add_subplot(rows, columns, number, xlim=limits, ylim=limits, aspect="equal")
-        axes.plot(limits, limits, color="#888888", linewidth=0.8)
-        axes.plot(*points, "o", color=_COLOURS[0], markersize=3, markeredgewidth=0, alpha=0.5)
-        error = figure_text("rmse", result.value("rmse"), result.weka_version)
-        axes.set_title(f"{_short(result.name)}\nRMSE {error}", fontsize=9)
-    figure.supxlabel(f"True {_short(class_name)}", fontsize=9)
-    figure.supylabel(f"Predicted {_short(class_name)}", fontsize=9)
-    return figure
+    return low - margin, high + margin
 
 
-@_image
-def trade_offs(comparison: Comparison, numbers: dict[str, int]) -> Figure:
-    """Accuracy against AUC and against cost. Each point has its learner's number in the ranking table."""
-    measures = [name for name in comparison.rankings if name != "accuracy"]
-    figure = Figure((4.8 * len(measures), 3.7), layout="constrained")
-    handles = {}
-    for axes, measure in zip(figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
-        points: dict[tuple[float, float], list[int]] = {}
-        for result, _ in comparison.scored():
-            family, point = result.name.partition(":")[0], (100 * result.value("accuracy"), result.value(measure))
-            marker, colour = _FAMILIES.get(family, ("^", 3))
-            (handles[family],) = axes.plot(*point, marker, color=_COLOURS[colour], alpha=0.85)
-            points.setdefault(point, []).append(numbers[result.name])
-        for point, together in points.items():
-            axes.annotate(", ".join(map(str, sorted(together))), point, (5, 3), textcoords="offset points", fontsize=8)
-        axes.set(xlabel="Accuracy %", ylabel=title_of(measure) + " (lower is better)" * (measure == "mcm"))
-        axes.margins(0.1)
-        axes.grid(color="#eeeeee")
-    figure.legend(
-        handles.values(), [f" {_short(name)}" for name in handles], loc="outside upper center", ncols=4, frameon=False
-    )
-    return figure
+def draw_predicted_against_true(
+    ax: Axes, result: Result, class_name: str, limits: tuple[float, float] | None = None
+) -> None:
+    """One learner's predictions of a number. `limits` gives several panels the same scale."""
+    points = scatter_points(result)
+    limits = limits or limits_around(points)
+    ax.set(xlim=limits, ylim=limits, aspect="equal")
+    ax.plot(limits, limits, color="#888888", linewidth=0.8)
+    ax.plot(*points, "o", color=COLOURS[0], markersize=3, markeredgewidth=0, alpha=0.5)
+    error = figure("rmse", result.value("rmse"), result.weka_version)
+    ax.set_title(f"{shortened(result.name)}\nRMSE {error}", fontsize="medium", parse_math=False)
+    ax.set_xlabel(f"True {shortened(class_name)}", parse_math=False)
+    ax.set_ylabel(f"Predicted {shortened(class_name)}", parse_math=False)
 
 
-@_image
-def critical_difference(analysis: Analysis) -> Figure:
+def draw_trade_off(
+    ax: Axes, comparison: Comparison, measure: str, numbers: Mapping[str, int] | None = None, *, legend: bool = True
+) -> None:
+    """Accuracy against another measure, with a colour for each learner and a shape for each selection.
+
+    Where the learners are too many for the colours, each point has its number from `numbers` instead, by default its
+    place in the comparison.
+    """
+    results = [result for result, _ in comparison.scored() if not math.isnan(result.value(measure))]
+    learners = list(dict.fromkeys(result.learner for result in results))
+    selections = list(dict.fromkeys(result.selection for result in results))
+    has_colours = len(learners) <= len(COLOURS)
+    shapes = {name: _MARKERS[place % len(_MARKERS)] for place, name in enumerate(selections)}
+    groups = {name: name if has_colours else name.partition(":")[0] for name in learners}
+    colours = {group: _colour(place) for place, group in enumerate(dict.fromkeys(groups.values()))}
+    points = np.array([(100 * result.value("accuracy"), result.value(measure)) for result in results]).reshape(-1, 2)
+    for result, point in zip(results, points, strict=True):
+        colour = colours[groups[result.learner]]
+        ax.plot(*point, shapes[result.selection], color=colour, markerfacecolor=colour + "55", markersize=7)
+    if not has_colours:
+        numbers = numbers or {result.name: place for place, result in enumerate(comparison.results, 1)}
+        _number_points(ax, points, [numbers[result.name] for result in results])
+    ax.set(xlabel="Accuracy %", ylabel=title_of(measure) + " (lower is better)" * (measure == "mcm"))
+    ax.margins(0.1)
+    ax.grid(color="#eeeeee")
+    if not legend:
+        return
+    keys = {name: Line2D([], [], color=colour, marker="o", linestyle="") for name, colour in colours.items()}
+    if len(selections) > 1:
+        for name, shape in shapes.items():
+            keys[name or "all attributes"] = Line2D([], [], color="#555555", marker=shape, fillstyle="none", ls="")
+    names = list(keys) if has_colours or len(colours) > 1 else list(keys)[1:]
+    if names:
+        _legend(ax, [keys[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0)
+
+
+def _number_points(ax: Axes, points: np.ndarray, numbers: Sequence[int]) -> None:
+    """Label the points, the lowest numbers first. A point too near to a label is counted in it."""
+    scaled = points / np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
+    together: dict[int, list[int]] = {}
+    for place in np.argsort(numbers).tolist():
+        near = (other for other in together if (np.abs(scaled[other] - scaled[place]) < (0.11, 0.055)).all())
+        together.setdefault(next(near, place), []).append(numbers[place])
+    for place, (first, *others) in together.items():
+        text = f"{first} +{len(others)}" if others else str(first)
+        ax.annotate(text, tuple(points[place]), (5, 4), textcoords="offset points", fontsize=8)
+
+
+def draw_critical_difference(ax: Axes, analysis: Analysis) -> None:
     """Mean ranks on an axis. A bar joins the learners that Nemenyi's test cannot tell apart."""
     found = analysis.friedman
     assert found is not None
@@ -178,29 +175,20 @@ def critical_difference(analysis: Analysis) -> Figure:
     ranks = found.mean_ranks[order]
     ends = np.searchsorted(ranks, ranks + gap, side="right") - 1
     bars = [(start, end) for start, end in enumerate(ends) if end > start and (not start or end > ends[start - 1])]
-    half, top = math.ceil(count / 2), 0.45 * len(bars) + 0.9
-    figure = Figure((9.6, 1.1 + 0.24 * (half + top)))
-    axes = figure.add_axes(
-        (0.27, 0.02, 0.46, 1 - 0.8 / figure.get_figheight()), xlim=(1, count), ylim=(top + half - 0.5, 0), yticks=[]
-    )
-    axes.xaxis.tick_top()
-    axes.set_xticks(range(1, count + 1, 1 + count // 16))
-    axes.set_title(f"Mean rank (critical difference {gap:.2f})", fontsize=9, pad=22)
-    for side, spine in axes.spines.items():
+    half, top, span = math.ceil(count / 2), 0.45 * len(bars) + 0.9, count - 1
+    ax.set(xlim=(1 - 0.65 * span, count + 0.65 * span), ylim=(top + half - 0.5, 0), yticks=[])
+    ax.xaxis.tick_top()
+    ax.set_xticks(range(1, count + 1, 1 + count // 16))
+    ax.set_title(f"Mean rank (critical difference {gap:.2f})", fontsize="medium", pad=22)
+    for side, spine in ax.spines.items():
         spine.set_visible(side == "top")
+    ax.spines["top"].set_bounds(1, count)
     for place, rank in enumerate(ranks):
         is_left = place < half
-        edge, depth = (1 - 0.02 * count, top + place) if is_left else (1.02 * count, top + count - 1 - place)
-        axes.plot([rank, rank, edge], [0, depth, depth], color="#555555", linewidth=0.8, clip_on=False)
-        text = f" {_short(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)}) "
-        axes.text(edge, depth, text, horizontalalignment="right" if is_left else "left", verticalalignment="center")
+        edge, depth = (1 - 0.03 * span, top + place) if is_left else (count + 0.03 * span, top + span - place)
+        ax.plot([rank, rank, edge], [0, depth, depth], color="#555555", linewidth=0.8)
+        text = f" {shortened(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)}) "
+        ax.text(edge, depth, text, ha="right" if is_left else "left", va="center", parse_math=False)
     for level, (start, end) in enumerate(bars):
-        axes.plot(
-            [ranks[start], ranks[end]],
-            [0.45 * (level + 1)] * 2,
-            color=_COLOURS[0],
-            linewidth=3.5,
-            solid_capstyle="round",
-            clip_on=False,
-        )
-    return figure
+        heights = [0.45 * (level + 1)] * 2
+        ax.plot([ranks[start], ranks[end]], heights, color=COLOURS[0], linewidth=3.5, solid_capstyle="round")
