@@ -12,7 +12,7 @@ from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, study_file, written
 from weka_command import run_weka
 
 from wekabridge import read_arff, read_output, replicate, run_study, write_arff, write_report
-from wekabridge.workflows.folders import inventory, judging
+from wekabridge.workflows.folders import dockets, inventory
 
 
 @pytest.fixture(scope="module")
@@ -166,10 +166,10 @@ def test_a_bad_file_costs_only_its_own_row(project, loans_buffer, monkeypatch):
 
 def test_a_slow_run_is_stopped_and_is_not_said_to_differ(project, monkeypatch):
     clock = iter(range(0, 10**9, 300))
-    monkeypatch.setattr(judging, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    monkeypatch.setattr(dockets, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
     written(project / "b", (project / "b").read_text() * 2)
     first, second = replicate(project / "b")
-    assert (first.verdict, first.causes) == ("not-run", [judging.out_of_time(900)])
+    assert (first.verdict, first.causes) == ("not-run", [dockets.out_of_time(900)])
     assert "has had its 900 seconds" in second.causes[0]
 
 

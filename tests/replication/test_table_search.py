@@ -10,7 +10,7 @@ from weka_command import run_weka
 from wekabridge import compare, replicate
 from wekabridge.evaluation.claims import Origin
 from wekabridge.evaluation.splits import Resampling
-from wekabridge.workflows.tables.chance import chance_of_hits
+from wekabridge.workflows.tables.chance_of_protocol import chance_of_hits
 from wekabridge.workflows.tables.protocol import Protocol
 
 LOANS, STUDENTS = "arff_samples/loans.arff", "arff_samples/students.arff"

@@ -25,7 +25,7 @@ _ONE_CLASS_COLUMN = "The class counts as a column, last or where its file had it
 _WEIGHT_HINTS = ("has_weights", "weights", "cell_hashes")
 
 
-class Transform(Protocol):
+class FittedFilter(Protocol):
     """A fitted filter."""
 
     @property
@@ -41,7 +41,7 @@ class OtherKindOfFilter(UsageError, AttributeError):
 class FilterEstimator(TransformerMixin, TableEstimator):
     """Holds a fitted filter in `filter_`. A subclass supplies `_train`, and says whether it changes the rows."""
 
-    def _train(self, data: Encoded) -> tuple[Transform, Encoded]:
+    def _train(self, data: Encoded) -> tuple[FittedFilter, Encoded]:
         """The fitted filter, and what it made of the training rows."""
         raise NotImplementedError
 

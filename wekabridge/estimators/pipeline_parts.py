@@ -30,7 +30,7 @@ class Part:
 
 
 @dataclass(eq=False)
-class Layout:
+class PipelineLayout:
     learner: Part
     transformers: list[Part] = field(default_factory=list)
     """Samplers too, but no container of others."""
@@ -41,9 +41,9 @@ class Layout:
     """The pipeline whose last step is the learner."""
 
 
-def layout_of(estimator: Any, X: pd.DataFrame) -> Layout:
+def layout_of(estimator: Any, X: pd.DataFrame) -> PipelineLayout:
     """Look through pipelines, searches, and wrappers around a pipeline."""
-    layout = Layout(Part("", estimator, tuple(X.columns)))
+    layout = PipelineLayout(Part("", estimator, tuple(X.columns)))
     while True:
         outer = layout.learner
         if isinstance(outer.estimator, Pipeline):
@@ -83,7 +83,7 @@ def branch_columns(columns: Any, X: pd.DataFrame) -> tuple[str, ...]:
         return ()
 
 
-def _add_transformer(layout: Layout, part: Part, X: pd.DataFrame) -> None:
+def _add_transformer(layout: PipelineLayout, part: Part, X: pd.DataFrame) -> None:
     step = part.estimator
     if isinstance(step, Pipeline):
         for name, inner in step.steps:

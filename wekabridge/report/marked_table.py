@@ -10,7 +10,7 @@ from wekabridge.report.audit_page import folder_remover
 from wekabridge.report.flags import with_flags
 from wekabridge.report.pages import rendered
 from wekabridge.report.tables import Table, latex_text
-from wekabridge.workflows.tables.coincidence import as_printed
+from wekabridge.workflows.tables.chance_of_cause import as_printed
 from wekabridge.workflows.tables.out import LATEX_NAME, PAGE_NAME
 from wekabridge.workflows.tables.verdicts import TableAudit
 

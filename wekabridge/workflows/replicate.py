@@ -14,8 +14,8 @@ from wekabridge.legacy.published.reader import is_table, read_table
 from wekabridge.legacy.scripts.reader import MAX_BYTES, is_script
 from wekabridge.workflows.folders.audit import Audit
 from wekabridge.workflows.folders.auditing import Request, audit_files
-from wekabridge.workflows.folders.judging import audited
-from wekabridge.workflows.replication.replicate import replicate as replicate_output
+from wekabridge.workflows.folders.dockets import audited
+from wekabridge.workflows.replication.replicate import replicate_output
 from wekabridge.workflows.tables.replicate import TableRequest, replicate_table
 from wekabridge.workflows.tables.trials import DEFAULT_BUDGET
 from wekabridge.workflows.tables.verdicts import TableAudit

@@ -65,7 +65,7 @@ def read(saved: JavaObject, header: Header) -> RuleList:
     if isinstance(fallback := fallback_of(saved, header), RuleList):
         return _certain(fallback)
     rule = saved.m_rule
-    zero_r.check_class(rule.m_class, header)
+    zero_r.check_class_position(rule.m_class, header)
     cuts = [] if rule.m_breakpoints is None else rule.m_breakpoints.tolist()
     # If no training row lacked the value, a row that lacks it gets the first class.
     classes = [*rule.m_classifications.tolist(), max(rule.m_missingValueClass, 0)]

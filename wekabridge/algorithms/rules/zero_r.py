@@ -21,7 +21,7 @@ def fit(data: Encoded) -> RuleList:
 
 
 def read(saved: JavaObject, header: Header) -> RuleList:
-    check_class(saved.m_Class, header)
+    check_class_position(saved.m_Class, header)
     return _always(header, np.array([saved.m_ClassValue] if saved.m_Counts is None else saved.m_Counts, float))
 
 
@@ -29,7 +29,7 @@ def _always(header: Header, answer: np.ndarray) -> RuleList:
     return RuleList(header, "ZeroR", (), np.zeros((0, len(answer))), answer)
 
 
-def check_class(attribute: JavaObject, header: Header) -> None:
+def check_class_position(attribute: JavaObject, header: Header) -> None:
     """For a learner that keeps its class attribute but no header, so that the header may be the user's."""
     if attribute.m_Index != header.class_index:
         raise ValueError(f"its class is attribute {attribute.m_Index + 1}")

@@ -119,7 +119,7 @@ class ListingReader:
             line = self.lines[is_valid.argmin()]
             raise DataError(f"the probabilities do not fit {size} classes. Restore the line.", line=line)
         winning = given[np.arange(len(given)), predicted if self.has_distribution else 0]
-        decimals = printed_decimals(" ".join(texts))
+        decimals = most_decimals(" ".join(texts))
         probabilities = given if self.has_distribution else None
         if not self.has_distribution and size == 2 and (winning[predicted >= 0] >= 0.5).all():
             other = np.where(predicted < 0, 0, np.round(1 - winning, decimals))
@@ -130,7 +130,7 @@ class ListingReader:
         return Listing(replace(made, fold=fold), np.where(predicted < 0, np.nan, winning), decimals, self.lines)
 
 
-def printed_decimals(numbers: str) -> int:
+def most_decimals(numbers: str) -> int:
     """The most places after a point among numbers with spaces between them, or WEKA's default if none has any."""
     most = start = 0
     while longer := re.compile(rf"\.([^ ]{{{most + 1},}})").search(numbers, start):

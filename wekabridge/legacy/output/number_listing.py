@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.predictions import Predictions
-from wekabridge.legacy.output.listing import printed_decimals
+from wekabridge.legacy.output.listing import most_decimals
 from wekabridge.legacy.output.run import Listing
 from wekabridge.legacy.output.sections import NUMBER
 
@@ -34,7 +34,7 @@ class NumberListingReader:
 
     def listing(self, labels: tuple[str, ...] | None) -> Listing:
         values = np.array([[np.nan if cell in "?\ufffd" else float(cell) for cell in row] for row in self.rows])
-        decimals = printed_decimals(" ".join(map(" ".join, self.rows)))
+        decimals = most_decimals(" ".join(map(" ".join, self.rows)))
         fold = np.append(0, np.cumsum(np.diff(values[:, 0]) <= 0))
         made = replace(Predictions.of_rows((), values[:, 1], values[:, 2]), fold=fold)
         return Listing(made, values[:, 2], decimals, self.lines)

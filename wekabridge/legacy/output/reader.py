@@ -35,10 +35,10 @@ def runs_in(text: str) -> list[Run]:
     if ARFF_START.match(text) or _TABLE.search(head):
         from wekabridge.data.choices import Choices
         from wekabridge.data.tables.delimited import text_dataset
-        from wekabridge.legacy.output.tables import read_table
+        from wekabridge.legacy.output.tables import runs_in_table
 
         labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
-        return read_table(text_dataset(text, "", Choices(known_nominal=labels)))
+        return runs_in_table(text_dataset(text, "", Choices(known_nominal=labels)))
     if is_setup(text):
         raise DataError("this is an experiment's set-up, which holds no results. `convert` turns it into a study file.")
     if _COST_FILE.fullmatch(text):

@@ -34,7 +34,7 @@ _RESULTS = {
 _ROUNDING = 1e-6
 
 
-def read_table(data: Dataset) -> list[Run]:
+def runs_in_table(data: Dataset) -> list[Run]:
     names = list(data.frame.columns)
     if not len(data):
         raise DataError("there are no rows. Check that the file is whole.")

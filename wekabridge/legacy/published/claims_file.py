@@ -48,7 +48,7 @@ def _text(value: object) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def header_of(grid: Sequence[Sequence[str]]) -> int | None:
+def claims_header_row(grid: Sequence[Sequence[str]]) -> int | None:
     """The position of the header, if the grid is a claims file."""
     return next((row for row, cells in enumerate(grid[:10]) if _NEEDED.issubset(map(_column_name, cells))), None)
 

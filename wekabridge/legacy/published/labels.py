@@ -8,7 +8,7 @@ from wekabridge.legacy.published import vocabulary
 from wekabridge.legacy.published.learner_names import is_class, naming_of, split_flags
 from wekabridge.legacy.published.vocabulary import folded, without_fillers, words
 
-Protocol = dict[str, Any]
+StatedProtocol = dict[str, Any]
 """Fields of `Origin`."""
 
 LONGEST_LABEL = 2000
@@ -23,7 +23,7 @@ class Label:
     measure: str | None = None
     is_claim: bool = True
     """False for a time, a rank and the like."""
-    protocol: Protocol = field(default_factory=dict)
+    protocol: StatedProtocol = field(default_factory=dict)
     rest: str = ""
     """The words that are none of these."""
 
@@ -86,7 +86,7 @@ def _measures_in(text: str) -> tuple[list[str], str]:
     return found, text
 
 
-def _protocols_in(text: str) -> tuple[list[Protocol], str]:
+def _protocols_in(text: str) -> tuple[list[StatedProtocol], str]:
     found = []
     for mode, pattern in vocabulary.PROTOCOLS:
         for match in words(pattern).finditer(text):
@@ -95,13 +95,13 @@ def _protocols_in(text: str) -> tuple[list[Protocol], str]:
                 stated["percent"] = 100 - stated.pop("held")
             is_whole = "rest" not in stated or stated.pop("rest") + stated["percent"] == 100
             if is_whole and stated.get("folds", 2) >= 2 and stated.get("repeats", 1) >= 1:
-                protocol: Protocol = {name: n if name == "percent" else int(n) for name, n in stated.items()}
+                protocol: StatedProtocol = {name: n if name == "percent" else int(n) for name, n in stated.items()}
                 found.append(protocol | ({"mode": mode} if mode else {}))
                 text = text.replace(match[0], " ", 1)
     return found, text
 
 
-def _agreed(protocols: list[Protocol]) -> Protocol:
+def _agreed(protocols: list[StatedProtocol]) -> StatedProtocol:
     """What the phrases of one text state, without what they state differently."""
     if any(protocol.get("mode") in ("folds", "split") for protocol in protocols):
         protocols = [protocol for protocol in protocols if protocol != {"mode": "test"}]
@@ -112,7 +112,7 @@ def _agreed(protocols: list[Protocol]) -> Protocol:
     return {name: stated.pop() for name, stated in values.items() if len(stated) == 1}
 
 
-def narrowed(general: Protocol, particular: Protocol) -> Protocol:
+def narrowed(general: StatedProtocol, particular: StatedProtocol) -> StatedProtocol:
     """The protocol of a figure, where a nearer label overrules a farther one."""
     mode = particular.get("mode")
     if mode == "test" and general.get("mode") in ("folds", "split"):

@@ -8,7 +8,7 @@ from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError, UsageError, listed, shown
 from wekabridge.files import FilePath, located, read_text
 from wekabridge.legacy.published import documents, latex, markup, pasted, tester
-from wekabridge.legacy.published.claims_file import header_of, read_claims
+from wekabridge.legacy.published.claims_file import claims_header_row, read_claims
 from wekabridge.legacy.published.figures import figure_in
 from wekabridge.legacy.published.printed import PrintedTable, printed_table
 from wekabridge.legacy.published.table import PublishedTable
@@ -58,7 +58,7 @@ def is_table(path: FilePath, encoding: str | None = None) -> bool:
             if ARFF_START.match(text) or _SAVED_OUTPUT.search(text) or _is_class_matrix(text):
                 return False
         tables = _printed_tables(path, encoding)
-        return any(header_of(table.grid) is not None or _names_learners(table) for table in tables)
+        return any(claims_header_row(table.grid) is not None or _names_learners(table) for table in tables)
     except DataError:
         return False
 
@@ -82,7 +82,7 @@ def _names_learners(printed: PrintedTable) -> bool:
 
 
 def _understood(table: PrintedTable) -> PublishedTable:
-    header = header_of(table.grid)
+    header = claims_header_row(table.grid)
     return understand(table) if header is None else read_claims(table.grid, table.lines, header)
 
 
@@ -131,7 +131,7 @@ def _plain_tables(text: str) -> list[PrintedTable]:
         if not spaced or "," in text.partition("\n")[0]:
             raise
         return spaced
-    if delimited and (header_of(delimited[0].grid) is not None or _figures(delimited) >= _figures(spaced)):
+    if delimited and (claims_header_row(delimited[0].grid) is not None or _figures(delimited) >= _figures(spaced)):
         return delimited
     return spaced
 
@@ -141,4 +141,4 @@ def _figures(tables: list[PrintedTable]) -> int:
 
 
 def _with_figures(tables: list[PrintedTable]) -> list[PrintedTable]:
-    return [table for table in tables if _figures([table]) or header_of(table.grid) is not None]
+    return [table for table in tables if _figures([table]) or claims_header_row(table.grid) is not None]

@@ -8,7 +8,7 @@ from wekabridge.errors import DataError, shown
 from wekabridge.evaluation.claims import Claim, Origin
 from wekabridge.legacy.published import vocabulary
 from wekabridge.legacy.published.figures import Printed, figure_in, is_blank
-from wekabridge.legacy.published.labels import Label, Protocol, caption_label, heading_of, label_of, narrowed
+from wekabridge.legacy.published.labels import Label, StatedProtocol, caption_label, heading_of, label_of, narrowed
 from wekabridge.legacy.published.layout import Axis, Layout, Placed, Slot, layout_of
 from wekabridge.legacy.published.learner_names import Naming, learner_in_prose, naming_of
 from wekabridge.legacy.published.printed import PrintedTable
@@ -28,7 +28,7 @@ _FILTER_CLASS = re.compile(r"weka\.filters\.[\w.]+\.[A-Z]")
 class _Meaning:
     """What the labels of one figure say."""
 
-    protocol: Protocol
+    protocol: StatedProtocol
     measure: str | None = None
     learner: str | None = None
     """As printed."""

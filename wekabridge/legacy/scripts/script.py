@@ -10,7 +10,7 @@ Kind = Literal["classifier", "clusterer", "associator", "selection", "filter", "
 
 
 @dataclass(frozen=True)
-class Step:
+class FileStep:
     """A filter or converter that made one data file from another."""
 
     class_name: str
@@ -40,7 +40,7 @@ class DataFile:
     """Taken from the script's own folder, unless it is absolute. It need not exist."""
     source: Path
     """The file from which `steps` made it. Without steps, it is `path` or the file that was copied there."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[FileStep, ...] = ()
     written_at: int | None = None
     """The line at which a program other than WEKA wrote `source`, if one did."""
     is_named: bool = True
@@ -83,7 +83,7 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedLine:
     line: int
     text: str
     reason: str
@@ -96,7 +96,7 @@ class Script:
     """In the order in which they would run, with loops unrolled."""
     made: tuple[DataFile, ...]
     """The data files that its filters and converters make, in the same order."""
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[SkippedLine, ...]
 
     def printed_to(self, output: Path) -> list[Command]:
         """The commands whose output a file holds when the script has ended, in their order."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from wekabridge.errors import DataError, shown
 from wekabridge.legacy.scripts.arguments import Arguments, NotFollowed, read_arguments
-from wekabridge.legacy.scripts.script import Command, DataFile, Script, Skipped, Step
+from wekabridge.legacy.scripts.script import Command, DataFile, FileStep, Script, SkippedLine
 
 MAX_STEPS = 100_000
 MAX_COMMANDS = 10_000
@@ -72,7 +72,7 @@ class Trace:
         self._commands: list[Command] = []
         self._made: list[DataFile] = []
         self._files: dict[Path, DataFile] = {}
-        self._skipped: dict[tuple[int, str], Skipped] = {}
+        self._skipped: dict[tuple[int, str], SkippedLine] = {}
         self._steps = 0
 
     def script(self) -> Script:
@@ -84,7 +84,7 @@ class Trace:
             raise past_limit(f"{MAX_COMMANDS:,} WEKA commands or {MAX_STEPS:,} steps", line)
 
     def skip(self, line: int, text: str, reason: str) -> None:
-        self._skipped.setdefault((line, reason), Skipped(line, plain(text)[:300], reason))
+        self._skipped.setdefault((line, reason), SkippedLine(line, plain(text)[:300], reason))
 
     def _may_list(self, path: Path) -> bool:
         return self._within is None or any(map(Path(os.path.realpath(path)).is_relative_to, self._within))
@@ -243,14 +243,14 @@ class Trace:
             raise NotFollowed("the data that it reads is not known")
         if call.appends and "-o" not in general:
             raise NotFollowed("it appends data to a file")
-        step = Step(given.class_name, options, line, general.get("-c"), decimals=general.get("-decimal"))
+        step = FileStep(given.class_name, options, line, general.get("-c"), decimals=general.get("-decimal"))
         second = self._data(general["-r"]) if "-r" in general else None
         made = self._make(first, step, general.get("-o", call.writes))
         if second:
             self._make(second, replace(step, fitted_on=first), general.get("-s"))
         return made
 
-    def _make(self, data: DataFile, step: Step, name: str | None) -> DataFile:
+    def _make(self, data: DataFile, step: FileStep, name: str | None) -> DataFile:
         if len(data.steps) >= MAX_FILTERS:
             raise past_limit(f"{MAX_FILTERS} filters in a chain", step.line)
         made = replace(data, path=self.place(name) if name else data.path, steps=(*data.steps, step))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wekabridge.errors import DataError, shown
-from wekabridge.legacy.setups.layout import FlowStep, Layout
+from wekabridge.legacy.setups.layout import FlowLayout, FlowStep
 
 _SPLITS = ("CrossValidationFoldMaker", "TrainTestSplitMaker")
 _PREPARING = ("ClassAssigner", "Filter")
@@ -35,7 +35,7 @@ def misfit(step: FlowStep, why: str) -> DataError:
     return DataError(f"the step {shown(step.name)} ({step.kind}) {why}. Change the layout, or write the study by hand.")
 
 
-def branches_of(layout: Layout) -> list[Branch]:
+def branches_of(layout: FlowLayout) -> list[Branch]:
     known = ("Loader", "Classifier", "TrainingSetMaker", "TestSetMaker", *_SPLITS, *_PREPARING)
     for step in layout.steps:
         if step.kind not in known and not _ONLY_SHOWING.fullmatch(step.kind):

@@ -35,7 +35,7 @@ class FlowStep:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FlowLayout:
     steps: list[FlowStep]
     version: str = ""
 
@@ -47,7 +47,7 @@ def is_layout(content: bytes) -> bool:
     return b'class="weka.gui.beans.' in start or bool(re.search(rb'"flow_name"\s*:', start))
 
 
-def read_layout(content: bytes | str) -> Layout:
+def read_layout(content: bytes | str) -> FlowLayout:
     """Give the bytes of a binary layout, or the text of another."""
     try:
         if isinstance(content, bytes):
@@ -64,7 +64,7 @@ def _kind(class_name: str) -> str:
     return name if package in ("weka.gui.beans", "weka.knowledgeflow.steps") else class_name
 
 
-def _from_json(text: str) -> Layout:
+def _from_json(text: str) -> FlowLayout:
     entries = json.loads(text.replace("\\'", "'") if "\\\\'" not in text else text, strict=False)["steps"]
     steps = {}
     for entry in entries:
@@ -79,14 +79,14 @@ def _from_json(text: str) -> Layout:
         for connection, targets in entry.get("connections", {}).items():
             for target in targets:
                 steps[target].inputs.append((connection, steps[entry["properties"]["name"]]))
-    return Layout(list(steps.values()))
+    return FlowLayout(list(steps.values()))
 
 
 def _children(element: Any) -> dict[str, Any]:
     return {child.get("name"): child for child in element}
 
 
-def _from_xml(text: str) -> Layout:
+def _from_xml(text: str) -> FlowLayout:
     root, steps = parse_xml(text), {}
     for instance in map(_children, root[0]):
         bean, kind = _children(instance["bean"]), _kind(instance["bean"].get("class"))
@@ -101,10 +101,10 @@ def _from_xml(text: str) -> Layout:
         if source is None or target is None:
             raise DataError("has steps in a group (MetaBean), which a study cannot follow. Ungroup them, and save it.")
         target.inputs.append((link["eventname"].text, source))
-    return Layout(list(steps.values()), root.get("version", ""))
+    return FlowLayout(list(steps.values()), root.get("version", ""))
 
 
-def _from_binary(content: bytes) -> Layout:
+def _from_binary(content: bytes) -> FlowLayout:
     stream, steps = Excerpts(content, 2), {}
     for instance in items_of(stream.objects[0]):
         bean = instance.m_bean
@@ -118,7 +118,7 @@ def _from_binary(content: bytes) -> Layout:
             settings["file"] = str(loader.get("m_File") or "")
     for link in items_of(stream.objects[1]):
         steps[link.m_target].inputs.append((str(link.m_eventName), steps[link.m_source]))
-    return Layout(list(steps.values()))
+    return FlowLayout(list(steps.values()))
 
 
 def _loader_options(loader: JavaObject) -> str:

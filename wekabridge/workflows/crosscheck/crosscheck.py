@@ -40,7 +40,7 @@ from wekabridge.workflows.crosscheck.samplers import Move, move_of, port_sampler
 from wekabridge.workflows.crosscheck.scoring import Averaging, port_splitter
 from wekabridge.workflows.crosscheck.step import Step, causes_among
 from wekabridge.workflows.crosscheck.target import Target, filter_role
-from wekabridge.workflows.crosscheck.trials import estimator_of
+from wekabridge.workflows.crosscheck.trials import changeable_port
 
 
 @dataclass(frozen=True, eq=False)
@@ -212,7 +212,7 @@ def crosscheck(
     outer = [Inner(scheme.class_name, join_options(scheme.options)) for scheme in schemes]
     target = Target.of(first, pair.port_problem.data.header, outer if pair.unfiltered else ())
     move = move_of(
-        estimator_of(second, pair.port_problem),
+        changeable_port(second, pair.port_problem),
         target,
         [inner for inner in outer if filter_role(inner.name) == "resampling"],
         sampler,
@@ -261,7 +261,7 @@ def _explanation(
     averaging: Averaging,
 ) -> Explanation:
     """First the predictions on WEKA's rows and folds, with any sampler where WEKA has it, and then the scoring."""
-    model = estimator_of(pair.port, pair.port_problem)
+    model = changeable_port(pair.port, pair.port_problem)
     if move and move.edits:
         model = edited(model, move.edits)
         theirs = pair.predict(UserLearner(pair.port.name, model), 1)

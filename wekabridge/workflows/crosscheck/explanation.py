@@ -19,12 +19,12 @@ from wekabridge.workflows.crosscheck.experiments import unswapped, weka_experime
 from wekabridge.workflows.crosscheck.floor import Floor, Spread, Yardstick, distances, rows_apart
 from wekabridge.workflows.crosscheck.learner_proposals import learner_proposals
 from wekabridge.workflows.crosscheck.pair import PARTS, Pair
-from wekabridge.workflows.crosscheck.preparation_proposals import Preparation
+from wekabridge.workflows.crosscheck.preparation_proposals import PreparationProposer
 from wekabridge.workflows.crosscheck.proposal import Proposal
-from wekabridge.workflows.crosscheck.search import Repair, Search
+from wekabridge.workflows.crosscheck.search import Repair, RepairSearch
 from wekabridge.workflows.crosscheck.step import Step
 from wekabridge.workflows.crosscheck.target import Target
-from wekabridge.workflows.crosscheck.trials import Trials
+from wekabridge.workflows.crosscheck.trials import PortTrials
 from wekabridge.workflows.crosscheck.twin import twin_estimator
 from wekabridge.workflows.crosscheck.wording import Change
 
@@ -65,7 +65,7 @@ class Explainer:
         if not pair.differ(ours, start):
             return Explanation(last)
 
-        trials = Trials(pair.port_problem, self.model, pair.limits, part_of(pair.progress, 2, PARTS))
+        trials = PortTrials(pair.port_problem, self.model, pair.limits, part_of(pair.progress, 2, PARTS))
         if swap:
             trials.mended = lambda made: (unswapped(ours, made) or (None, made))[1]
         goals, seeded = pair.reference_with_other_seeds(ours), trials.with_other_seeds((), start)
@@ -86,7 +86,7 @@ class Explainer:
             first = self._what_is_left(trials.changed(made), floor, goals, [best, *seeded[1:]], remedy)
         return Explanation([*first, *map(self._repair_step, reversed(repairs)), *last], floor, changes, replacement)
 
-    def _repairs(self, trials: Trials, yardstick: Yardstick, floor: Floor, start: Predictions) -> list[Repair]:
+    def _repairs(self, trials: PortTrials, yardstick: Yardstick, floor: Floor, start: Predictions) -> list[Repair]:
         def is_done(made: Predictions) -> bool:
             return not self.pair.differ(self.ours, made) or Floor(floor.reference).covers(self.ours, made)
 
@@ -95,10 +95,10 @@ class Explainer:
         data = self.pair.port_problem.train
         layout = layout_of(self.model, data.X)
         proposals: list[Proposal] = [
-            *Preparation(layout, self.target, data).proposals(),
+            *PreparationProposer(layout, self.target, data).proposals(),
             *learner_proposals(layout, self.target),
         ]
-        return Search(trials, yardstick, start, is_done).repairs(proposals)
+        return RepairSearch(trials, yardstick, start, is_done).repairs(proposals)
 
     def _repair_step(self, repair: Repair) -> Step:
         changes = [proposal.change for proposal in repair.proposals]
@@ -152,7 +152,7 @@ class Explainer:
         is_input_equal = is_input_equal and isinstance(pair.reference, WekaLearner)
         return wording.learner_change(name, is_input_equal, pair.are_folds_certain)
 
-    def _replacement(self, trials: Trials, yardstick: Yardstick, best: Predictions) -> tuple[str, Advice | None]:
+    def _replacement(self, trials: PortTrials, yardstick: Yardstick, best: Predictions) -> tuple[str, Advice | None]:
         """A whole other estimator that comes closer than the changed port, and the words for it."""
         scheme, equivalent = self.target.whole, self.target.equivalent
         if scheme is None or not rows_apart(self.ours, best):

@@ -8,13 +8,13 @@ from wekabridge.algorithms.equivalents.description import Step
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.algorithms.settings import Inner, Settings
 from wekabridge.errors import UsageError
-from wekabridge.estimators.pipeline_parts import GRIDS, Layout, Part, parameters_of, with_inner_estimators
+from wekabridge.estimators.pipeline_parts import GRIDS, Part, PipelineLayout, parameters_of, with_inner_estimators
 from wekabridge.estimators.trees import TreeClassifier
 from wekabridge.estimators.weka_estimator import NamedEstimator
 from wekabridge.options import join_options
 from wekabridge.workflows.crosscheck.edits import Pin, Set, are_equal, source_of
 from wekabridge.workflows.crosscheck.proposal import LEARNER, Proposal
-from wekabridge.workflows.crosscheck.target import Target, taken_apart
+from wekabridge.workflows.crosscheck.target import Target, filters_and_learner
 from wekabridge.workflows.crosscheck.wording import Change
 
 _NO_SETTINGS = ("random_state", "n_jobs", "verbose", "warm_start", "cache_size", "copy_X", "oob_score", "probability")
@@ -35,7 +35,7 @@ def scheme_of(estimator: Any) -> Inner | None:
     return Inner(found.name, found.options, tuple(pair for pair in given.items() if pair[0] not in ("weka", "jars")))
 
 
-def learner_proposals(layout: Layout, target: Target) -> Iterator[Proposal]:
+def learner_proposals(layout: PipelineLayout, target: Target) -> Iterator[Proposal]:
     if scheme := scheme_of(layout.learner.estimator):
         yield from _weka_options(layout.learner, scheme, target)
     elif equivalent := target.equivalent or target.learner_equivalent:
@@ -44,7 +44,7 @@ def learner_proposals(layout: Layout, target: Target) -> Iterator[Proposal]:
 
 def _weka_options(part: Part, scheme: Inner, target: Target) -> Iterator[Proposal]:
     wanted = target.learner
-    if wanted is None or taken_apart(scheme)[0] or scheme.short_name.casefold() != wanted.short_name.casefold():
+    if wanted is None or filters_and_learner(scheme)[0] or scheme.short_name.casefold() != wanted.short_name.casefold():
         return
     given, right = _settings(scheme), _settings(wanted)
     for name, value in right.items() if given else ():
@@ -80,7 +80,7 @@ def stock_form(step: Step) -> Any:
     return stock.set_params(**{k: v for k, v in parameters_of(step.bare()).items() if k in parameters_of(stock)})
 
 
-def _stock_learner(layout: Layout, step: Step) -> Iterator[Proposal]:
+def _stock_learner(layout: PipelineLayout, step: Step) -> Iterator[Proposal]:
     """Classes are matched by name, since a written port holds its own copies of them."""
     wanted: dict[str, Any] = {}
     for form in (stock_form(step), step.bare()):
@@ -109,7 +109,7 @@ def _reasons(step: Step) -> dict[str, str]:
     return reasons
 
 
-def _settings_of(layout: Layout, part: Part, right: Any, reasons: dict[str, str]) -> Iterator[Proposal]:
+def _settings_of(layout: PipelineLayout, part: Part, right: Any, reasons: dict[str, str]) -> Iterator[Proposal]:
     given = parameters_of(part.estimator)
     for name, value in parameters_of(right).items():
         if name in _NO_SETTINGS or name not in given or type(given[name]).__name__ in _class_names(value):
@@ -129,7 +129,7 @@ def _class_names(value: Any) -> list[str]:
     return [part.name for part in with_inner_estimators(Part("", value))] if hasattr(value, "fit") else []
 
 
-def _without_tuning(layout: Layout, key: str, value: Any) -> tuple[Pin, ...]:
+def _without_tuning(layout: PipelineLayout, key: str, value: Any) -> tuple[Pin, ...]:
     """The edit that leaves a search only one value for a parameter. None, if no search tunes it."""
     for search in layout.searches:
         name = key.removeprefix(search.key("estimator__"))

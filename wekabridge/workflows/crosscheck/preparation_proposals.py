@@ -13,15 +13,14 @@ from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, OrdinalEncode
 from wekabridge.algorithms.equivalents.description import Step
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import listed
-from wekabridge.estimators.pipeline_parts import Layout, Part, branch_columns, parameters_of
+from wekabridge.estimators.pipeline_parts import Part, PipelineLayout, branch_columns, parameters_of
 from wekabridge.estimators.pipeline_stages import stages, taken_apart
 from wekabridge.workflows.crosscheck import wording
 from wekabridge.workflows.crosscheck.edits import BeforeLearner, Edit, InFront, Set, SetBranch, are_equal, source_of
 from wekabridge.workflows.crosscheck.learner_proposals import scheme_of, stock_form
 from wekabridge.workflows.crosscheck.precision import blurred_columns, uses_32_bits
 from wekabridge.workflows.crosscheck.proposal import Proposal
-from wekabridge.workflows.crosscheck.target import Target, as_transformer, filter_role, role_of
-from wekabridge.workflows.crosscheck.target import taken_apart as filters_and_learner
+from wekabridge.workflows.crosscheck.target import Target, as_transformer, filter_role, filters_and_learner, role_of
 from wekabridge.workflows.crosscheck.wording import Change
 
 _KINDS = {"indicators": "encoding"}
@@ -30,10 +29,10 @@ _FORM_OF_OUTPUT = ("encode", "sparse_output", "copy", "random_state", "dtype")
 
 
 @dataclass(frozen=True, eq=False)
-class Preparation:
+class PreparationProposer:
     """A port's steps beside WEKA's."""
 
-    layout: Layout
+    layout: PipelineLayout
     target: Target
     data: Dataset
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.workflows.crosscheck.floor import Yardstick
 from wekabridge.workflows.crosscheck.proposal import LEARNER, Proposal
-from wekabridge.workflows.crosscheck.trials import Trials
+from wekabridge.workflows.crosscheck.trials import PortTrials
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +21,13 @@ class Repair:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class RepairSearch:
     """All changes are made at once, and each that is not needed is taken back.
 
     That finds settings that act only together, such as a kernel and its scaling, which no single trial would show.
     """
 
-    trials: Trials
+    trials: PortTrials
     yardstick: Yardstick
     start: Predictions
     is_done: Callable[[Predictions], bool]

@@ -65,7 +65,9 @@ class Target:
         """`outer_filters` have run before the reference, and the port must do their work itself."""
         if not isinstance(reference, WekaLearner):
             return cls()
-        filters, learner = taken_apart(Inner(reference.scheme.class_name, join_options(reference.scheme.options)))
+        filters, learner = filters_and_learner(
+            Inner(reference.scheme.class_name, join_options(reference.scheme.options))
+        )
         filters = (*outer_filters, *filters)
         whole = learner
         for inner in reversed(filters):
@@ -77,14 +79,14 @@ class Target:
         return next((inner for inner in self.filters if filter_role(inner.name) == role), None)
 
 
-def taken_apart(scheme: Inner) -> tuple[tuple[Inner, ...], Inner]:
+def filters_and_learner(scheme: Inner) -> tuple[tuple[Inner, ...], Inner]:
     """The filters of a FilteredClassifier, and its base learner. Any other scheme has no filters."""
     if scheme.short_name != "FilteredClassifier":
         return (), scheme
     words = split_options(scheme.options)
     end = words.index("--") if "--" in words else len(words)
     own, base = words[:end], next(_values(words[:end], "-W"), "J48")
-    filters, learner = taken_apart(Inner.of(f"{base} {join_options(words[end + 1 :])}"))
+    filters, learner = filters_and_learner(Inner.of(f"{base} {join_options(words[end + 1 :])}"))
     return (*_single_filters(next(_values(own, "-F"), "supervised.attribute.Discretize")), *filters), learner
 
 

@@ -1,4 +1,4 @@
-"""`Trials`: runs of a port with changes, each made once, and only so many."""
+"""`PortTrials`: runs of a port with changes, each made once, and only so many."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -29,7 +29,7 @@ _STEPS_PER_ROW = 500
 """A support vector machine on unscaled numbers may take hours. A trial that needs more steps than this is given up."""
 
 
-def estimator_of(port: Learner, problem: Problem) -> Any:
+def changeable_port(port: Learner, problem: Problem) -> Any:
     """The port as an estimator that can be changed. None for a listing."""
     task: Task = problem.data.task
     if isinstance(port, WekaLearner):
@@ -46,7 +46,7 @@ def estimator_of(port: Learner, problem: Problem) -> Any:
 
 
 @dataclass(eq=False)
-class Trials:
+class PortTrials:
     problem: Problem
     model: Any
     limits: Limits

@@ -18,8 +18,8 @@ from wekabridge.legacy.output.run import Run
 from wekabridge.workflows.folders import records
 from wekabridge.workflows.folders.audit import Audit, AuditedRun
 from wekabridge.workflows.folders.data_summary import DataSummary
+from wekabridge.workflows.folders.dockets import DEFAULT_SECONDS, EXPERIMENT_SECONDS, Case, Docket, judge_docket
 from wekabridge.workflows.folders.inventory import Inventory
-from wekabridge.workflows.folders.judging import DEFAULT_SECONDS, EXPERIMENT_SECONDS, Case, Docket, judge
 from wekabridge.workflows.folders.pairing import pairings
 from wekabridge.workflows.folders.study import STUDY_NAME, is_study_replaceable, write_study
 from wekabridge.workflows.folders.ties import Tie, ties_of
@@ -166,7 +166,7 @@ class _Session:
 
     def _judged(self, docket: Docket, progress: Progress) -> list[AuditedRun]:
         try:
-            return self.runner.call(judge, docket.packed() if self.runner.cluster else docket, progress=progress)
+            return self.runner.call(judge_docket, docket.packed() if self.runner.cluster else docket, progress=progress)
         except (DataError, LearnerError) as error:
             return [AuditedRun(case.run, "not-run", causes=[str(error)], file=docket.file) for case in docket.cases]
 

@@ -11,7 +11,7 @@ from wekabridge.experiment.store import Store
 from wekabridge.jvm.own_jars import own_jars
 from wekabridge.provenance import digest, library_versions
 from wekabridge.workflows.folders.audit import AuditedRun
-from wekabridge.workflows.folders.judging import Case, Docket, out_of_time
+from wekabridge.workflows.folders.dockets import Case, Docket, out_of_time
 from wekabridge.workflows.replication.matching import Difference
 from wekabridge.workflows.replication.replicate import Spread
 

@@ -51,7 +51,7 @@ class Agreement:
     """How many lines of the re-run's description the file lacks."""
 
 
-def agreement(saved: Run, fresh: Run, evidence: Evidence) -> Agreement:
+def evaluation_agreement(saved: Run, fresh: Run, evidence: Evidence) -> Agreement:
     found = Agreement([])
     for key, figure in saved.figures.items():
         claim, reprinted = claim_of(key, figure, saved.name_of(key)), fresh.figures.get(key)

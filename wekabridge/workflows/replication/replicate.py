@@ -1,4 +1,4 @@
-"""`replicate`."""
+"""`Replication`: the verdict on each run of one saved output."""
 
 import math
 from collections import Counter
@@ -71,7 +71,7 @@ class Replication:
     """The tries that gave different results, each of which was a chance to match."""
 
 
-def replicate(
+def replicate_output(
     output: FilePath,
     data: Any,
     *,
@@ -89,47 +89,7 @@ def replicate(
 ) -> list[Replication]:
     """Re-run each evaluation in a saved output with real WEKA, and say whether it holds.
 
-    `scheme`, `folds` and `split` supply what the file lacks. `weka` and `seed` end the search for those.
-
-    Parameters
-    ----------
-    output
-        The file that WEKA wrote.
-    data
-        The data that it was made from.
-    test
-        A separate test set.
-    weka
-        The WEKA release, as a version or a jar.
-    jars
-        Further classes: jars, packages' zips, folders of classes, or names of packages that WEKA has installed.
-    seed
-        The seed that was used, if it is known.
-    scheme
-        The class and its options, if the file lacks them.
-    folds
-        The number of folds, if the file lacks it.
-    split
-        The percentage of training rows, if the file lacks it.
-    jobs
-        The number of threads. By default one for each core, and fewer on large data.
-    timeout
-        Stop a learner that takes more seconds than this on a data set.
-    progress
-        Called with the name of the current step and the share of the work that is done.
-    **reading
-        Keywords of `read_data`, such as `class_name`.
-
-    Returns
-    -------
-    list of Replication
-        Each with `verdict`, `weka_version`, `seed`, `differences` and `causes`.
-
-    Examples
-    --------
-    >>> from wekabridge import replicate
-    >>> replicate("arff_samples/students-j48.txt", "arff_samples/students.arff")[0].verdict
-    'replicated'
+    The arguments are those of the public `replicate`, for one output and its data.
     """
     runs, limits = read_runs(output, reading.get("encoding")), Limits(jobs, timeout)
     if runs[0].kind == "curve":

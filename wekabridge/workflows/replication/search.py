@@ -26,7 +26,7 @@ from wekabridge.workflows.replication.chance import chance_of_match
 from wekabridge.workflows.replication.matching import (
     Agreement,
     Difference,
-    agreement,
+    evaluation_agreement,
     model_differences,
     model_lines,
     saved_model,
@@ -254,7 +254,7 @@ class Search:
         text, probabilities = runtime.call("reprint:evaluation", *arguments, timeout=self.limits.timeout)
         made = predictions_of(data, splits, probabilities)
         evidence = Evidence.of(made, printed_cost(self.run) if has_costs else None)
-        found = agreement(self.run, read_buffer(text)[0], evidence)
+        found = evaluation_agreement(self.run, read_buffer(text)[0], evidence)
         if not found.differences and self._may_show_split_model and model_differences(*models):
             models = self._models(plan, splits[0].train)
         return Attempt(plan, resampling, made, found, model_differences(*models), models, probabilities.tobytes())

@@ -37,7 +37,7 @@ from wekabridge.legacy.setups.experiment import is_binary_setup, read_binary_set
 from wekabridge.legacy.setups.layout import is_layout, read_layout
 from wekabridge.options import join_options
 from wekabridge.workflows.replication.relation import pending_filters
-from wekabridge.workflows.replication.replicate import replicate
+from wekabridge.workflows.replication.replicate import replicate_output
 from wekabridge.workflows.replication.saved_scheme import accepted
 from wekabridge.workflows.replication.search import likely_releases
 from wekabridge.workflows.studies.draft import Draft
@@ -223,7 +223,11 @@ def _from_buffer(
     setup, held_out = named[0].setup, [run for run in named if run.mode == "test"]
     entry: dict[str, Any] = {"path": Path(data[0]) if data else _named_after(setup.relation)}
     draft = Draft([run.setup.scheme or "" for run in named], [entry], [], likely_releases(named[0])[0][0])
-    found = [done for done in replicate(source, data[0], test=test, **supplied, **reading) if done.plan] if data else []
+    found = (
+        [done for done in replicate_output(source, data[0], test=test, **supplied, **reading) if done.plan]
+        if data
+        else []
+    )
     found = [done for done in found if (done.run.line, done.run.mode) in {(run.line, run.mode) for run in named}]
     plans = [done.plan for done in found if done.plan]
     settings: dict[str, Any] = {

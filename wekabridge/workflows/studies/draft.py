@@ -46,7 +46,7 @@ def nearest_release(version: str) -> str | None:
     return version if version in RELEASES else known[-1] if known else None
 
 
-def schemes_of(components: Sequence[Component], draft: Draft) -> dict[Component, str]:
+def component_schemes(components: Sequence[Component], draft: Draft) -> dict[Component, str]:
     """The text of each. Those of a binary file show the release too, which goes into the draft."""
     texts = {component: component.text for component in components}
     if binary := {component: component.content for component in texts if component.content}:

@@ -8,7 +8,7 @@ from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError
 from wekabridge.files import FilePath
 from wekabridge.legacy.setups.experiment import ExperimentSetup
-from wekabridge.workflows.studies.draft import Draft, nearest_release, schemes_of
+from wekabridge.workflows.studies.draft import Draft, component_schemes, nearest_release
 
 
 def from_experiment(setup: ExperimentSetup, folder: Path, data: Sequence[FilePath], weka: FilePath | None) -> Draft:
@@ -16,7 +16,7 @@ def from_experiment(setup: ExperimentSetup, folder: Path, data: Sequence[FilePat
         raise DataError("is an experiment with no learners. Add them in the Experimenter.")
     paths = list(map(Path, data)) or [folder / PureWindowsPath(file).name for file in setup.files]
     draft = Draft([], [{"path": path} for path in paths], [setup.resampling], weka or nearest_release(setup.version))
-    draft.schemes = list(schemes_of(setup.learners, draft).values())
+    draft.schemes = list(component_schemes(setup.learners, draft).values())
     for entry in draft.data if setup.is_class_first else ():
         if not os.path.isfile(entry["path"]):
             raise DataError("takes the first attribute as the class, whose name only the data has. Give `data`.")

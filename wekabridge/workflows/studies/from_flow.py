@@ -13,23 +13,23 @@ from wekabridge.jvm.classless import Classless
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, find_release
 from wekabridge.legacy.setups.flow import Branch, branches_of, misfit
-from wekabridge.legacy.setups.layout import FlowStep, Layout
+from wekabridge.legacy.setups.layout import FlowLayout, FlowStep
 from wekabridge.options import join_options, split_options
 from wekabridge.workflows.replication.saved_scheme import accepted
-from wekabridge.workflows.studies.draft import Draft, nearest_release, schemes_of
-from wekabridge.workflows.studies.preparation import Preparation, column_named
+from wekabridge.workflows.studies.draft import Draft, component_schemes, nearest_release
+from wekabridge.workflows.studies.preparation import StudyData, column_named
 
 _DRAWS_OR_CHANGES_ROWS = re.compile(r"weka\.filters\.\w+\.(instance\.|attribute\.(Random|AddNoise|ClassOrder))")
 
 
 def from_flow(
-    layout: Layout, source: FilePath, target: FilePath, data: Sequence[FilePath], weka: FilePath | None, jars: Jars
+    layout: FlowLayout, source: FilePath, target: FilePath, data: Sequence[FilePath], weka: FilePath | None, jars: Jars
 ) -> Draft:
     branches = branches_of(layout)
     draft = Draft([], [], [], weka or nearest_release(layout.version))
-    schemes = schemes_of([step.component for step in layout.steps if step.component], draft)
+    schemes = component_schemes([step.component for step in layout.steps if step.component], draft)
     texts = {step: schemes[step.component] for step in layout.steps if step.component}
-    preparation = Preparation(draft, find_release(draft.weka or BUNDLED_VERSION, jars), source, target, data)
+    preparation = StudyData(draft, find_release(draft.weka or BUNDLED_VERSION, jars), source, target, data)
     flow = _Flow(preparation, texts, sum(step.kind == "Loader" for step in layout.steps) == 1)
     entries: dict[tuple[FlowStep, ...], dict[str, Any]] = {}
     for branch in branches:
@@ -41,7 +41,7 @@ def from_flow(
 
 
 class _Flow:
-    def __init__(self, preparation: Preparation, texts: dict[FlowStep, str], has_one_loader: bool) -> None:
+    def __init__(self, preparation: StudyData, texts: dict[FlowStep, str], has_one_loader: bool) -> None:
         self.preparation, self.texts, self.has_one_loader = preparation, texts, has_one_loader
 
     def entry(self, branch: Branch) -> dict[str, Any]:

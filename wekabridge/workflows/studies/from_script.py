@@ -18,7 +18,7 @@ from wekabridge.legacy.scripts.reader import read_script
 from wekabridge.legacy.scripts.script import Command, DataFile, Script
 from wekabridge.workflows.replication.saved_scheme import accepted
 from wekabridge.workflows.studies.draft import Draft, nearest_release
-from wekabridge.workflows.studies.preparation import Preparation, column_named
+from wekabridge.workflows.studies.preparation import StudyData, column_named
 from wekabridge.workflows.studies.study_file import resampling_of
 
 
@@ -36,7 +36,7 @@ def from_script(
     if not draft.weka:
         draft.notes.append(f"The study uses WEKA {BUNDLED_VERSION}. Give `weka` if the script used another release.")
     left_out = [(skipped.line, f"{skipped.reason}.") for skipped in script.skipped]
-    preparation = Preparation(draft, find_release(draft.weka or BUNDLED_VERSION, jars), source, target, data)
+    preparation = StudyData(draft, find_release(draft.weka or BUNDLED_VERSION, jars), source, target, data)
     with tempfile.TemporaryDirectory() as scratch:
         commands = _Commands(script, preparation, Path(scratch))
         for command in script.commands:
@@ -68,7 +68,7 @@ def _resampling(command: Command) -> dict[str, Any]:
 
 
 class _Commands:
-    def __init__(self, script: Script, preparation: Preparation, scratch: Path) -> None:
+    def __init__(self, script: Script, preparation: StudyData, scratch: Path) -> None:
         self.preparation, self.scratch = preparation, scratch
         files = [data for command in script.commands for data in (command.train, command.test) if data]
         self.has_one_source = len({data.source for data in files}) == 1

@@ -35,7 +35,7 @@ def column_named(data: Dataset, typed: str) -> str:
     return find_column(typed, names)
 
 
-class Preparation:
+class StudyData:
     def __init__(self, draft: Draft, release: Release, source: FilePath, target: FilePath, data: Sequence[FilePath]):
         self.draft, self.release, self.given = draft, release, list(map(Path, data))
         self.folder = Path(source).parent

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wekabridge.errors import LearnerError, listed
 from wekabridge.experiment.problem import Problem
-from wekabridge.workflows.tables.coincidence import (
+from wekabridge.workflows.tables.chance_of_cause import (
     RISK_OF_CAUSE,
     as_printed,
     chance_of,
@@ -31,7 +31,7 @@ _NEAR = 4.0
 
 
 @dataclass(frozen=True)
-class Explanation:
+class FoundCause:
     way: Way
     text: str
     is_firm: bool = False
@@ -48,7 +48,7 @@ class _Open:
     own: float
     rows: int
     seconds: float
-    explanations: list[Explanation] = field(default_factory=list)
+    explanations: list[FoundCause] = field(default_factory=list)
 
     @property
     def lead(self) -> float:
@@ -70,7 +70,7 @@ class _Open:
 
 def explanations_of(
     audit: TableAudit, trials: Trials, problems: Mapping[JudgedClaim, Problem]
-) -> dict[JudgedClaim, list[Explanation]]:
+) -> dict[JudgedClaim, list[FoundCause]]:
     """`problems` has the data of each figure to explain. What the budget leaves out goes into `audit.not_tried`."""
     groups: dict[object, list[_Open]] = defaultdict(list)
     for claim, problem in problems.items():
@@ -136,13 +136,13 @@ def _weigh(way: Way, position: int, values: Mapping[_Open, Value], is_protocol_k
     for cell, value in values.items():
         is_equal = value.is_equal and value.number != cell.own
         if is_equal and is_firm:
-            cell.explanations.append(Explanation(way, f"It equals what {way.name} gives.{_remark(way, cell)}", True))
+            cell.explanations.append(FoundCause(way, f"It equals what {way.name} gives.{_remark(way, cell)}", True))
         elif is_equal and (cell.is_too_good and cell.lead > _FAR if way.flatters else is_protocol_known):
             text = f"It equals what {way.name} gives, though chance could explain that."
-            cell.explanations.append(Explanation(way, text + way.remark.replace("seem not to be", "may not have been")))
+            cell.explanations.append(FoundCause(way, text + way.remark.replace("seem not to be", "may not have been")))
         elif way.is_one_of_many and _is_near(cell, value.number):
             text = f"It is within what {way.name} gives (about {as_printed(cell.claim, value.number)})."
-            cell.explanations.append(Explanation(way, text))
+            cell.explanations.append(FoundCause(way, text))
 
 
 def _remark(way: Way, cell: _Open) -> str:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from wekabridge.errors import LearnerError, listed, shown
 from wekabridge.legacy.published.scales import COUNTS
 from wekabridge.rounding import fixed
-from wekabridge.workflows.tables.chance import HITS, family_of
+from wekabridge.workflows.tables.chance_of_protocol import HITS, measure_family
 from wekabridge.workflows.tables.match import Finding, Match
 from wekabridge.workflows.tables.protocol import Protocol
-from wekabridge.workflows.tables.search import Search
+from wekabridge.workflows.tables.search import ProtocolSearch
 from wekabridge.workflows.tables.trials import OutOfTime, Trials
 from wekabridge.workflows.tables.values import factors_of, value_of
 from wekabridge.workflows.tables.verdicts import JudgedClaim
@@ -24,7 +24,7 @@ _SHARE_OF_BUDGET = 0.85
 """The rest is for the causes."""
 
 
-def judge_claims(claims: Sequence[JudgedClaim], search: Search, match: Match) -> None:
+def judge_claims(claims: Sequence[JudgedClaim], search: ProtocolSearch, match: Match) -> None:
     explained = match.explained()
     unequal: dict[JudgedClaim, Finding] = {}
     for claim in claims:
@@ -139,7 +139,7 @@ def _deviations_for(seeds: int) -> float:
 def _one_row(finding: Finding) -> float:
     """How far one more right answer moves the figure."""
     entry = finding.entry
-    if family_of(entry) != HITS:
+    if measure_family(entry) != HITS:
         return 0.0
     step = 1 if entry.measure in COUNTS else factors_of(entry)[0] / finding.test_rows
     return step / finding.protocol.resampling.repeats

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from wekabridge.legacy.published.table import Entry
 from wekabridge.workflows.replication.chance import ACCEPTED_RISK
-from wekabridge.workflows.tables.chance import HITS, chance_of_hits, family_of, figure_chance
+from wekabridge.workflows.tables.chance_of_protocol import HITS, chance_of_hits, figure_chance, measure_family
 from wekabridge.workflows.tables.protocol import Protocol
 from wekabridge.workflows.tables.values import Value
 
@@ -81,8 +81,8 @@ class Match:
         is_near = self.tries > 1 and not self.is_whole
         units: dict[Hashable, tuple[float, bool]] = {}
         for run in grouped(self.findings.values(), lambda finding: finding.run):
-            has_hits = any(family_of(finding.entry) == HITS for finding in run)
-            for family in grouped(run, lambda finding: family_of(finding.entry)):
+            has_hits = any(measure_family(finding.entry) == HITS for finding in run)
+            for family in grouped(run, lambda finding: measure_family(finding.entry)):
                 first = family[0]
                 # The same figure for the same run, under another heading, is no new evidence.
                 key = (first.entry.data, first.scheme, first.protocol, first.entry.measure, first.entry.claim.value)

@@ -11,11 +11,11 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.runner import Runner
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.legacy.published.table import PublishedTable
-from wekabridge.workflows.tables.causes import add_causes
+from wekabridge.workflows.tables.data_files import paired
 from wekabridge.workflows.tables.judging import judge_claims
+from wekabridge.workflows.tables.last_checks import add_causes
 from wekabridge.workflows.tables.out import check_out, write_table_study
-from wekabridge.workflows.tables.pairing import paired
-from wekabridge.workflows.tables.search import Search
+from wekabridge.workflows.tables.search import ProtocolSearch
 from wekabridge.workflows.tables.trials import DEFAULT_BUDGET, Cache, Trials
 from wekabridge.workflows.tables.verdicts import JudgedClaim, TableAudit
 
@@ -78,7 +78,7 @@ def replicate_table(
 
 
 def _search_and_judge(audit: TableAudit, claims: list[JudgedClaim], trials: Trials, given: Origin) -> None:
-    search = Search([claim.entry for claim in claims], trials, given)
+    search = ProtocolSearch([claim.entry for claim in claims], trials, given)
     match = search.best_match()
     judge_claims(claims, search, match)
     audit.tries, audit.not_tried = search.tries, search.not_tried

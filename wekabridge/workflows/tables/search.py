@@ -29,7 +29,7 @@ _SLOW = (
 
 
 @dataclass(eq=False)
-class Search:
+class ProtocolSearch:
     entries: Sequence[Entry]
     """Those that have a scheme and data."""
     trials: Trials

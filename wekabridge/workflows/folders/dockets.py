@@ -85,7 +85,7 @@ def out_of_time(seconds: float | None) -> str:
     return f"Stopped after {seconds:g} seconds. Raise `timeout` to let it finish."
 
 
-def judge(docket: Docket, limits: Limits, progress: Progress = silent) -> list[AuditedRun]:
+def judge_docket(docket: Docket, limits: Limits, progress: Progress = silent) -> list[AuditedRun]:
     """An experiment's cheapest schemes are judged first. The verdicts are in the order of the file."""
     found: dict[int, AuditedRun] = {}
     queue = sorted(enumerate(docket.cases), key=lambda entry: entry[1].run.seconds or 0)

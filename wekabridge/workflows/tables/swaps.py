@@ -7,7 +7,13 @@ from itertools import combinations
 
 from wekabridge.evaluation.slips import transpositions
 from wekabridge.experiment.problem import Problem
-from wekabridge.workflows.tables.coincidence import RISK_OF_CAUSE, as_printed, chance_of, rows_tested, standard_error
+from wekabridge.workflows.tables.chance_of_cause import (
+    RISK_OF_CAUSE,
+    as_printed,
+    chance_of,
+    rows_tested,
+    standard_error,
+)
 from wekabridge.workflows.tables.impossible import labelled_run, unattainable
 from wekabridge.workflows.tables.values import is_printed_as
 from wekabridge.workflows.tables.verdicts import JudgedClaim, TableAudit

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from wekabridge.errors import LearnerError
 from wekabridge.experiment.problem import Problem
-from wekabridge.workflows.tables.explaining import Explanation, explanations_of
+from wekabridge.workflows.tables.explaining import FoundCause, explanations_of
 from wekabridge.workflows.tables.impossible import contradicted, other_row_count, unattainable
 from wekabridge.workflows.tables.misprints import misprints_in
 from wekabridge.workflows.tables.other_ways import TRAINING_ROWS
-from wekabridge.workflows.tables.slips import slips_in
+from wekabridge.workflows.tables.swaps import slips_in
 from wekabridge.workflows.tables.trials import Trials
 from wekabridge.workflows.tables.values import is_printed_as
 from wekabridge.workflows.tables.verdicts import JudgedClaim, TableAudit
@@ -54,7 +54,7 @@ def _is_unequal(claim: JudgedClaim) -> bool:
     return claim.verdict != "replicated" and not is_printed_as(claim.entry, claim.found)
 
 
-def _may_be_of_other_rows(explanations: Sequence[Explanation]) -> bool:
+def _may_be_of_other_rows(explanations: Sequence[FoundCause]) -> bool:
     return any(explanation.is_firm or explanation.way.changes_rows for explanation in explanations)
 
 

@@ -25,7 +25,7 @@ _FLAWLESS = 0.4
 """What the curve gives for a run with no error. WEKA prints 100 with no decimals, which does not make it coarse."""
 
 
-def family_of(entry: Entry) -> str:
+def measure_family(entry: Entry) -> str:
     return _FAMILIES.get(entry.measure, _CELLS)
 
 
@@ -37,7 +37,7 @@ def figure_chance(entry: Entry, rows: int, repeats: int, *, is_near: bool, has_h
     """
     if entry.measure in ("total", "unclassified"):
         return 1.0
-    family = family_of(entry)
+    family = measure_family(entry)
     unit = rows if entry.measure in COUNTS else factors_of(entry)[0]
     value, gap = abs(entry.claim.value) / unit, entry.claim.last_place / unit
     if family == HITS and value in (0, 1):
