@@ -3,6 +3,7 @@
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
+from wekabridge.algorithms.boosted_lines import centring_matrix
 from wekabridge.algorithms.registry import model_of
 from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import header_of
@@ -18,8 +19,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     # WEKA 3.6 keeps the models class by class, and later releases round by round.
     stored = saved.m_Classifiers
     rounds = list(zip(*stored, strict=True) if isinstance(stored, list) else items_of(stored))[: saved.m_NumGenerated]
-    # A round's scores are centred on their mean, and then multiplied by (K - 1) / K.
-    spread = (np.eye(size) - 1 / size) * (size - 1) / size * saved.m_Shrinkage
+    spread = centring_matrix(size) * saved.m_Shrinkage
     members, weights = [], []
     for models in rounds:
         present = [model for model in models if model is not None]

@@ -1,8 +1,7 @@
 """LMT: Landwehr, Hall and Frank's logistic model tree."""
 
-import numpy as np
-
 from wekabridge.algorithms.algorithm import Algorithm, NotModelled
+from wekabridge.algorithms.boosted_lines import damped, summed_lines
 from wekabridge.algorithms.registry import transforms_of
 from wekabridge.algorithms.trees.saved_nodes import C45_TOLERANCE, Branches, Place, c45_split, c45_tolerance, walked
 from wekabridge.data.header import Header
@@ -38,18 +37,15 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 def _leaf_model(leaf: JavaObject, header: Header) -> Linear:
     """The sum of the leaf's simple regressions. WEKA 3.6 keeps those from the nodes above it apart."""
-    size = len(header.labels)
-    weights, intercepts = np.zeros((len(header.attributes), size)), np.zeros(size)
-    for label, regressions in enumerate(leaf.m_regressions):
-        if "m_higherRegressions" in leaf.fields:
-            higher = leaf.m_higherRegressions[label][: leaf.m_numHigherRegressions]
-            regressions = regressions[: leaf.m_numRegressions] + higher
-        for line in filter(None, regressions):
-            intercepts[label] += line.m_intercept
-            if line.m_slope:
-                weights[line.m_attributeIndex, label] += line.m_slope
-    # LogitBoost centres the scores, which leaves their softmax as it is, and multiplies them by (K - 1) / K.
-    return Linear(header, weights * (size - 1) / size, intercepts * (size - 1) / size, "softmax")
+    lines_by_class, size = leaf.m_regressions, len(header.labels)
+    if "m_higherRegressions" in leaf.fields:
+        lines_by_class = [
+            own[: leaf.m_numRegressions] + leaf.m_higherRegressions[label][: leaf.m_numHigherRegressions]
+            for label, own in enumerate(lines_by_class)
+        ]
+    weights, intercepts = summed_lines(lines_by_class, header)
+    # LogitBoost also centres the scores, which leaves their softmax as it is.
+    return Linear(header, damped(weights, size), damped(intercepts, size), "softmax")
 
 
 ALGORITHM = Algorithm("weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read)
