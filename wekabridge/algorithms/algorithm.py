@@ -51,11 +51,15 @@ class WekaClass:
             self.check(settings)
         return settings
 
+    def settings_in(self, inner: Inner) -> Settings:
+        """The settings that a scheme gives this class, by its options and by name."""
+        return self.settings(inner.options, **dict(inner.named))
+
     def settings_of_only(self, inner: Inner) -> Settings:
         """The settings of a part, such as a search, for which only this class is modelled."""
         if not f".{self.class_name}".casefold().endswith("." + inner.name.casefold().lstrip(".")):
             raise UsageError(f"{shown(inner.short_name)} runs only in Java. Use {self.name}, or a weka: learner.")
-        return self.settings(inner.options, **dict(inner.named))
+        return self.settings_in(inner)
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from wekabridge.algorithms.tallies import totals
+from wekabridge.models.trees.nodes import EPSILON
 
 LN_2 = math.log(2)
 _LARGEST_TABLE = 2**22
@@ -40,7 +41,7 @@ def entropy_given_branch(counts: np.ndarray) -> np.ndarray:
         size = totals(branch)
         nats += x_log_x(size)
         weight += size
-    return np.divide(nats, weight * LN_2, out=np.zeros_like(nats), where=np.abs(weight) >= 1e-6)
+    return np.divide(nats, weight * LN_2, out=np.zeros_like(nats), where=np.abs(weight) >= EPSILON)
 
 
 def entropy(counts: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ def filter_equivalent(inner: Inner, header: Header) -> Preparation:
 
 def _mapped(owner: WekaClass, describe: Any, inner: Inner, header: Header) -> Any:
     """Call `describe`, and refuse each changed option that it did not look at, so that none is silently lost."""
-    settings = _Watched(owner.settings(inner.options, **dict(inner.named)))
+    settings = _Watched(owner.settings_in(inner))
     found = describe(settings, header)
     for option in owner.options:
         if option.name not in settings.asked and settings.get(option.name, option.default) != option.default:

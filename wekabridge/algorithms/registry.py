@@ -137,13 +137,13 @@ def filter_with(part: str, name: str) -> Filter:
 def twin_of(inner: Inner) -> tuple[Algorithm, Settings]:
     """A base learner's native twin, with its settings. Raise `UsageError` if there is none."""
     algorithm = algorithm_with("fit", inner.name)
-    return algorithm, algorithm.settings(inner.options, **dict(inner.named))
+    return algorithm, algorithm.settings_in(inner)
 
 
 def filter_twin_of(inner: Inner) -> tuple[Filter, Settings]:
     """A filter's native twin, with its settings. Raise `UsageError` if there is none."""
     found = filter_with("fit", inner.name)
-    return found, found.settings(inner.options, **dict(inner.named))
+    return found, found.settings_in(inner)
 
 
 def fitted_filter(inner: Inner, data: Encoded) -> list[Transform]:

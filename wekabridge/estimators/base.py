@@ -72,3 +72,8 @@ class ModelEstimator(TableEstimator):
         self.model_, names = model, [attribute.name for attribute in model.header.predictors]
         self.feature_names_in_, self.n_features_in_ = np.array(names, dtype=object), len(names)
         return self
+
+
+def single_column(y: Any) -> Any:
+    """A frame of one column as that column. Any other y stays as it is."""
+    return y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y

@@ -12,7 +12,7 @@ from sklearn.utils.validation import validate_data
 
 from wekabridge.data.schema import declared_classes, hints_of, training_rows, with_target
 from wekabridge.errors import DataError, listed
-from wekabridge.estimators.base import ModelEstimator
+from wekabridge.estimators.base import ModelEstimator, single_column
 from wekabridge.estimators.weights import scoring_weights, training_weights
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.model import Model, answers_of
@@ -28,7 +28,7 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
         sums to 1, as boosting gives it, is scaled to an average of 1, since WEKA reads a weight as a count of rows.
         """
         weights, name = training_weights(X, y, sample_weight), getattr(y, "name", None)
-        y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
+        y = single_column(y)
         if not isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
             y = validate_data(self, y=y)
             check_classification_targets(y)

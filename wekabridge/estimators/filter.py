@@ -17,7 +17,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import declared_classes, hints_of, task_of, training_rows, with_target
 from wekabridge.errors import DataError, UsageError, listed
-from wekabridge.estimators.base import TableEstimator
+from wekabridge.estimators.base import TableEstimator, single_column
 from wekabridge.estimators.regressor import numeric_targets
 from wekabridge.estimators.weights import training_weights
 
@@ -144,7 +144,7 @@ class FilterEstimator(TransformerMixin, TableEstimator):
 
 def _with_any_target(rows: Encoded, hints: dict[str, Any], y: Any) -> Encoded:
     name = getattr(y, "name", None)
-    y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
+    y = single_column(y)
     cells = y if isinstance(y, pd.Series) else pd.Series(y if isinstance(y, pd.Categorical) else column_or_1d(y))
     check_consistent_length(rows.weights, cells)
     cells = cells.infer_objects()

@@ -10,7 +10,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from wekabridge.data.schema import hints_of, training_rows, with_target
 from wekabridge.errors import DataError
-from wekabridge.estimators.base import ModelEstimator
+from wekabridge.estimators.base import ModelEstimator, single_column
 from wekabridge.estimators.weights import scoring_weights, training_weights
 from wekabridge.models.model import answers_of
 
@@ -55,7 +55,7 @@ def numeric_targets(y: Any) -> np.ndarray:
     """y as floats. Only a pandas column may have unknown ones, since scikit-learn expects an array's to be refused."""
     if y is None:
         raise DataError("a regressor requires y to be passed, but the target y is None. Give the numbers.")
-    y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
+    y = single_column(y)
     is_column = isinstance(y, pd.Series)
     cells = y if is_column else np.asarray(y)
     content = pd.api.types.infer_dtype(cells if is_column else cells.ravel(), skipna=True)

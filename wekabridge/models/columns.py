@@ -1,10 +1,12 @@
 """How a fitted filter makes one column from one other. A missing value stays missing, but in `Imputed`."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from wekabridge.models.model_file import Part
+from wekabridge.rounding import trimmed
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +73,11 @@ class Matched(Column):
     def of(self, cells: np.ndarray) -> np.ndarray:
         places = np.searchsorted(self.values, cells - self.TOLERANCE)
         return np.where(np.append(self.values, np.nan)[places] <= cells + self.TOLERANCE, places, np.nan)
+
+
+def bin_labels(cuts: list[float], decimals: int = 6) -> tuple[str, ...]:
+    """WEKA's names for the bins between ascending cuts."""
+    if not cuts:
+        return ("'All'",)
+    ends = ["-inf", *(trimmed(cut, decimals) for cut in cuts)]
+    return (*(f"'({low}-{high}]'" for low, high in pairwise(ends)), f"'({ends[-1]}-inf)'")

@@ -12,7 +12,7 @@ from wekabridge.models.model import Model, normalised
 Function = Literal["linear", "polynomial", "normalised", "rbf"]
 COUPLING_TOLERANCE = 1e-3
 _CELLS_AT_ONCE = 2**18
-_NEAR_ZERO = 1e-9
+NEAR_ZERO = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +87,8 @@ class Kernel(Model):
     def _outputs(self, features: np.ndarray) -> np.ndarray:
         outputs = features @ self.weights + self.intercepts
         # On the boundary the last bit decides the vote, so those sums are taken again from first to last, as in WEKA.
-        for machine in np.flatnonzero((np.abs(outputs) < _NEAR_ZERO).any(axis=0) & bool(len(self.weights))):
-            near = np.abs(outputs[:, machine]) < _NEAR_ZERO
+        for machine in np.flatnonzero((np.abs(outputs) < NEAR_ZERO).any(axis=0) & bool(len(self.weights))):
+            near = np.abs(outputs[:, machine]) < NEAR_ZERO
             sums = np.cumsum(features[near] * self.weights[:, machine], axis=1)[:, -1]
             outputs[near, machine] = sums + self.intercepts[machine]
         return outputs

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
+from wekabridge.comments import comment_text
 
 _WIDTH = 120
 _INDENT = "    "
@@ -26,7 +27,7 @@ def module_text(equivalent: Equivalent, name: str, scheme: str) -> str:
     module = _Module()
     model = module.pipeline(equivalent, "")
     notes = [f"WEKA's scheme: {scheme}", "What must still differ:", *(f"- {text}" for text in equivalent.differences)]
-    comments = [f"# {line}" for note in notes for line in textwrap.wrap(_printable(note), _WIDTH - 2)]
+    comments = [f"# {line}" for note in notes for line in textwrap.wrap(comment_text(note), _WIDTH - 2)]
     head = "\n\n".join([_DOCSTRING.format(name=name), module.import_lines(), f"LABELS = {_table(module.labels)}"])
     return "\n\n\n".join([head, *module.definitions.values(), "\n".join([*comments, f"model = {model}"])]) + "\n"
 
@@ -43,7 +44,7 @@ class _Module:
     def pipeline(self, equivalent: Equivalent, indent: str) -> str:
         inner, lines = indent + _INDENT, [f"{self.named(equivalent.pipeline_path)}(["]
         for name, step in equivalent.named_steps():
-            lines += [f"{inner}# {_printable(step.stands_for)}", f'{inner}("{name}", {self.call(step, inner)}),']
+            lines += [f"{inner}# {comment_text(step.stands_for)}", f'{inner}("{name}", {self.call(step, inner)}),']
         return "\n".join([*lines, f"{indent}])"])
 
     def call(self, step: Step, indent: str) -> str:
@@ -54,7 +55,7 @@ class _Module:
             else:
                 value = self.value(setting.value, inner)
             first, newline, rest = f"{inner}{setting.name}={value},".partition("\n")
-            lines.append(f"{first}  # {_printable(setting.stands_for)}{newline}{rest}")
+            lines.append(f"{first}  # {comment_text(setting.stands_for)}{newline}{rest}")
         start = f"{self.named(step.class_path)}("
         text = "\n".join([start, *lines, f"{indent})"]) if lines else f"{start})"
         return f"{self.named(own('columns.on_numbers'))}({text})" if step.numbers_only else text
@@ -131,8 +132,3 @@ def _filled(texts: Iterable[str]) -> list[str]:
         else:
             lines.append(f"{_INDENT * 2}{literal},")
     return lines
-
-
-def _printable(text: str) -> str:
-    """A text that cannot end the comment which it stands in."""
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -1,7 +1,6 @@
 """The two Discretize filters, which cut numbers into bins."""
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,9 +18,8 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError, shown
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.columns import Binned, Column
+from wekabridge.models.columns import Binned, Column, bin_labels
 from wekabridge.models.transform import ColumnMap, Transform
-from wekabridge.rounding import trimmed
 
 _SHARED_OPTIONS = (
     Option("-D", "make_binary", False),
@@ -96,7 +94,7 @@ def _binning(
     bin_range_precision: int = 6,
 ) -> list[Transform]:
     def binned(at: int, name: str, cuts: np.ndarray) -> NewColumn:
-        labels = _bin_labels(cuts, use_bin_numbers, bin_range_precision)
+        labels = _labels(cuts, use_bin_numbers, bin_range_precision)
         if len(set(labels)) < len(labels):
             raise LearnerError(f"Two bins of {shown(name)} would have one label. Raise Discretize's -precision.")
         return Attribute(name, "nominal", labels, weight=header.attributes[at].weight), Binned(at, cuts)
@@ -111,13 +109,10 @@ def _binning(
     return with_new_columns(header, changes)
 
 
-def _bin_labels(cuts: np.ndarray, use_bin_numbers: bool, decimals: int) -> tuple[str, ...]:
-    if not len(cuts):
-        return ("'All'",)
-    if use_bin_numbers:
+def _labels(cuts: np.ndarray, use_bin_numbers: bool, decimals: int) -> tuple[str, ...]:
+    if use_bin_numbers and len(cuts):
         return tuple(f"'B{number}of{len(cuts) + 1}'" for number in range(1, len(cuts) + 2))
-    ends = ["-inf", *(trimmed(cut, decimals) for cut in cuts.tolist())]
-    return (*(f"'({low}-{high}]'" for low, high in pairwise(ends)), f"'({ends[-1]}-inf)'")
+    return bin_labels(cuts.tolist(), decimals)
 
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:

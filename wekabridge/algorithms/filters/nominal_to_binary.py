@@ -20,6 +20,7 @@ from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Recoded
 from wekabridge.models.transform import ColumnMap, Transform
+from wekabridge.models.trees.nodes import EPSILON
 
 SUPERVISED_OPTIONS = (Option("-N", "binary_attributes_nominal", False), Option("-A", "transform_all_values", False))
 UNSUPERVISED_OPTIONS = (
@@ -78,9 +79,9 @@ def _class_means(data: Encoded, at: int) -> np.ndarray:
     is_known = (cells == cells) & (targets == targets)
     codes, weights = cells[is_known].astype(int), data.weights[is_known]
     sums, sizes = np.bincount(codes, weights * targets[is_known], count), np.bincount(codes, weights, count)
-    if total(sizes) <= 1e-6:
+    if total(sizes) <= EPSILON:
         return sums
-    return np.divide(sums, sizes, out=np.full(count, total(sums) / total(sizes)), where=sizes > 1e-6)
+    return np.divide(sums, sizes, out=np.full(count, total(sums) / total(sizes)), where=sizes > EPSILON)
 
 
 def _indicator(old: Attribute, labels: Sequence[str], is_nominal: bool) -> Attribute:

@@ -12,6 +12,7 @@ from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Imputed
 from wekabridge.models.transform import ColumnMap, Transform
+from wekabridge.models.trees.nodes import EPSILON
 
 
 def fit(data: Encoded) -> list[Transform]:
@@ -26,7 +27,7 @@ def fit(data: Encoded) -> list[Transform]:
             fillings.append(float(counts.argmax()) if attribute.labels else np.nan)
         else:
             weight = total(-data.weights[~is_known], whole)
-            fillings.append(total(known * weights) / weight if weight > 1e-6 else 0.0)
+            fillings.append(total(known * weights) / weight if weight > EPSILON else 0.0)
     return _filling(data.header, fillings)
 
 

@@ -8,6 +8,7 @@ from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting
 from wekabridge.algorithms.filters.moments import mean_of, variance_of
+from wekabridge.algorithms.filters.new_columns import numeric_predictors
 from wekabridge.algorithms.settings import Option, Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -19,10 +20,8 @@ NORMALIZE_OPTIONS = (Option("-S", "scale", 1.0), Option("-T", "translation", 0.0
 
 
 def _each_number(header: Header, scaled: Callable[[int], Scaled]) -> list[Transform]:
-    columns = tuple(
-        scaled(at) if at != header.class_index and attribute.kind in ("numeric", "date") else Column(at)
-        for at, attribute in enumerate(header.attributes)
-    )
+    numbers = set(numeric_predictors(header))
+    columns = tuple(scaled(at) if at in numbers else Column(at) for at in range(len(header.attributes)))
     return [ColumnMap(header, columns)]
 
 

@@ -8,6 +8,7 @@ from wekabridge.algorithms.kernels.least_squares import cross_products, sample_v
 from wekabridge.algorithms.tallies import total
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError
+from wekabridge.models.trees.nodes import EPSILON
 
 _COLLINEAR = 1.5
 """A standardised coefficient above this is taken as a sign of collinear attributes."""
@@ -83,5 +84,5 @@ def _moments(cells: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nda
     """Each column's weighted mean and sample deviation."""
     weight = total(weights)
     sums = np.cumsum(cells * weights[:, None], axis=0)[-1]
-    means = sums / weight if abs(weight) >= 1e-6 else np.zeros(len(sums))
+    means = sums / weight if abs(weight) >= EPSILON else np.zeros(len(sums))
     return means, np.sqrt([sample_variance(column, weights) for column in np.ascontiguousarray(cells.T)])

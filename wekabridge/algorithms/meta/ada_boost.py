@@ -14,7 +14,7 @@ from wekabridge.algorithms.meta.base_learner import sample_of
 from wekabridge.algorithms.meta.members import reseeded
 from wekabridge.algorithms.registry import model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
-from wekabridge.algorithms.tallies import total
+from wekabridge.algorithms.tallies import total, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
@@ -46,7 +46,7 @@ def fit(
 ) -> Model:
     base, settings = twin_of(classifier)
     base.check_rows(data)
-    data = data.take(np.flatnonzero(~np.isnan(data.column(data.class_index))))
+    data = with_known_class(data)
     if len(data.attributes) == 1:
         return fitted_fallback(data)
     if not data.weights.sum() > 0:

@@ -8,8 +8,7 @@ from wekabridge.algorithms.tallies import total, totals
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError, UsageError, shown
-
-_TINY = 1e-6
+from wekabridge.models.trees.nodes import EPSILON
 
 
 def parsed_costs(text: str) -> np.ndarray:
@@ -24,9 +23,9 @@ def parsed_costs(text: str) -> np.ndarray:
 
 def cost_weights(data: Encoded, costs: np.ndarray) -> np.ndarray:
     """Each row counts in proportion to the sum of the costs of mistaking it. The total weight stays as it was."""
-    if (np.abs(costs.diagonal()) >= _TINY).any():
+    if (np.abs(costs.diagonal()) >= EPSILON).any():
         costs = costs - costs.diagonal()
-    if (costs < -_TINY).any():
+    if (costs < -EPSILON).any():
         raise LearnerError("A mistake costs less than the right answer, so weights cannot stand for it. Add -M.")
     classes, stakes = data.column(data.class_index).astype(int), totals(costs.T)
     sizes = np.bincount(classes, data.weights, len(costs))

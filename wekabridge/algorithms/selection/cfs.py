@@ -8,8 +8,7 @@ from wekabridge.algorithms.entropy import x_log_x
 from wekabridge.algorithms.selection.best_first import Subset, best_first
 from wekabridge.algorithms.selection.tables import Labelled
 from wekabridge.algorithms.tallies import totals
-
-_TINY = 1e-6
+from wekabridge.models.trees.nodes import EPSILON
 
 
 def symmetrical_uncertainty(tables: np.ndarray) -> np.ndarray:
@@ -17,7 +16,7 @@ def symmetrical_uncertainty(tables: np.ndarray) -> np.ndarray:
     whole = x_log_x(totals(rows))
     of_rows, of_columns = whole - totals(x_log_x(rows)), whole - totals(x_log_x(columns))
     shared = of_rows + of_columns - (whole - x_log_x(tables).sum(axis=(0, 1)))
-    both_vary = (of_rows >= _TINY) & (of_columns >= _TINY)
+    both_vary = (of_rows >= EPSILON) & (of_columns >= EPSILON)
     return np.divide(2 * shared, of_rows + of_columns, out=np.zeros_like(shared), where=both_vary)
 
 
@@ -26,7 +25,7 @@ def cfs_subset(data: Labelled, search_termination: int = 5, locally_predictive: 
     def correlations(attribute: int) -> np.ndarray:
         """In 32 bits. Two predictors with no correlation at all count as copies of each other."""
         found = data.measured(symmetrical_uncertainty, attribute)
-        return np.where(np.abs(found) < _TINY, attribute != data.class_index, found).astype(np.float32).astype(float)
+        return np.where(np.abs(found) < EPSILON, attribute != data.class_index, found).astype(np.float32).astype(float)
 
     relevance = correlations(data.class_index)
 

@@ -52,8 +52,8 @@ def selector(evaluator: Inner, search: Inner) -> Callable[[Encoded], list[int]]:
         raise UsageError(f"There is no native twin of the evaluator {shown(evaluator.name)}. Use one of {names}.")
     if search.short_name.casefold() != found.search.name.casefold():
         raise UsageError(f"The twin of {found.name} has no search {shown(search.name)}. Use {found.search.name}.")
-    settings = found.settings(evaluator.options, **dict(evaluator.named))
-    settings |= found.search.settings(search.options, **dict(search.named))
+    settings = found.settings_in(evaluator)
+    settings |= found.search.settings_in(search)
 
     def select(data: Encoded) -> list[int]:
         is_known = ~np.isnan(data.column(data.class_index))

@@ -14,9 +14,9 @@ from wekabridge.algorithms.selection.tables import Labelled
 from wekabridge.algorithms.settings import Option, require
 from wekabridge.algorithms.sorting import weka_order
 from wekabridge.algorithms.tallies import totals
+from wekabridge.models.trees.nodes import EPSILON
 
 _LOWEST = -sys.float_info.max
-_TINY = 1e-6
 
 
 def information_gain(tables: np.ndarray) -> np.ndarray:
@@ -28,13 +28,13 @@ def gain_ratio(tables: np.ndarray) -> np.ndarray:
     whole, labels = x_log_x(totals(classes)), totals(x_log_x(totals(tables.swapaxes(0, 1))))
     before, after = totals(x_log_x(classes)) - whole, totals(x_log_x(tables).reshape(-1, tables.shape[2])) - labels
     split = labels - whole
-    return np.divide(before - after, split, out=np.zeros_like(split), where=np.abs(split) >= _TINY)
+    return np.divide(before - after, split, out=np.zeros_like(split), where=np.abs(split) >= EPSILON)
 
 
 def chi_square(tables: np.ndarray) -> np.ndarray:
     rows, columns = totals(tables.swapaxes(0, 1)), totals(tables)
-    expected = rows[:, None] * columns / np.maximum(totals(tables.reshape(-1, tables.shape[2])), _TINY)
-    terms = np.divide((tables - expected) ** 2, expected, out=np.zeros_like(expected), where=expected >= _TINY)
+    expected = rows[:, None] * columns / np.maximum(totals(tables.reshape(-1, tables.shape[2])), EPSILON)
+    terms = np.divide((tables - expected) ** 2, expected, out=np.zeros_like(expected), where=expected >= EPSILON)
     return totals(terms.reshape(-1, tables.shape[2]))
 
 

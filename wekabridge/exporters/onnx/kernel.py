@@ -5,9 +5,7 @@ import numpy as np
 from wekabridge.exporters.onnx.arithmetic import Answers, for_each_row, in_blocks, normalised, share_for, total
 from wekabridge.exporters.onnx.functions import sigmoid
 from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
-from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel
-
-_NEAR_ZERO = 1e-9
+from wekabridge.models.kernel import COUPLING_TOLERANCE, NEAR_ZERO, Kernel
 
 
 def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
@@ -42,7 +40,7 @@ def _outputs(model: Kernel, features: Value) -> Value:
     """On the boundary the last bit decides the vote, so those sums are taken again from first to last."""
     weights = features.graph.constant(model.weights)
     outputs = features.op("MatMul", weights) + model.intercepts
-    near = (outputs.op("Abs") < _NEAR_ZERO).op("NonZero")
+    near = (outputs.op("Abs") < NEAR_ZERO).op("NonZero")
     rows, machines = near.take(0), near.take(1)
     sums = total(features.take(rows) * weights.columns(machines).op("Transpose")).columns(0)
     return outputs.op("ScatterND", near.op("Transpose"), sums + machines.look_up(model.intercepts))

@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.comments import comment_text
+
 _WIDTH = 120
 _MOST_LITERAL_CHARACTERS = 20_000
 """A larger table is JSON, which Python loads far faster than it compiles code, and in far less memory."""
@@ -83,13 +85,9 @@ def literal(value: Any) -> str:
 
 def listing(rows: Sequence[Any], remarks: Iterable[str] | None = None) -> Code:
     """A list with a line for each row. A remark may be any text."""
-    comments = [""] * len(rows) if remarks is None else [f"  # {_printable(remark)}" for remark in remarks]
+    comments = [""] * len(rows) if remarks is None else [f"  # {comment_text(remark)}" for remark in remarks]
     lines = "".join(f"    {literal(row)},{comment}\n" for row, comment in zip(rows, comments, strict=True))
     return Code(f"[\n{lines}]" if lines else "[]")
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _wrapped(value: Any) -> str:

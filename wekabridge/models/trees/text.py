@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
+from wekabridge.models.columns import bin_labels
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import bayes_model, listed_labels
 from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
@@ -93,12 +93,6 @@ def as_text(tree: TreeArrays) -> str:
     )
     body += "\n" * bool(models) + "".join(models)
     return f"{title}\n------------------\n{body}\n\nNumber of Leaves  : \t{leaves}\n\nSize of the tree : \t{size}\n"
-
-
-def bin_labels(cuts: list[float]) -> list[str]:
-    bounds = ["-inf", *(trimmed(cut, 6) for cut in cuts)]
-    bins = [f"'({low}-{high}]'" for low, high in pairwise(bounds)]
-    return [*bins, f"'({bounds[-1]}-inf)'"] if cuts else ["'All'"]
 
 
 def _bayes_lines(tree: TreeArrays, node: int) -> Iterator[str]:

@@ -66,7 +66,7 @@ def _settings(scheme: Inner) -> Settings:
     """Empty if one of the options is not known here."""
     algorithm = algorithm_named(scheme.name)
     try:
-        return algorithm.settings(scheme.options, **dict(scheme.named)) if algorithm else {}
+        return algorithm.settings_in(scheme) if algorithm else {}
     except UsageError:
         return {}
 
