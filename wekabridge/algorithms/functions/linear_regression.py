@@ -62,7 +62,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     method, drops_collinear = settings["attribute_selection_method"], settings["eliminate_colinear_attributes"]
-    if method not in (0, 1):
+    if method == _GREEDY:
         steps.no_counterpart("LinearRegression", f"The option -S {method}")
     learner = Step(
         "learner",
@@ -71,7 +71,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         (
             Setting("alpha", settings["ridge"], f"-R {settings['ridge']:g}"),
             Setting("drop_collinear", drops_collinear, "-C turns this off"),
-            Setting("drop_weak", method == 0, f"-S {method}: 0 is M5's selection, and 1 is none"),
+            Setting("drop_weak", method == _M5, f"-S {method}: 0 is M5's selection, and 1 is none"),
         ),
         like="sklearn.linear_model.Ridge",
     )

@@ -157,7 +157,6 @@ def _layers(outputs: list[JavaObject], header: Header) -> tuple[list[np.ndarray]
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     sizes = [size.strip() for size in settings["hidden_layers"].split(",")]
-    require(all(size.isdecimal() or size in ("a", "i", "o", "t") for size in sizes), "-H takes numbers, a, i, o or t")
     layers = [int(size) if size.isdecimal() else size for size in sizes if size != "0"]
     learner = Step(
         "learner",

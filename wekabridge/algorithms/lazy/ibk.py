@@ -9,7 +9,7 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.rules import zero_r
-from wekabridge.algorithms.settings import Inner, Option, Settings, require, settings_of
+from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -143,13 +143,13 @@ def best_k(model: Neighbours, most: int, is_squared: bool) -> int:
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
-    require(settings["knn"] > 0, "IBk needs at least one neighbour (-K)")
     weights = Setting("weights", "uniform", "neither -I nor -F: each neighbour has one vote")
     if settings["inverse_distance"]:
         weights = Setting("weights", "distance", "-I: by 1 / distance")
     elif settings["one_minus_distance"]:
         weights = Setting("weights", "similarity", "-F: by 1 - distance")
-    power, is_scaled = _distance_of(settings["nearest_neighbour_search_algorithm"])
+    power = Setting("p", 2, _DISTANCE.name)
+    is_scaled = _is_scaled(settings["nearest_neighbour_search_algorithm"])
     learner = Step(
         "learner",
         steps.for_task(header, own("neighbours.Neighbours")),
@@ -160,19 +160,6 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     scaling = replace(steps.NORMALIZE, stands_for="The distance scales each number from 0 to 1", numbers_only=True)
     widening = "WEKA widens each attribute's range with the test rows as they come; here the training rows fix it."
     return Equivalent((scaling, learner), (widening,)) if is_scaled else Equivalent((learner,))
-
-
-def _distance_of(search: Inner) -> tuple[Setting, bool]:
-    """The power of a search's distance, and whether it scales the numbers."""
-    if search.short_name != "LinearNNSearch":
-        steps.no_counterpart("IBk", f"The search {search.short_name} (-A)")
-    choice = (Option("-A", "distance_function", Inner("EuclideanDistance")),)
-    distance = settings_of("LinearNNSearch", choice, search.options, {})["distance_function"]
-    powers, name = {"ManhattanDistance": 1, "EuclideanDistance": 2}, distance.short_name
-    if name not in powers:
-        steps.no_counterpart("IBk", f"The distance {name} (-A)")
-    options = Option("-D", "dont_normalize", False), Option("-R", "attribute_indices", "first-last", is_fixed=True)
-    return Setting("p", powers[name], name), not settings_of(name, options, distance.options, {})["dont_normalize"]
 
 
 ALGORITHM = Algorithm(

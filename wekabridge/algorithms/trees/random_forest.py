@@ -30,10 +30,6 @@ OPTIONS = (
 )
 
 
-def check(settings: Settings) -> None:
-    bagging.check_sizes(settings)
-
-
 def fit(
     data: Encoded, *, bag_size_percent: int, num_iterations: int, num_features: int, seed: int, **tree_settings: Any
 ) -> Model:
@@ -75,7 +71,7 @@ ALGORITHM = Algorithm(
     "Forest of random trees",
     BOTH,
     options=OPTIONS,
-    check=check,
+    check=bagging.check_sizes,
     fit=fit,
     read=read,
     equivalent=equivalent,
