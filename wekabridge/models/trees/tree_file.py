@@ -7,7 +7,7 @@ from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.text import header_lines
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, read_text, write_text
+from wekabridge.files import FilePath, write_text
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import described, tree_fields
 
@@ -26,21 +26,10 @@ def write_tree(tree: TreeArrays, path: FilePath, overwrite: bool) -> None:
     write_text(path, json.dumps(document | {"nodes": described(tree)}), overwrite=overwrite)
 
 
-def read_tree_fields(path: FilePath) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        document = json.loads(text)
-        if document["format"] != FORMAT:
-            raise ValueError("another format")
-        if document["version"] != VERSION:
-            raise DataError(f"is a tree in format version {document['version']}. Upgrade wekabridge.")
-        attributes = read_header(document["header"].encode(), like_weka=False).attributes
-        facts = {name: kind(document[name]) for name, kind in _FACTS.items()}
-        return (
-            tree_fields(document["kind"], Header("data", attributes, document["class_index"]), document["nodes"])
-            | facts
-        )
-    except DataError as error:
-        raise error.at(path) from None
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
-        raise DataError(f"is not a whole tree as `Tree.save` writes it ({error}). Save it again.", path) from None
+def restored_tree_fields(document: dict[str, Any]) -> dict[str, Any]:
+    """The fields of the `Tree` that a document in this format holds."""
+    if document["version"] != VERSION:
+        raise DataError(f"is a tree in format version {document['version']}. Upgrade wekabridge.")
+    attributes = read_header(document["header"].encode(), like_weka=False).attributes
+    facts = {name: kind(document[name]) for name, kind in _FACTS.items()}
+    return tree_fields(document["kind"], Header("data", attributes, document["class_index"]), document["nodes"]) | facts
