@@ -75,7 +75,7 @@ def test_batch_file(tmp_path):
     found = script(tmp_path, BATCH.replace("\n", "\r\n"), "run.bat")
     first, second, third = found.commands
     assert (first.seed, second.seed, first.line, first.train.path) == (1, 2, 8, tmp_path / "data/a.arff")
-    assert found.printed_to(tmp_path / "out/a.txt") == [first, second]
+    assert found.commands_by_output()[tmp_path / "out/a.txt"] == [first, second]
     assert (third.class_name, third.options) == ("IBk", ("-A", 'weka.core.X -A "weka.core.Y -R 1"'))
     assert (third.train.path.name, third.folds, third.line, found.skipped) == ("my file.arff", 5, 16, ())
 
@@ -96,7 +96,7 @@ def test_filters_and_redirections(tmp_path):
     assert command.test.steps[0].fitted_on.path.name == "a.arff"
     assert (command.options, command.printing) == (("-W", "J48", "--", "-x"), ("-o",))
     assert (command.cost.name, command.model_out.name, command.output.name) == ("c.cost", "m.model", "log")
-    assert [(c.seed, c.split) for c in found.printed_to(tmp_path / "both.txt")] == [(1, 70), (2, 70)]
+    assert [(c.seed, c.split) for c in found.commands_by_output()[tmp_path / "both.txt"]] == [(1, 70), (2, 70)]
 
 
 def test_lines_that_cannot_be_followed_are_listed_and_nothing_runs(tmp_path):

@@ -1,5 +1,6 @@
 """`Script`: the WEKA commands of a script as plain data, and the lines that could not be followed."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -98,10 +99,13 @@ class Script:
     """The data files that its filters and converters make, in the same order."""
     skipped: tuple[SkippedLine, ...]
 
-    def printed_to(self, output: Path) -> list[Command]:
-        """The commands whose output a file holds when the script has ended, in their order."""
-        held: list[Command] = []
+    def commands_by_output(self) -> dict[Path | None, list[Command]]:
+        """The commands whose output each file holds when the script has ended, by its absolute path.
+
+        Those whose output went to no file stand under None.
+        """
+        held: dict[Path | None, list[Command]] = {}
         for command in self.commands:
-            if command.output and command.output.resolve() == output.resolve():
-                held = [*held, command] if command.appends else [command]
+            named = Path(os.path.abspath(command.output)) if command.output else None
+            held[named] = [*held.get(named, []), command] if command.appends or not named else [command]
         return held

@@ -9,7 +9,7 @@ from typing import Any
 
 from wekabridge.legacy.output.run import Mode, Run
 from wekabridge.legacy.scripts import script as scripts
-from wekabridge.legacy.scripts.script import Command, Script
+from wekabridge.legacy.scripts.script import Command
 from wekabridge.workflows.folders.data_summary import DataSummary
 from wekabridge.workflows.folders.inventory import Inventory
 from wekabridge.workflows.folders.pairing import Pairing
@@ -110,7 +110,7 @@ def ties_of(inventory: Inventory) -> tuple[dict[Run, Tie], list[Skipped]]:
     skipped = []
     for script in inventory.scripts:
         skipped += [Skipped(script.path, f"Line {line.line}: {line.reason}") for line in script.skipped]
-        printed = _printed(script)
+        printed = script.commands_by_output()
         for named, commands in printed.items():
             output = named and same_file(named, inventory.outputs)
             if output and same_file(output, filter(None, printed)) != named:
@@ -123,16 +123,6 @@ def ties_of(inventory: Inventory) -> tuple[dict[Run, Tie], list[Skipped]]:
         if not script.commands and not script.skipped:
             skipped.append(Skipped(script.path, "It is a script that evaluates nothing."))
     return ties, list(dict.fromkeys(skipped))
-
-
-def _printed(script: Script) -> dict[Path | None, list[Command]]:
-    """The commands whose output each file holds when the script has ended."""
-    held: dict[Path | None, list[Command]] = {}
-    for command in script.commands:
-        if command.kind not in ("filter", "converter"):
-            named = Path(os.path.abspath(command.output)) if command.output else None
-            held[named] = [*held.get(named, []), command] if command.appends or not named else [command]
-    return held
 
 
 def _matched(runs: list[Run], commands: list[Command]) -> Iterator[tuple[Run, Command]]:
