@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from exports_table import shape_table
 from helpers import ROOT, STUDENTS, cli, random_arff, written
 from saved_models import case_of
 from scipy.special import ndtr
@@ -19,7 +20,6 @@ from wekabridge.data.header import Header
 from wekabridge.exporters.exporter import agreeing, columns_of, outcomes
 from wekabridge.exporters.lookup import exporter_for
 from wekabridge.exporters.python.shapes import SHAPES
-from wekabridge.exporters.shape_table import shape_table
 from wekabridge.exporters.sql import bayes, databases
 from wekabridge.exporters.sql.exporter import DIALECTS
 from wekabridge.exporters.sql.query import Query

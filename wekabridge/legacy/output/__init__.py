@@ -1,1 +1,1 @@
-"""Readers of what WEKA wrote. Nothing here starts Java."""
+"""What WEKA printed or saved of its runs. `reader.read_runs` is the way in."""

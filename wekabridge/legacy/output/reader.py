@@ -9,8 +9,8 @@ from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
 from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
 from wekabridge.legacy.output.buffer import read_buffer
-from wekabridge.legacy.output.experiment_setup import is_setup
 from wekabridge.legacy.output.run import Run
+from wekabridge.legacy.setups.experiment import is_setup
 
 _TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")

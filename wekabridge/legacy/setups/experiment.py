@@ -25,6 +25,10 @@ class ExperimentSetup:
     version: str = ""
 
 
+def is_setup(text: str) -> bool:
+    return 'class="weka.experiment.' in text[:10_000]
+
+
 def is_binary_setup(content: bytes) -> bool:
     return content.startswith(JAVA_OBJECT) and content[8:].startswith(b"weka.experiment.")
 

@@ -10,6 +10,7 @@ import tomli_w
 from wekabridge.files import FilePath, write_text
 from wekabridge.legacy.output.printed_costs import is_visibly_rounded, printed_cost
 from wekabridge.workflows.folders.audit import Audit, AuditedRun
+from wekabridge.workflows.studies.paths import relative_path
 from wekabridge.workflows.studies.study_file import VERSION
 
 STUDY_NAME = "study.toml"
@@ -71,8 +72,4 @@ def _table(run: Mapping[str, Any], out: Path) -> dict[str, Any]:
 
 
 def _relative(path: FilePath, out: Path) -> str:
-    place = Path(path).parent.resolve() / Path(path).name
-    try:
-        return Path(os.path.relpath(place, out.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return str(place)
+    return relative_path(Path(path).parent.resolve() / Path(path).name, out.resolve())
