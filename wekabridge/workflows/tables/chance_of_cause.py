@@ -5,6 +5,7 @@ import math
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.slips import chance_of_hit
 from wekabridge.experiment.problem import Problem
+from wekabridge.legacy.published.scales import COUNTS
 from wekabridge.rounding import fixed, trimmed
 from wekabridge.workflows.tables.values import factors_of
 from wekabridge.workflows.tables.verdicts import JudgedClaim
@@ -13,7 +14,6 @@ RISK_OF_CAUSE = 0.05
 """A cause changes no verdict to replicated, so it needs less evidence than a protocol."""
 _UNBOUNDED = ("mae", "rmse", "rae", "rrse", "mcm", "average_cost", "total_cost")
 _SPREAD_OF_UNBOUNDED = 0.04
-_COUNTS = ("correct", "incorrect", "total", "unclassified")
 _USUAL_TEST_SHARE = 0.2
 
 
@@ -41,7 +41,7 @@ def rows_tested(claim: JudgedClaim, problem: Problem) -> int:
 
 def _whole(claim: JudgedClaim, rows: int) -> float:
     """The figure that stands for all the rows."""
-    return rows if claim.measure in _COUNTS else max(factors_of(claim.entry))
+    return rows if claim.measure in COUNTS else max(factors_of(claim.entry))
 
 
 def standard_error(claim: JudgedClaim, value: float, rows: int) -> float:

@@ -12,7 +12,7 @@ from wekabridge.workflows.tables.chance_of_protocol import HITS, measure_family
 from wekabridge.workflows.tables.match import Finding, Match
 from wekabridge.workflows.tables.protocol import Protocol
 from wekabridge.workflows.tables.search import ProtocolSearch
-from wekabridge.workflows.tables.trials import OutOfTime, Trials
+from wekabridge.workflows.tables.trials import NOT_RUN_IN_TIME, OutOfTime, Trials
 from wekabridge.workflows.tables.values import factors_of, value_of
 from wekabridge.workflows.tables.verdicts import JudgedClaim
 
@@ -36,7 +36,7 @@ def judge_claims(claims: Sequence[JudgedClaim], search: ProtocolSearch, match: M
         try:
             value = finding.value or search.trials.value(claim.entry, finding.scheme, finding.protocol)
         except (LearnerError, OutOfTime) as error:
-            claim.causes.append(str(error) or "The time ran out before it was run. Raise `budget`.")
+            claim.causes.append(str(error) or NOT_RUN_IN_TIME)
             continue
         claim.found = value.number
         if len(claim.entry.schemes) > 1:

@@ -98,6 +98,10 @@ class Match:
             return True
         return self.chance <= (_RISK_OF_A_PREDICTION if self.tries == 1 and self.is_whole else ACCEPTED_RISK)
 
+    def explains_any(self) -> bool:
+        """Whether most of its runs are equal, or else it explains a part of the table."""
+        return is_mostly_equal(self.findings.values()) or bool(self.explained())
+
     def explained(self) -> set[Entry]:
         """The figures of the whole table if most of its runs are equal, or else of those parts in which most are."""
         if not self.is_beyond_chance:

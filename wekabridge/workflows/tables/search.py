@@ -11,9 +11,9 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.problem import Problem
 from wekabridge.jvm.release import REFERENCE_VERSIONS
 from wekabridge.legacy.published.table import Entry
-from wekabridge.workflows.tables.match import Finding, Match, is_mostly_equal, run_counts, run_of
+from wekabridge.workflows.tables.match import Finding, Match, run_counts, run_of
 from wekabridge.workflows.tables.protocol import Protocol, usual_protocols
-from wekabridge.workflows.tables.trials import OutOfTime, Trials
+from wekabridge.workflows.tables.trials import NOT_RUN_IN_TIME, OutOfTime, Trials
 from wekabridge.workflows.tables.values import factors_of, is_printed_as
 
 _SHARE_OF_BUDGET = 0.6
@@ -54,16 +54,16 @@ class ProtocolSearch:
         try:
             while left and not _is_settled(best):
                 match = usual if left[0] is first else self._better_match(left[0], best)
-                if match and (is_mostly_equal(match.findings.values()) or match.explained()):
+                if match and match.explains_any():
                     best = self._on_best_release(match)
                 del left[0]
-            if best is usual and not is_mostly_equal(usual.findings.values()) and not usual.explained():
+            if best is usual and not usual.explains_any():
                 best = self._on_best_release(usual)
         except OutOfTime:
             if left := [protocol for protocol in left if protocol is not first]:
                 start = self.protocol_of(self.entries[0], left[0]).resampling
                 self._lacks_time_for(f"{len(left)} of the {len(others) + 1} usual protocols, from {start} on")
-        if best is usual and not usual.explained() and not is_mostly_equal(usual.findings.values()):
+        if best is usual and not usual.explains_any():
             return self._first_that_counts([first, *others], usual)
         best.failures = usual.failures | best.failures
         return best
@@ -101,7 +101,7 @@ class ProtocolSearch:
             try:
                 self._add_learner(match, entries, is_complete=True)
             except OutOfTime:
-                match.failures |= dict.fromkeys(entries, "The time ran out before it was run. Raise `budget`.")
+                match.failures |= dict.fromkeys(entries, NOT_RUN_IN_TIME)
                 self._lacks_time_for(entries[0].learner)
             self._seconds.setdefault(entries[0].schemes, self.trials.share_spent - before)
         return match
@@ -142,7 +142,7 @@ class ProtocolSearch:
             except WekabridgeError as error:
                 self._note(f"WEKA {version}. {error}")
             else:
-                best = other if other and (is_mostly_equal(other.findings.values()) or other.explained()) else best
+                best = other if other and other.explains_any() else best
         return best
 
     def _first_that_counts(self, candidates: Sequence[Protocol], usual: Match) -> Match:

@@ -27,6 +27,7 @@ from wekabridge.workflows.tables.values import Value, value_of
 Found = TypeVar("Found")
 
 DEFAULT_BUDGET = 120.0
+NOT_RUN_IN_TIME = "The time ran out before it was run. Raise `budget`."
 
 
 class OutOfTime(Exception):
