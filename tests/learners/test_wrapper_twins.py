@@ -177,3 +177,29 @@ def test_parameters_reach_the_filter_and_the_base_learner():
     pd.testing.assert_frame_equal(*(made(step, bins=3).fit_transform(data.X) for made in (NativeFilter, WekaFilter)))
     with pytest.raises(WekabridgeError, match="needs a nominal class"):
         NativeFilter("supervised.attribute.Discretize").fit(data.X)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "is_refused"),
+    [
+        ("Bagging -W Id3", True),
+        ("AdaBoostM1 -W Id3", True),
+        (f"CostSensitiveClassifier -M {COSTS} -W Id3", True),
+        ("FilteredClassifier -W Bagging -- -W Id3", True),
+        (f'FilteredClassifier -F "{UNSUPERVISED}.Remove -R 1" -W Id3', False),
+        (f"FilteredClassifier -F {CHAIN} -W Id3", False),
+    ],
+)
+def test_a_wrapped_id3_refuses_the_test_rows_that_weka_refuses(tmp_path, scheme, is_refused):
+    data = synthetic(tmp_path, numeric=0)
+    first = data.frame.columns[0]
+    test = data.with_column(first, data.frame[first].mask(data.frame.index == 3))
+    for family in ("weka", "native"):
+        assert bool(compare(data, [f"{family}:{scheme}", "native:ZeroR"], test=test).failed) == is_refused, family
+    name, _, options = scheme.partition(" ")
+    estimator = NativeClassifier(name, options).fit(data.X, data.y)
+    if is_refused:
+        with pytest.raises(WekabridgeError, match="Id3 cannot handle missing values"):
+            estimator.predict_proba(test.X)
+    else:
+        assert len(estimator.predict_proba(test.X)) == len(test)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wekabridge.algorithms.registry import algorithm_with, fitted_filter, twin_of
+from wekabridge.algorithms.refused_rows import check_new_rows
+from wekabridge.algorithms.registry import fitted_filter, twin_of
 from wekabridge.algorithms.settings import Inner
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -30,7 +31,7 @@ class NativeModelEstimator(NativeEstimator, ModelEstimator):
 
     def encode(self, X: Any) -> Encoded:
         rows = super().encode(X)
-        algorithm_with("fit", self._scheme().name).check_rows(rows)
+        check_new_rows(rows, self.model_)
         return rows
 
 
