@@ -25,7 +25,7 @@ def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
         if start == JAVA_OBJECT:
             raise DataError(
                 "this is a binary Java object, such as an .exp experiment or a .model. Give an experiment "
-                "to `convert`, read its result file, or give a model to `rules `model`."
+                "to `convert`, read its result file, or give a model to `rules` as `model`."
             )
         return runs_in(read_text(path, encoding))
 
