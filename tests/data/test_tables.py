@@ -132,3 +132,9 @@ def test_parquet_past_the_limit_is_refused(tmp_path):
     rows = parquet.MAX_CELLS // columns + 1
     pq.write_table(pa.table({f"x{i}": pa.nulls(rows) for i in range(columns)}), tmp_path / "long.parquet")
     cli("compare", tmp_path / "long.parquet").refused("long.parquet", "limit")
+
+
+def test_numbers_with_a_final_minus_do_not_become_labels(tmp_path):
+    table = written(tmp_path / "t.csv", "change,kind\n0.25-,a\n1.5,b\n3.5-,a\n1.25-,b\n0.5,a\n")
+    with pytest.raises(DataError, match=r"line 2: '0.25-' in column 'change' is a number with a sign"):
+        read_data(table)

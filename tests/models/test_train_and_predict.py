@@ -265,3 +265,21 @@ def test_strangers_models(corpus, name, class_name, data, tmp_path):
     wekabridge.write_arff(wekabridge.Dataset.from_encoded(model.encode(read_data(data))), tmp_path / "rows.arff")
     position = model.header.class_index + 1
     assert_as_weka(done.json, class_name, path, tmp_path / "rows.arff", "-c", position, release=model.weka)
+
+
+def test_a_label_in_another_spelling_is_the_models_label_unless_it_may_be_two(tmp_path):
+    header = "@relation r\n@attribute town {Orl\u00e9ans,Paris,ab,AB}\n@attribute kind {w,x,y,z}\n@data\n"
+    model = train(written(tmp_path / "a.arff", header + "Orl\u00e9ans,w\nParis,x\nab,y\nAB,z\n"), "native:Id3")
+    found = predict(model, written(tmp_path / "new.csv", "town\nOrle\u0301ans\nPARIS\nParis.\nAB\nAb\n"))
+    assert list(found.predicted[:4]) == ["w", "x", "x", "z"]
+    assert found.unknown_labels == {"town": {"Ab": 1}}
+
+
+@pytest.mark.parametrize("columns", [3, 4])
+def test_a_total_is_not_predicted(tmp_path, columns):
+    rows = ["name,a,b,y", "p,1.5,10,2.5", "q,2.5,30,3.5", "r,4.5,20,7.5", "s,0.5,50,1.5", "Total,9,110,15"]
+    model = train(read_data(written(tmp_path / "a.csv", "\n".join(rows[:-1])), drop="name"), "native:ZeroR")
+    table = written(tmp_path / "new.csv", "\n".join(",".join(row.split(",")[:columns]) for row in rows))
+    with pytest.raises(wekabridge.DataError, match=r"line 6: .* is a total"):
+        predict(model, table)
+    assert list(predict(model, table, like_weka=True).predicted) == [3.75] * 5

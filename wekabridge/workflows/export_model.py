@@ -167,7 +167,7 @@ def _reference(model: Model | FilePath, plain: Model, training: Any, weka: FileP
 def _rows(data: Any, model: Model, choices: Choices) -> Encoded:
     with located(data):
         table = read_sheet(data, [attribute.name for attribute in model.header.attributes], choices)
-        matched = match_sheet(table, model.header, choices.decimal)
+        matched = match_sheet(table, model.header, choices)
         if not len(table):
             raise DataError("there are no rows to check the model on. Check that the file is whole.")
     return matched.data.encode()

@@ -137,7 +137,7 @@ def predict(
     model, reason = _opened(model, engine, training, weka, jars)
     with located(rows):
         table = read_sheet(rows, [attribute.name for attribute in model.header.attributes], choices)
-        matched = match_sheet(table, model.header, decimal)
+        matched = match_sheet(table, model.header, choices)
         if table.dataset is not None:
             check_omitted_texts(replace(matched.data, notes=table.dataset.notes))
         if not len(table):

@@ -20,8 +20,9 @@ from wekabridge.data.header import Header
 from wekabridge.data.notes import Notes
 from wekabridge.data.sheets.sheet import Sheet, folded_name
 from wekabridge.data.tables.column import Column
-from wekabridge.data.tables.kinds import typed_columns
+from wekabridge.data.tables.kinds import folded_label, typed_columns
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, StoredHeader, weighted
+from wekabridge.data.tables.summaries import check_no_summaries
 from wekabridge.errors import DataError, listed, shown, suggestion
 
 
@@ -37,22 +38,24 @@ class Matched:
     """The decimal mark of the sheet's numbers."""
 
 
-def match_sheet(sheet: Sheet, header: Header, decimal: str | None = None) -> Matched:
-    positions = _positions(sheet.names, header)
+def match_sheet(sheet: Sheet, header: Header, choices: Choices) -> Matched:
+    positions, decimal = _positions(sheet.names, header), choices.decimal
+    if sheet.lines and not choices.like_weka:
+        _check_no_summaries(sheet, sheet.lines, positions, header.target.name)
     attributes = {attribute.name: attribute for attribute in header.attributes}
     given = {name: sheet.column(position) for name, position in positions.items()}
     if WEIGHT_COLUMN in sheet.names:
         given[WEIGHT_COLUMN] = sheet.column(sheet.names.index(WEIGHT_COLUMN))
     lines = sheet.lines or range(1, len(sheet) + 1)
-    choices = Choices(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
+    as_trained = Choices(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
     numeric = {name: cells for name, cells in given.items() if attributes.get(name, Attribute(name)).kind == "numeric"}
-    columns, notes = _numbers(numeric, lines, choices, sheet.separator)
+    columns, notes = _numbers(numeric, lines, as_trained, sheet.separator)
     unknown = {}
     for name, attribute in attributes.items():
         if name not in given:
             columns[name] = decode_column(attribute, np.full(len(sheet), np.nan), [])
         elif attribute.kind == "nominal":
-            columns[name], unknown[name] = _labels(given[name], attribute, lines, choices)
+            columns[name], unknown[name] = _labels(given[name], attribute, lines, as_trained)
         elif attribute.kind == "date":
             columns[name] = _dates(given[name], attribute, lines)
         elif attribute.kind != "numeric":
@@ -86,6 +89,16 @@ def _positions(names: list[str], header: Header) -> dict[str, int]:
         what = "a column" if len(lacking) == 1 else f"{len(lacking)} columns"
         raise DataError(f"the model needs {what} that the data lacks: {listed(lacking, 20)}. {remedy.strip()}")
     return positions
+
+
+def _check_no_summaries(sheet: Sheet, lines: Sequence[int], positions: Mapping[str, int], class_name: str) -> None:
+    """A total would be predicted, and scored if the class is a number. Its caption may be in a column of IDs."""
+    columns = {
+        position: Column(sheet.names[position], _objects(sheet.column(position)), lines)
+        for position in sorted({0, *positions.values()})
+    }
+    no_class = Column(class_name, np.full(len(sheet), None), lines)
+    check_no_summaries(list(columns.values()), columns[positions[class_name]] if class_name in positions else no_class)
 
 
 def _objects(cells: pd.Series) -> np.ndarray:
@@ -142,10 +155,8 @@ def _labels(
 
 
 def _spelling(label: str) -> str:
-    """A spreadsheet writes true as TRUE and 1.0 as 1, and a table's reader strips spaces."""
-    text = label.strip()
-    if text.lower() in ("true", "false"):
-        return text.lower()
+    """People type a label in several ways, a spreadsheet writes 1.0 as 1, and a table's reader strips spaces."""
+    text = folded_label(label.strip())
     return text.removesuffix(".0") if text.removesuffix(".0").lstrip("-").isdecimal() else text
 
 

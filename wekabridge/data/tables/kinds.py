@@ -145,10 +145,13 @@ def _labels_or_dates(column: Column) -> Any:
     with_unit = np.array([has_unit(value) for value in column.values], dtype=bool)
     if with_unit.any() and (with_unit | ~column.is_text).all():
         raise column.fault(with_unit, "is a number with a sign or unit. Save it as a plain number, or use `nominal`.")
-    _check_spellings(
-        column, [unicodedata.normalize("NFKC", label_text(v)).casefold().rstrip(".") for v in column.values]
-    )
+    _check_spellings(column, [folded_label(label_text(value)) for value in column.values])
     return nominal_column(_cells(column, keeps_marks=True))
+
+
+def folded_label(label: str) -> str:
+    """What is left of a label if letter case, the encoding of accents and a final full stop do not count."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def _check_spellings(column: Column, meanings: list[str]) -> None:

@@ -10,7 +10,7 @@ MISSING_MARKS = frozenset(["na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "
 
 _PLAIN = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.I | re.A)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3})++(?:\.\d*+)?", re.A)
-_WITH_UNIT = re.compile(r"[-+(]?[$€£¥₹]?\s?[-+]?\d[\d.,' ]*+[%$€£]?\)?")
+_WITH_UNIT = re.compile(r"[-+(]?[$€£¥₹]?\s?[-+]?\d[\d.,' ]*+[%$€£]?[-)]?")
 _MONTHS = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d|(?:19|20)\d\d\.(?:0[1-9]|1[0-2])", re.A)
 _TWO_PAIRS = re.compile(r"\d\d\.\d\d", re.A)
 _TYPOGRAPHY = str.maketrans("\u2212\u00a0\u202f\u2009\u2019", "-   '")
@@ -22,12 +22,9 @@ def is_missing_mark(cell: Any) -> bool:
 
 
 def has_unit(cell: Any) -> bool:
-    """Whether a text that is no number is one with a currency, a percent sign or accounting brackets."""
-    return isinstance(cell, str) and bool(_WITH_UNIT.fullmatch(cell.translate(_TYPOGRAPHY))) and _has_sign(cell)
-
-
-def _has_sign(text: str) -> bool:
-    return any(sign in text for sign in "$€£¥₹%(")
+    """Whether a text that is no number is one with a currency, a percent sign, brackets or a final minus."""
+    text = cell.translate(_TYPOGRAPHY) if isinstance(cell, str) else ""
+    return bool(_WITH_UNIT.fullmatch(text)) and (text.endswith("-") or any(sign in text for sign in "$€£¥₹%("))
 
 
 def are_dotted_dates(cells: Collection[Any]) -> bool:
