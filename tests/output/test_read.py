@@ -183,3 +183,9 @@ def test_a_damaged_buffer_is_read_or_refused(tmp_path, data):
 def test_a_data_file_is_no_output():
     with pytest.raises(DataError, match="data set"):
         read_output(LOANS)
+
+
+def test_a_terminals_colour_codes_are_no_part_of_the_output(tmp_path):
+    coloured = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in BUFFER.read_text().splitlines())
+    (found,), (plain,) = read_output(written(tmp_path / "log.txt", coloured)), read_output(BUFFER)
+    assert (found.claims, found.scheme, found.inconsistencies) == (plain.claims, plain.scheme, [])

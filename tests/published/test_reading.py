@@ -265,3 +265,21 @@ def test_the_corpus_tables_give_their_accuracy_cells(corpus):
         assert is_table(path)
         assert all(entry.schemes for entry in entries)
         assert sum(entry.measure == measure for entry in entries) == int(row["accuracy_cells"])
+
+
+def test_a_row_of_units_belongs_to_the_labels_above_it(read):
+    table = read("Classifier,Accuracy,Kappa\n,(%),-\nJ48,73.83,0.4164\nOneR,0.5,0.3226\n")
+    expected = [("accuracy", "percent"), ("kappa", "fraction")] * 2
+    assert (fields(table, "measure", "scale"), table.not_understood) == (expected, ())
+    table = read("Data,J48,OneR\n,%,%\niris,96.0,92.0\n")
+    assert claims(table) == {("J48", "accuracy", "96.0"), ("OneR", "accuracy", "92.0")}
+
+
+def test_claims_that_have_lost_their_measures_are_not_taken_for_accuracies(read):
+    table = read("data,learner,claimed,folds\niris,J48,0.93,10\niris,OneR,0.88,10\n")
+    assert (table.entries, {item.reason for item in table.not_understood}) == ((), {"Its measure is not filled in."})
+
+
+def test_a_claims_file_of_a_later_version_is_refused(read):
+    with pytest.raises(DataError, match=r"line 2: .*format version 2\. Upgrade"):
+        read("learner,measure,claimed,version\nJ48,kappa,0.93,2\n")

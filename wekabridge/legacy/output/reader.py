@@ -8,6 +8,7 @@ from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
 from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
+from wekabridge.legacy.colour_codes import without_colour_codes
 from wekabridge.legacy.output.buffer import read_buffer
 from wekabridge.legacy.output.run import Run
 from wekabridge.legacy.setups.experiment import is_setup
@@ -31,6 +32,7 @@ def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
 
 
 def runs_in(text: str) -> list[Run]:
+    text = without_colour_codes(text)
     head = text[:10_000]
     if ARFF_START.match(text) or _TABLE.search(head):
         from wekabridge.data.choices import Choices

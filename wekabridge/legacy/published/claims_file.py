@@ -13,11 +13,13 @@ from wekabridge.legacy.published.learner_names import schemes_of
 from wekabridge.legacy.published.scales import with_scales
 from wekabridge.legacy.published.table import DERIVED_MEASURES, Entry, PublishedTable, Scale, Unread
 
+VERSION = 1
+"""The column `version` holds it. A file that is typed by hand may lack that column, and is then of version 1."""
 COLUMNS = (
     *("data", "learner", "measure", "claimed", "scheme", "class", "scale", "spread", "mark", "condition"),
     *("mode", "folds", "percent", "repeats", "seed", "mean_of_folds", "results", "filters"),
 )
-_NEEDED = {"learner", "measure", "claimed"}
+_ALL_COLUMNS = (*COLUMNS, "version")
 _BETWEEN = " | "
 _MODES = ("folds", "split", "train", "test")
 
@@ -36,7 +38,7 @@ def claims_text(table: PublishedTable) -> str:
     from wekabridge.data.tables.delimited import text_field
 
     entries = [*table.entries, *table.unfinished]
-    rows = [COLUMNS, *([_text(value) for value in record_of(entry).values()] for entry in entries)]
+    rows = [_ALL_COLUMNS, *([*map(_text, record_of(entry).values()), str(VERSION)] for entry in entries)]
     return "".join(",".join(map(text_field, row)) + "\n" for row in rows)
 
 
@@ -50,7 +52,13 @@ def _text(value: object) -> str:
 
 def claims_header_row(grid: Sequence[Sequence[str]]) -> int | None:
     """The position of the header, if the grid is a claims file."""
-    return next((row for row, cells in enumerate(grid[:10]) if _NEEDED.issubset(map(_column_name, cells))), None)
+    return next((row for row, cells in enumerate(grid[:10]) if _is_header(cells)), None)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    """A file that has lost one of the needed columns is still no table as a paper prints it."""
+    names = set(map(_column_name, cells))
+    return "claimed" in names and not names.isdisjoint(("learner", "measure"))
 
 
 def _column_name(cell: str) -> str:
@@ -59,16 +67,16 @@ def _column_name(cell: str) -> str:
 
 def read_claims(grid: tuple[tuple[str, ...], ...], lines: Sequence[int | None], header: int) -> PublishedTable:
     names = [_column_name(cell) for cell in grid[header]]
-    if twice := [name for name in COLUMNS if names.count(name) > 1]:
+    if twice := [name for name in _ALL_COLUMNS if names.count(name) > 1]:
         raise DataError(f"two columns are named {shown(twice[0])}. Keep one of them.", line=lines[header])
     unread = [
         Unread(name, f"A claims file has no such column. {suggestion(name, COLUMNS)}".strip(), header, column)
         for column, name in enumerate(names)
-        if name and name not in COLUMNS
+        if name and name not in _ALL_COLUMNS
     ]
     entries, unfinished = [], []
     for row in range(header + 1, len(grid)):
-        fields = dict.fromkeys(COLUMNS, "") | dict(zip(names, grid[row], strict=True))
+        fields = dict.fromkeys(_ALL_COLUMNS, "") | dict(zip(names, grid[row], strict=True))
         if grid[row] == grid[header]:
             continue
         try:
@@ -87,6 +95,8 @@ def read_claims(grid: tuple[tuple[str, ...], ...], lines: Sequence[int | None], 
 
 
 def _entry(fields: dict[str, str], row: int, column: int, line: int | None) -> Entry:
+    if _whole(fields, "version", 1) not in (None, VERSION):
+        raise DataError(f"is a claims file in format version {fields['version']}. Upgrade wekabridge.")
     figure = figure_in(fields["claimed"])
     if figure is None:
         raise DataError(f"claimed is {shown(fields['claimed'])}, which is no figure. Type it as the table prints it.")

@@ -14,6 +14,7 @@ Axis = tuple[str, int]
 
 _DITTO = re.compile(r'(?:--(?= \d)|["\u201d\u3003]) ?(\d*)')
 """A mark that repeats the label above it, perhaps with another number."""
+_PERCENT = re.compile(r"[(\[]?(?:in )?(?:%|percent)[)\]]?", re.I)
 _MAY_BE_NUMBERS = ("options", "protocol", "nothing", "class")
 
 
@@ -127,6 +128,11 @@ def _labels_above(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> 
     """In all rows of a header but the last, a label also covers the empty cells to its right."""
     above: dict[int, list[Placed]] = {column: [] for column in columns}
     for level, row in enumerate(header):
+        if level and _are_units([grid[row][column] for column in columns]):
+            for column, labels in above.items():
+                if labels and not is_blank(grid[row][column]):
+                    labels[-1] = replace(labels[-1], text=f"{labels[-1].text} (%)")
+            continue
         label = None
         for column in columns:
             if text := grid[row][column]:
@@ -137,6 +143,12 @@ def _labels_above(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> 
             if label and label.text not in (other.text for other in above[column]):
                 above[column].append(label)
     return above
+
+
+def _are_units(cells: Sequence[str]) -> bool:
+    """Whether a row of the header only says which columns are percentages."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    return bool(filled) and all(map(_PERCENT.fullmatch, filled))
 
 
 def _labels_beside(

@@ -7,6 +7,7 @@ from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError, UsageError, listed, shown
 from wekabridge.files import FilePath, located, read_text
+from wekabridge.legacy.colour_codes import without_colour_codes
 from wekabridge.legacy.published import documents, latex, markup, pasted, tester
 from wekabridge.legacy.published.claims_file import claims_header_row, read_claims
 from wekabridge.legacy.published.figures import figure_in
@@ -28,7 +29,6 @@ _SAVED_OUTPUT = re.compile(
 )
 _MARKDOWN_RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[-:| \t]++$", re.M)
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _HTML_TABLE = re.compile(r"<table\b", re.I)
 
 
@@ -107,7 +107,7 @@ def _printed_tables(path: FilePath, encoding: str | None) -> list[PrintedTable]:
 def _text_tables(text: str) -> list[PrintedTable]:
     if "\0" in text:
         raise DataError("is not a text file. Give a workbook, a Word file or a PDF its usual ending.")
-    text = _ODD_SPACE.sub(" ", _COLOUR_CODE.sub("", text))
+    text = _ODD_SPACE.sub(" ", without_colour_codes(text))
     tables = []
     if latex.TABULAR.search(text):
         tables += latex.latex_tables(text)
