@@ -189,3 +189,22 @@ def test_a_terminals_colour_codes_are_no_part_of_the_output(tmp_path):
     coloured = "".join(f"\x1b[32m{line}\x1b[0m\n" for line in BUFFER.read_text().splitlines())
     (found,), (plain,) = read_output(written(tmp_path / "log.txt", coloured)), read_output(BUFFER)
     assert (found.claims, found.scheme, found.inconsistencies) == (plain.claims, plain.scheme, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",AML,b\nAML,7,3\nb,1,9\nTotal,8,12\n",
+        ",AML,b,Sum\nAML,7,3,10\nb,1,9,10\n",
+        "AML,b,All\nAML,7,3,10\nb,1,9,10\nAll,8,12,20\n",
+    ],
+)
+def test_a_typed_matrix_with_totals_on_either_side(text, tmp_path):
+    (run,) = cli("read", written(tmp_path / "m.csv", text), "--json").json["runs"]
+    assert (run["total"], run["correct"]) == (20, 16)
+    cli("read", written(tmp_path / "m.csv", text.replace("7", "6"))).refused("totals are not the sums")
+
+
+def test_the_second_of_two_classes_is_no_total(tmp_path):
+    (result,) = read_output(written(tmp_path / "m.csv", ",AML,ALL\nAML,7,3\nALL,1,9\n"))
+    assert (result.labels, result.scores.pooled["correct"]) == (("AML", "ALL"), 16)

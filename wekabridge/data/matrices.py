@@ -14,6 +14,7 @@ from wekabridge.files import FilePath, located, read_text
 
 Lines = list[tuple[int, list[str]]]
 
+_TOTALS = ("total", "totals", "sum", "all")
 _DECORATION = re.compile(r"|[-:= ]{3,}|```\w*")
 """An empty row, or the rule and the fence of a Markdown table."""
 
@@ -104,8 +105,11 @@ def _old_form(lines: Lines, size: int) -> np.ndarray:
     return matrix
 
 
-def labelled_matrix(text: str) -> tuple[list[str], np.ndarray]:
-    """Read CSV in which one row and the first column name the same classes. Titles above it are skipped."""
+def labelled_matrix(text: str, *, may_have_totals: bool = False) -> tuple[list[str], np.ndarray]:
+    """Read CSV in which one row and the first column name the same classes. Titles above it are skipped.
+
+    Totals may stand in the last row, the last column or both. They are checked and left out.
+    """
     for delimiter in ",;\t|":
         try:
             cells = [
@@ -119,14 +123,20 @@ def labelled_matrix(text: str) -> tuple[list[str], np.ndarray]:
         lines = [(number, row[margin : _filled(row)[-1] + 1]) for number, row in lines]
         for start, (line, header) in enumerate(lines[:20]):
             rows = lines[start + 1 :]
-            labels = header[-len(rows) :]
-            if len(rows) > 1 and len(header) - len(rows) in (0, 1) and len(header) + 1 >= _width(rows) > 2:
-                if len(header) > len(rows) and re.match(r"\W*pred", header[0], re.I):
+            seeks_totals = may_have_totals and len(rows) > 1 and len(header) > 2
+            total_rows = int(seeks_totals and len(rows) > 2 and rows[-1][1][0].lower() in _TOTALS)
+            size = len(rows) - total_rows
+            has_total_column = seeks_totals and header[-1].lower() in _TOTALS
+            # Beside one other class, ALL is a class too.
+            width = size + (has_total_column and header[-1] not in (row[0] for _, row in rows[:size]))
+            if size > 1 and len(header) - width in (0, 1) and len(header) + 1 >= _width(rows) > 2:
+                if len(header) > width and re.match(r"\W*pred", header[0], re.I):
                     raise DataError(
                         "its corner says that the rows are the predicted classes. Put the true classes in rows.",
                         line=line,
                     )
-                return labels, _labelled_rows(labels, rows, "." * (delimiter == ","))
+                labels = header[-width:][:size]
+                return labels, _labelled_rows(labels, width, rows, "." * (delimiter == ","))
     raise DataError(
         "this is not a square matrix. Give CSV with the class names in the first row and the first column, "
         "or a WEKA cost file that starts with its size, as in '2 2'."
@@ -141,15 +151,21 @@ def _filled(row: list[str]) -> list[int]:
     return [position for position, cell in enumerate(row) if cell]
 
 
-def _labelled_rows(labels: list[str], rows: Lines, usual_mark: str) -> np.ndarray:
+def _labelled_rows(labels: list[str], width: int, rows: Lines, usual_mark: str) -> np.ndarray:
+    """A row or a column beyond those of the labels holds totals."""
+    size = len(labels)
     for number, row in rows:
-        if len(row) != len(labels) + 1:
-            raise DataError(f"expected a class name and {len(labels)} numbers. Fill in every cell.", line=number)
+        if len(row) != width + 1:
+            raise DataError(f"expected a class name and {width} numbers. Fill in every cell.", line=number)
     try:
-        order = label_positions([row[0] for _, row in rows], labels, "")
+        order = label_positions([row[0] for _, row in rows[:size]], labels, "")
     except DataError:
-        names = listed(row[0] for _, row in rows)
+        names = listed(row[0] for _, row in rows[:size])
         raise DataError(
             f"the rows are {names}, but the columns {listed(labels)}. Name the classes on both sides.", line=rows[0][0]
         ) from None
-    return np.array(_numbers([(number, row[1:]) for number, row in rows], usual_mark))[order]
+    cells = np.array(_numbers([(number, row[1:]) for number, row in rows], usual_mark))
+    matrix = cells[:size, :size]
+    if not (np.allclose(cells[size:, :size], matrix.sum(0)) and np.allclose(cells[:size, size:].T, matrix.sum(1))):
+        raise DataError("its totals are not the sums of its counts. Check them against the source.", line=rows[-1][0])
+    return matrix[order]

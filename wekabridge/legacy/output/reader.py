@@ -15,7 +15,6 @@ from wekabridge.legacy.setups.experiment import is_setup
 
 _TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")
-_TOTALS = ("total", "totals", "sum", "all")
 
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
@@ -55,17 +54,13 @@ def runs_in(text: str) -> list[Run]:
 
 def _typed_matrix(text: str, otherwise: DataError) -> Run:
     try:
-        labels, counts = labelled_matrix(text)
+        labels, counts = labelled_matrix(text, may_have_totals=True)
     except DataError as error:
         raise (
             error
             if error.line
             else DataError(f"{otherwise.message} A typed matrix is CSV with the classes on both sides.")
         ) from None
-    if labels[-1].lower() in _TOTALS:
-        labels, margins, counts = labels[:-1], (counts[:-1, -1], counts[-1, :-1]), counts[:-1, :-1]
-        if not np.allclose(margins, (counts.sum(axis=1), counts.sum(axis=0))):
-            raise DataError("its totals are not the sums of its counts. Check them against the source.")
     if (counts < 0).any():
         raise DataError("a confusion matrix cannot have a negative count. Check it against the source.")
     if (counts % 1).any() and any(

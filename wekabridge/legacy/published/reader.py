@@ -65,7 +65,7 @@ def is_table(path: FilePath, encoding: str | None = None) -> bool:
 
 def _is_class_matrix(text: str) -> bool:
     try:
-        labelled_matrix(text)
+        labelled_matrix(text, may_have_totals=True)
     except DataError:
         return False
     return True
