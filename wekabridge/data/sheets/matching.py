@@ -40,16 +40,17 @@ class Matched:
 
 def match_sheet(sheet: Sheet, header: Header, choices: Choices) -> Matched:
     positions, decimal = _positions(sheet.names, header), choices.decimal
-    if sheet.lines and not choices.like_weka:
-        _check_no_summaries(sheet, sheet.lines, positions, header.target.name)
     attributes = {attribute.name: attribute for attribute in header.attributes}
     given = {name: sheet.column(position) for name, position in positions.items()}
     if WEIGHT_COLUMN in sheet.names:
         given[WEIGHT_COLUMN] = sheet.column(sheet.names.index(WEIGHT_COLUMN))
     lines = sheet.lines or range(1, len(sheet) + 1)
+    typed_in = {name: Column(name, _objects(given[name]), lines) for name in positions} if sheet.lines else {}
+    if typed_in and not choices.like_weka:
+        _check_no_summaries(sheet, positions, typed_in, header.target.name)
     as_trained = Choices(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
     numeric = {name: cells for name, cells in given.items() if attributes.get(name, Attribute(name)).kind == "numeric"}
-    columns, notes = _numbers(numeric, lines, as_trained, sheet.separator)
+    columns, notes = _numbers(numeric, typed_in, lines, as_trained, sheet.separator)
     unknown = {}
     for name, attribute in attributes.items():
         if name not in given:
@@ -91,14 +92,15 @@ def _positions(names: list[str], header: Header) -> dict[str, int]:
     return positions
 
 
-def _check_no_summaries(sheet: Sheet, lines: Sequence[int], positions: Mapping[str, int], class_name: str) -> None:
+def _check_no_summaries(
+    sheet: Sheet, positions: Mapping[str, int], typed_in: Mapping[str, Column], class_name: str
+) -> None:
     """A total would be predicted, and scored if the class is a number. Its caption may be in a column of IDs."""
-    columns = {
-        position: Column(sheet.names[position], _objects(sheet.column(position)), lines)
-        for position in sorted({0, *positions.values()})
-    }
-    no_class = Column(class_name, np.full(len(sheet), None), lines)
-    check_no_summaries(list(columns.values()), columns[positions[class_name]] if class_name in positions else no_class)
+    columns = [typed_in[name] for name in sorted(positions, key=positions.__getitem__)]
+    lines = columns[0].lines
+    if 0 not in positions.values():
+        columns.insert(0, Column(sheet.names[0], _objects(sheet.column(0)), lines))
+    check_no_summaries(columns, typed_in.get(class_name) or Column(class_name, np.full(len(sheet), None), lines))
 
 
 def _objects(cells: pd.Series) -> np.ndarray:
@@ -120,21 +122,25 @@ def _plain(cell: Any) -> Any:
 
 
 def _numbers(
-    given: Mapping[str, pd.Series], lines: Sequence[int], choices: Choices, separator: str | None
+    given: Mapping[str, pd.Series],
+    typed_in: Mapping[str, Column],
+    lines: Sequence[int],
+    choices: Choices,
+    separator: str | None,
 ) -> tuple[dict[str, Any], Notes]:
     """They are read together, since one column may show the decimal mark of another."""
-    ready, typed_in = {}, []
+    ready, columns = {}, []
     for name, cells in given.items():
         if isinstance(cells.dtype, pd.SparseDtype):
             ready[name] = typed_column(cells)
         elif types.is_numeric_dtype(cells.dtype):
             ready[name] = cells.to_numpy(dtype=float, na_value=np.nan)
         else:
-            column = Column(name, _objects(cells), lines)
+            column = typed_in.get(name) or Column(name, _objects(cells), lines)
             if column.is_text.any():
                 raise column.fault(column.is_text, "is not a number, as the model needs. Mend it, or leave it empty.")
-            typed_in.append(column)
-    read, notes = typed_columns(typed_in, choices, separator=separator)
+            columns.append(column)
+    read, notes = typed_columns(columns, choices, separator=separator)
     return ready | read, notes
 
 
