@@ -282,4 +282,4 @@ def test_claims_that_have_lost_their_measures_are_not_taken_for_accuracies(read)
 
 def test_a_claims_file_of_a_later_version_is_refused(read):
     with pytest.raises(DataError, match=r"line 2: .*format version 2\. Upgrade"):
-        read("learner,measure,claimed,version\nJ48,kappa,0.93,2\n")
+        read("learner,measure,claimed,format_version\nJ48,kappa,0.93,2\n")

@@ -14,12 +14,12 @@ from wekabridge.legacy.published.scales import with_scales
 from wekabridge.legacy.published.table import DERIVED_MEASURES, Entry, PublishedTable, Scale, Unread
 
 VERSION = 1
-"""The column `version` holds it. A file that is typed by hand may lack that column, and is then of version 1."""
+"""It stands in the column `format_version`. A file that lacks it, as one typed by hand may, is of version 1."""
 COLUMNS = (
     *("data", "learner", "measure", "claimed", "scheme", "class", "scale", "spread", "mark", "condition"),
     *("mode", "folds", "percent", "repeats", "seed", "mean_of_folds", "results", "filters"),
 )
-_ALL_COLUMNS = (*COLUMNS, "version")
+_ALL_COLUMNS = (*COLUMNS, "format_version")
 _BETWEEN = " | "
 _MODES = ("folds", "split", "train", "test")
 
@@ -95,8 +95,8 @@ def read_claims(grid: tuple[tuple[str, ...], ...], lines: Sequence[int | None], 
 
 
 def _entry(fields: dict[str, str], row: int, column: int, line: int | None) -> Entry:
-    if _whole(fields, "version", 1) not in (None, VERSION):
-        raise DataError(f"is a claims file in format version {fields['version']}. Upgrade wekabridge.")
+    if _whole(fields, "format_version", 1) not in (None, VERSION):
+        raise DataError(f"is a claims file in format version {fields['format_version']}. Upgrade wekabridge.")
     figure = figure_in(fields["claimed"])
     if figure is None:
         raise DataError(f"claimed is {shown(fields['claimed'])}, which is no figure. Type it as the table prints it.")
