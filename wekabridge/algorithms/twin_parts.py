@@ -16,6 +16,11 @@ def twin_parts(outer: WekaClass, settings: Settings) -> Iterator[tuple[WekaClass
         yield from twin_parts(*twin_of(settings["classifier"]))
 
 
+def check_twin(outer: WekaClass, options: str) -> None:
+    """Raise `UsageError` unless the twin takes these options, and each learner and filter inside it has a twin."""
+    list(twin_parts(outer, outer.settings(options)))
+
+
 def files_of(outer: WekaClass, settings: Settings) -> list[str]:
     """The files that it reads as it trains."""
     parts = twin_parts(outer, settings)

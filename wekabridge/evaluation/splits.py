@@ -86,6 +86,10 @@ class Resampling:
             return f"{self.repeats} x {text}, seeds {self.seed} to {self.seed + self.repeats - 1}"
         return f"{text}, seed {self.seed}" if self.is_random else text
 
+    def training_size(self, rows: int) -> int:
+        """How many of these rows the Explorer's percentage split trains on."""
+        return math.floor(rows * self.percent / 100 + 0.5)
+
     def splits(self, classes: np.ndarray, label_count: int, test_rows: int = 0) -> Splits:
         """Divide rows by their classes (-1 for unknown). A supplied test set is the last `test_rows` of them.
 
@@ -110,7 +114,7 @@ class Resampling:
                 train, test = _stratified_split(classes, label_count, self.percent, seed)
             else:
                 rows = JavaRandom(seed).shuffled(rows) if self.order == "shuffled" else rows
-                train, test = np.split(rows, [math.floor(len(rows) * self.percent / 100 + 0.5)])
+                train, test = np.split(rows, [self.training_size(len(rows))])
             if not len(train) or not len(test):
                 raise DataError(f"a {self.percent:g}% split of {len(rows)} rows leaves one side empty. Change `split`.")
             yield train, test

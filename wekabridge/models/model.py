@@ -90,10 +90,7 @@ class Model(Part, ABC):
         >>> sorted(set(model.predict(data.X)))
         ['late', 'repaid']
         """
-        answers = answers_of(self, self.encode(X))
-        if self.header.task == "regression":
-            return answers[:, 0]
-        return np.array([*self.labels, None], dtype=object)[most_probable(answers)]
+        return labels_or_numbers(answers_of(self, self.encode(X)), self.labels)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities, with a column for each of `labels`.
@@ -210,6 +207,11 @@ def answers_of(model: Model, rows: Encoded) -> np.ndarray:
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise DataError(f"the model is damaged, or has other attributes ({error}). Save or copy it again.") from None
     return answers
+
+
+def labels_or_numbers(answers: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
+    """From distributions to each row's label, or None. Without labels, to each row's number."""
+    return np.array([*labels, None], dtype=object)[most_probable(answers)] if labels else answers[:, 0]
 
 
 def normalised(counts: np.ndarray) -> np.ndarray:

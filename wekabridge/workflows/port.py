@@ -11,8 +11,9 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import equivalent_of
 from wekabridge.algorithms.equivalents.source import module_text
-from wekabridge.algorithms.registry import algorithm_named, algorithm_with, filter_twin_of, twin_of
+from wekabridge.algorithms.registry import algorithm_named, algorithm_with
 from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.twin_parts import check_twin
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import DataError, LearnerError, UsageError, listed
 from wekabridge.evaluation.predictions import Predictions, agreement, differing
@@ -239,29 +240,14 @@ def _twin_line(algorithm: Algorithm, options: str, data: Dataset | None = None) 
     if algorithm.fit is None:
         return None
     try:
-        settings = algorithm.settings(options)
+        check_twin(algorithm, options)
         if data is not None:
             algorithm.check_data(data.encode())
     except (UsageError, LearnerError):
         return None
-    if not all(_has_twin(name, value) for name, value in settings.items()):
-        return None
     task = data.task if data is not None else algorithm.tasks[0]
     arguments = ", ".join(map(repr, filter(None, [algorithm.name, options])))
     return f"Native{'Regressor' if task == 'regression' else 'Classifier'}({arguments})"
-
-
-def _has_twin(name: str, value: Any) -> bool:
-    """Whether a setting that is a base learner or a filter has a twin, and all inside it too."""
-    if name == "filters":
-        return all(_has_twin("filter", inner) for inner in value)
-    if name not in ("classifier", "filter"):
-        return True
-    try:
-        _, settings = (twin_of if name == "classifier" else filter_twin_of)(value)
-    except UsageError:
-        return False
-    return all(_has_twin(*setting) for setting in settings.items())
 
 
 def _model_in(source: str) -> Any:

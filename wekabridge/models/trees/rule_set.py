@@ -11,11 +11,10 @@ import pandas as pd
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
-from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.condition import Condition
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.first_match import FirstMatch
-from wekabridge.models.model import Model
+from wekabridge.models.model import Model, labels_or_numbers
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import set_of
@@ -95,10 +94,7 @@ class RuleSet:
         """Each row's label or number. A row that is left unclassified gets None, or NaN."""
         if self.whole is not None:
             return self.whole.predict(X)
-        answers = self.distributions(self.model.encode(X))
-        if not self.model.labels:
-            return answers[:, 0]
-        return np.array([*self.model.labels, None], dtype=object)[most_probable(answers)]
+        return labels_or_numbers(self.distributions(self.model.encode(X)), self.model.labels)
 
     def to_records(self) -> list[dict[str, Any]]:
         """Each rule as plain values, with its numbers in full."""

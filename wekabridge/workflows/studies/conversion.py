@@ -8,7 +8,7 @@ from typing import Any
 import tomli_w
 
 from wekabridge.algorithms.registry import algorithm_named
-from wekabridge.algorithms.twin_parts import twin_parts
+from wekabridge.algorithms.twin_parts import check_twin
 from wekabridge.data.writing import write_arff
 from wekabridge.errors import DataError, UsageError, listed
 from wekabridge.files import (
@@ -125,7 +125,7 @@ def _twin(learner: str, notes: list[str]) -> list[str]:
     if algorithm is None or algorithm.fit is None:
         return []
     try:
-        list(twin_parts(algorithm, algorithm.settings(options)))
+        check_twin(algorithm, options)
     except UsageError as error:
         notes.append(str(error))
         return []

@@ -249,5 +249,5 @@ def _is_equal_in(match: Match, entry: Entry) -> bool:
 def _test_rows(problem: Problem, resampling: Resampling) -> int:
     rows = problem.train_rows
     if resampling.method == "split":
-        return max(rows - math.floor(rows * resampling.percent / 100 + 0.5), 1)
+        return max(rows - resampling.training_size(rows), 1)
     return problem.test_rows if resampling.method == "test" else rows
