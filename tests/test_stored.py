@@ -8,9 +8,13 @@ import pytest
 from datasets import described
 from helpers import ROOT
 
-from wekabridge import compare, load_model, read_arff, read_data, read_tree, run_study
+from wekabridge import compare, load_model, read_arff, read_data, read_tree, replicate, run_study
+from wekabridge.legacy.published.reader import read_table
+from wekabridge.workflows.folders import records
+from wekabridge.workflows.studies.study_file import read_study
 
-V1 = ROOT / "tests/stored/v1"
+STORED = ROOT / "tests/stored"
+V1 = STORED / "v1"
 
 
 @pytest.mark.parametrize("name", ["data.parquet", "data.xlsx"])
@@ -47,3 +51,69 @@ def test_a_model_gives_the_answers_that_weka_gave(name):
     model = load_model(MODELS / f"{name}.json")
     found = model.distributions(model.encode(read_arff(MODELS / "data.arff")))
     np.testing.assert_allclose(found, ANSWERS[name], rtol=0, atol=1e-9)
+
+
+def test_a_model_that_takes_numbers_for_codes():
+    model = load_model(MODELS / "codes/model.json")
+    found = model.distributions(model.encode(read_arff(MODELS / "codes/data.arff")))
+    np.testing.assert_allclose(found[:, 0], [12 / 17] * 2 + [8 / 23] * 3 + [1 / 2], rtol=0, atol=1e-9)
+
+
+def copied(name, tmp_path):
+    return shutil.copytree(STORED / name, tmp_path / name)
+
+
+def correct_rows(study, tmp_path):
+    return run_study(study, tmp_path / "out").scores["correct"].tolist()
+
+
+def test_a_regression_is_taken_from_its_stored_cell(tmp_path):
+    folder = copied("regression-v1", tmp_path)
+    (result,) = run_study(folder / "study.toml", folder / "results").comparisons[0].results
+    printed_by_weka = {"correlation": 0.5494, "mae": 0.9686, "rmse": 1.3243, "rae": 66.0403, "rrse": 71.4548}
+    found = {name: result.value(name) for name in printed_by_weka}
+    assert result.is_reused and found == pytest.approx(printed_by_weka, abs=5e-5)
+
+
+@pytest.mark.parametrize(("release", "is_reused"), [("0.3.0", True), ("99", False)])
+def test_an_audit_is_resumed_by_its_own_release_and_judged_again_by_another(tmp_path, monkeypatch, release, is_reused):
+    monkeypatch.setattr(records, "library_versions", lambda: {"wekabridge": release})
+    folder = copied("audit-v1", tmp_path)
+    audit = replicate(folder / "project", out=folder / "results")
+    assert [(done.file.stem, done.verdict, done.is_reused) for done in audit] == [
+        (name, "differs" if name == "changed" else "replicated", is_reused)
+        for name in ("changed", "clusters", "split", "tree")
+    ]
+    assert {done.data for done in audit} == {folder / "project/data.arff"}
+    changed, tree = audit[0], audit[-1]
+    assert [(item.saved, item.rerun) for item in changed.differences] == [("0.1234", "0.4472")]
+    assert (changed.spread.saved, tree.seed, tree.repeat["data"]) == (0.8, 2, tree.data)
+
+
+@pytest.mark.parametrize(
+    ("study", "printed_by_weka"),
+    [
+        ("audit-v1/results/study.toml", [7, 21]),
+        ("claims-v1/results/study.toml", [20, 23]),
+        ("study-v1/buffer.toml", [7]),
+        ("study-v1/script.toml", [22, 7]),
+    ],
+)
+def test_a_study_that_a_command_wrote(tmp_path, study, printed_by_weka):
+    assert correct_rows(STORED / study, tmp_path) == printed_by_weka
+
+
+def test_a_study_with_jars_and_a_data_sets_own_keys():
+    study = read_study(STORED / "study-v1/own-keys.toml")
+    own = {"class": "mark", "task": "classification", "weka": "3.8.6", "learners": ["weka:OneR"]}
+    resampling = [{"folds": 2}, {"on_train": True}]
+    assert study.sources == [{"path": STORED / "study-v1/data.arff", **own, "resampling": resampling}]
+    assert study.top["jars"] == ["myPackage"]
+
+
+def test_a_claims_file(tmp_path):
+    folder = copied("claims-v1", tmp_path)
+    table = read_table(folder / "claims.csv")
+    assert not table.not_understood and {entry.claim.origin.folds for entry in table.entries} == {10}
+    audit = replicate(folder / "claims.csv", folder / "data.arff", out=folder / "results")
+    assert [claim.verdict for claim in audit.claims] == ["replicated"] * 6
