@@ -36,7 +36,7 @@ def test_weka_reads_what_we_write(tmp_path, data):
 
 def outcome(content):
     try:
-        return described(reader.parse_arff(content), signed_zero=True)
+        return described(reader._parsed(content, like_weka=False)[0], signed_zero=True)
     except DataError as error:
         return str(error)
 

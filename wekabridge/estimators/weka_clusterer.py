@@ -15,7 +15,7 @@ from wekabridge.estimators.weights import training_weights
 from wekabridge.estimators.weka_estimator import WekaEstimator
 from wekabridge.files import FilePath
 from wekabridge.jvm import runtime
-from wekabridge.jvm.java_object import JavaObject
+from wekabridge.jvm.fitted_in_java import FittedInJava
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.runnable import CLUSTERER
 
@@ -73,7 +73,7 @@ class WekaClusterer(ClusterMixin, WekaEstimator, TableEstimator):
         check_consistent_length(X, weights)
         rows, found = training_rows(X, weights), self._runnable(CLUSTERER)
         content, self.n_clusters_, self._has_densities = runtime.call("clusterers:fit", found.scheme, rows)
-        self.clusterer_ = JavaObject(rows.header, content, found.release.name, found.release.own_sources)
+        self.clusterer_ = FittedInJava(rows.header, content, found.release.name, found.release.own_sources)
         self.weka_version_ = found.release.version
         self.labels_ = self.clusterer_.call("clusterers:assign", rows)
         return self

@@ -9,7 +9,7 @@ from wekabridge.estimators.filter import FilterEstimator
 from wekabridge.estimators.weka_estimator import WekaEstimator
 from wekabridge.files import FilePath
 from wekabridge.jvm import runtime
-from wekabridge.jvm.java_object import JavaObject
+from wekabridge.jvm.fitted_in_java import FittedInJava
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import FILTER
@@ -19,7 +19,7 @@ _ROW_FILTER = re.compile(r"weka\.filters\.\w+\.instance\.(?!NonSparseToSparse|Sp
 _COLUMN_FILTER = re.compile(r"weka\.filters\.\w+\.attribute\.")
 
 
-class JavaFilter(JavaObject):
+class JavaFilter(FittedInJava):
     def apply(self, rows: Encoded) -> Encoded:
         return self.call("fitted_filters:apply", rows)
 

@@ -25,11 +25,9 @@ def users_flags() -> str:
 
 def java_flags(*extra: str) -> str:
     """Later flags win, so the user's come last."""
-    # Left to grow freely, the young generation keeps touching fresh memory, which is slow and looks like a leak.
-    # So it starts at half of its limit, and grows only while collecting takes over a tenth of the time.
-    young = min(2**26 * min(max(core_count(), 2), 4), (size_in(users_flags(), "-Xmx") or 2**40) // 4) // 1024
-    sizes = f"-XX:NewSize={young // 2}k -XX:MaxNewSize={young}k -XX:GCTimeRatio=9"
-    return " ".join([*_FLAGS, sizes, *extra, users_flags()])
+    # Left to grow, the young generation keeps touching fresh memory, which is slow and looks like a leak.
+    young = min(2**25 * min(max(core_count(), 2), 4), (size_in(users_flags(), "-Xmx") or 2**40) // 4)
+    return " ".join([*_FLAGS, f"-Xmn{young // 1024}k", *extra, users_flags()])
 
 
 def layout_flags(java: Path) -> list[str]:

@@ -62,12 +62,8 @@ def arff_dataset(content: bytes, like_weka: bool = False) -> Dataset:
     return replace(Dataset.from_encoded(encoded), notes=notes)
 
 
-def parse_arff(content: bytes, *, like_weka: bool = False) -> Encoded:
-    """Parse UTF-8 text whose lines end in line feeds."""
-    return _parsed(content, like_weka)[0]
-
-
 def _parsed(content: bytes, like_weka: bool) -> tuple[Encoded, Notes]:
+    """Parse UTF-8 text whose lines end in line feeds."""
     header = read_header(content, like_weka)
     if header.is_keel:
         content = content[: header.end] + _KEEL_MISSING.sub(b"?", content[header.end :])

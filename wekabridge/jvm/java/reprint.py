@@ -69,7 +69,10 @@ def evaluation(
         whole = to_instances(weka, data)
         judge = weka["weka.classifiers.Evaluation"](whole, _cost_matrix(weka, cost) if cost else None)
         record = loops.method(
-            type(judge), "evaluateModelOnceAndRecordPrediction", JDouble[:], weka["weka.core.Instance"]
+            weka["weka.classifiers.Evaluation"],
+            "evaluateModelOnceAndRecordPrediction",
+            JDouble[:],
+            weka["weka.core.Instance"],
         )
         for split, answer in zip(splits, answers, strict=True):
             judge.setPriors(subset(weka, whole, split.train))

@@ -1,4 +1,4 @@
-"""`JavaObject`: a fitted filter or clusterer, which stays in WEKA's own bytes."""
+"""`FittedInJava`: a fitted filter or clusterer, which stays in WEKA's own bytes."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +11,7 @@ from wekabridge.jvm.release import find_release
 
 
 @dataclass(frozen=True, eq=False)
-class JavaObject:
+class FittedInJava:
     header: Header = field(repr=False)
     """Of the training rows."""
     content: bytes = field(repr=False)
