@@ -50,7 +50,7 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
         yield lambda label, share: bar.update(task, description=plain(label)[:40], completed=share)
 
 
-def store_report(results: Any, out: Path, document: str) -> None:
+def store_report(results: Any, out: Path, document: str | None = None) -> None:
     from wekabridge.report.writing import write_report
 
     path = write_report(results, out, command=shlex.join(["wekabridge", *sys.argv[1:]]), scores_json=document)

@@ -25,6 +25,21 @@ def compare(
     *,
     reading: options.Reading,
     filters: options.Filters = None,
+    selections: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--selection",
+            metavar="METHOD",
+            help="Select attributes inside each fold: cfs, consistency, chi-square, gain-ratio, info-gain, or all "
+            "to keep them all. Repeat it for more.",
+        ),
+    ] = None,
+    keep: Annotated[
+        int | None, typer.Option(metavar="N", help="How many attributes a ranking selection keeps. [default: 10]")
+    ] = None,
+    select_on_all_rows: Annotated[
+        bool, typer.Option("--select-on-all-rows", help="Select before the split, which lets the test rows leak.")
+    ] = False,
     resampling: options.Resampling,
     costs: options.Costs,
     weka: options.Weka = None,
@@ -47,6 +62,9 @@ def compare(
             data,
             learners,
             filters=filters or (),
+            selections=selections or (),
+            keep=keep,
+            select_on_all_rows=select_on_all_rows,
             weka=weka,
             jars=jars,
             out=out,

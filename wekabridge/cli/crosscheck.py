@@ -1,11 +1,12 @@
 """`wekabridge crosscheck`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from wekabridge.cli import options
-from wekabridge.cli.common import progress_bar, start_java
+from wekabridge.cli.common import progress_bar, start_java, store_report
 
 
 @options.with_groups
@@ -37,6 +38,9 @@ def crosscheck(
     weka: options.Weka = None,
     jars: options.Jars = None,
     limits: options.Limits,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a page, the JSON and all rows that differ here.")
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Run a port beside WEKA, and explain why they disagree."""
@@ -55,4 +59,6 @@ def crosscheck(
         print(to_json(crosscheck_document(found)))
     else:
         show_crosscheck(found)
+    if out:
+        store_report(found, out)
     raise Exit(0 if found.passed else 1)

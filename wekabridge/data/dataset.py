@@ -23,11 +23,12 @@ from wekabridge.data.header import Header, Task
 from wekabridge.data.liac import from_liac, to_liac
 from wekabridge.data.notes import Notes
 from wekabridge.data.sparse_frames import rows_of
+from wekabridge.display import Plotted
 from wekabridge.errors import DataError, shown
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Plotted):
     """A table of rows to learn from.
 
     In `frame`, nominal columns are categoricals in declared order, dates are UTC without a zone, a relational

@@ -64,6 +64,12 @@ class ModelEstimator(TableEstimator):
     def _header(self) -> Header:
         return self.model_.header
 
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """For a tree or a forest, each column's share in the fall of impurity. Other learners lack the attribute."""
+        check_is_fitted(self)
+        return self.model_.feature_importances_
+
     def _train(self, data: Encoded) -> Model:
         raise UsageError("This model was trained elsewhere, and cannot be fitted again.")
 

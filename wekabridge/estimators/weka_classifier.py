@@ -9,6 +9,7 @@ from wekabridge.estimators.classifier import ModelClassifier
 from wekabridge.estimators.weka_estimator import WekaModelEstimator
 from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
+from wekabridge.models.trees.single_tree import single_tree
 from wekabridge.models.trees.tree import Tree
 
 
@@ -48,7 +49,7 @@ class WekaClassifier(ModelClassifier, WekaModelEstimator):
     def to_tree(self) -> Tree:
         """A fitted tree as a `Tree`, which needs no Java."""
         check_is_fitted(self)
-        model = self.model_.without_java()
-        if not isinstance(model, Tree):
+        tree = single_tree(self.model_.without_java())
+        if tree is None:
             raise UsageError(f"{self.name} is not a single tree. Use J48 or another tree.")
-        return model
+        return tree

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from wekabridge.display import Plotted
 from wekabridge.errors import UsageError, listed, shown
 from wekabridge.evaluation.bootstrap import Interval, cost_intervals
 from wekabridge.evaluation.confusion import never_predicted
@@ -37,7 +38,7 @@ _RANKED_FOR = {"classification": ("accuracy", "auc", "mcm"), "regression": ("rms
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(Plotted):
     """What became of one learner on one problem: its predictions and their scores, or the reason for none."""
 
     learner: str
@@ -107,8 +108,8 @@ class BestRules:
     widest: pd.DataFrame
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+@dataclass(frozen=True, eq=False)
+class Comparison(Plotted):
     """Learners on the same splits of one data set. Its frames are indexed by learner."""
 
     relation: str
@@ -144,12 +145,6 @@ class Comparison:
     def tested_share(self) -> float:
         """What the corrected t-test takes: the test rows' weight of known class, over the number of training rows."""
         return self.scored()[0][0].value("total") / self.trained_rows
-
-    def __repr__(self) -> str:
-        columns = ["correct", "accuracy", "kappa", "auc", *(["mcm"] if self.cost_matrix is not None else [])]
-        if self.task == "regression":
-            columns = ["correlation", "mae", "rmse", "rae", "rrse"]
-        return f"{self.relation}, {self.resampling}, WEKA {self.weka_version}\n{self.scores[columns]}"
 
     def __getitem__(self, name: str) -> Result:
         for result in self.results:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from wekabridge.display import Plotted
 from wekabridge.errors import WekabridgeError
 from wekabridge.evaluation.measures import USUAL_MEASURE
 from wekabridge.evaluation.predictions import Task
@@ -25,7 +26,7 @@ _log = logging.getLogger("wekabridge")
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Study(Plotted):
     title: str
     comparisons: tuple[Comparison, ...] = field(repr=False)
     """One for each data set and resampling."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.releases import as_run_by
 from wekabridge.data.encoded import Encoded
@@ -88,6 +89,13 @@ class JavaModel(Model):
 
     def coefficients(self) -> Any:
         return self.without_java().coefficients()
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        try:
+            return self.without_java().feature_importances_
+        except NotModelled as error:
+            raise AttributeError(f"This model has no feature_importances_: {error}") from None
 
     def without_java(self) -> Model:
         """The same model as plain data. Raise `NotModelled` if only Java can run it."""

@@ -13,6 +13,7 @@ from wekabridge.algorithms.selection.evaluators import selector
 from wekabridge.algorithms.settings import Inner
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
+from wekabridge.errors import UsageError, listed, shown, suggestion
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm import runtime
@@ -28,6 +29,8 @@ METHODS = {
     "gain-ratio": ("GainRatioAttributeEval", "Ranker"),
     "info-gain": ("InfoGainAttributeEval", "Ranker"),
 }
+RANKERS = [method for method, (_, search) in METHODS.items() if search == "Ranker"]
+_KEPT = 10
 _PACKAGE = "weka.attributeSelection"
 _COMPLETE_RELEASE = "3.6.14"
 """It has every method built in. The add-on for consistency is not to be had from Maven Central."""
@@ -37,7 +40,7 @@ _COMPLETE_RELEASE = "3.6.14"
 class Selection:
     method: str
     release: Release
-    keep: int = 10
+    keep: int = _KEPT
     """How many attributes a ranker keeps."""
     on_all_rows: bool = False
     """Selecting before the split, as many old papers did. The test rows' classes leak into the choice."""
@@ -94,6 +97,21 @@ class Selection:
         for position, split in enumerate(splits):
             rows = data.take(split.train)
             yield position, select(_evenly_weighted(rows) if self.version == _COMPLETE_RELEASE else rows)
+
+
+def method_named(name: str) -> str:
+    if name.lower() not in (ALL, *METHODS):
+        remedy = suggestion(name, [ALL, *METHODS], f"Use {listed([ALL, *METHODS])}.")
+        raise UsageError(f"There is no selection {shown(name)}. {remedy}")
+    return name.lower()
+
+
+def selections_of(
+    names: Sequence[str], release: Release, keep: int | None = None, on_all_rows: bool = False
+) -> list[Selection | None]:
+    """None stands for all attributes, which is also what no name at all gives."""
+    methods = dict.fromkeys(map(method_named, names or [ALL]))
+    return [None if method == ALL else Selection(method, release, keep or _KEPT, on_all_rows) for method in methods]
 
 
 def _evenly_weighted(data: Encoded) -> Encoded:

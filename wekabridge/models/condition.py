@@ -1,13 +1,14 @@
 """`Condition`: one test of one attribute, in a rule of any kind."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.attribute import Attribute, number_text
+from wekabridge.data.header import Header
 from wekabridge.models.model_file import Part
 
 OTHER = "(any other)"
@@ -37,6 +38,16 @@ class Condition(Part):
     def __post_init__(self) -> None:
         if self.operator not in (*COMPARISONS, "in", "missing") or not 0 <= self.share <= 1 + 1e-9:
             raise ValueError("a condition has an unknown operator, or an impossible share")
+
+    def __repr__(self) -> str:
+        """A model's own conditions know their attribute and its labels only by position."""
+        value = {"in": f" labels {self.value}", "missing": ""}.get(self.operator, f" {self.value}")
+        return f"attribute {self.attribute} {self.operator}{value}"
+
+    def named(self, header: Header) -> "NamedCondition":
+        return NamedCondition(
+            self.attribute, self.operator, self.value, self.share, about=header.attributes[self.attribute]
+        )
 
     def holds(self, values: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
         """For each encoded row, whether all of it meets the condition."""
@@ -77,6 +88,16 @@ class Condition(Part):
         value = [attribute.labels[label] for label in self.value] if self.operator == "in" else self.value
         record = {"attribute": attribute.name, "operator": self.operator, "value": value}
         return record | ({"share_if_missing": self.share} if self.share and self.operator != "missing" else {})
+
+
+@dataclass(frozen=True)
+class NamedCondition(Condition):
+    """A condition in a rule that people read, which knows its attribute's name and labels."""
+
+    about: Attribute = field(kw_only=True, compare=False)
+
+    def __repr__(self) -> str:
+        return self.text(self.about)
 
 
 def intervals(attribute: int, cuts: list[float], above: str, below: str) -> list[tuple[Condition, ...]]:

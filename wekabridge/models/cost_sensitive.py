@@ -14,6 +14,10 @@ class CostSensitive(Model):
     costs: np.ndarray = field(repr=False)
     """True classes are in rows."""
 
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        return self.model.feature_importances_
+
     def after_predicting(self, rows: Encoded) -> Model:
         return replace(self, model=self.model.after_predicting(rows))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.model import Model, normalised, softmax
+from wekabridge.models.trees.importance import as_shares
 from wekabridge.models.trees.joined import JoinedTrees, joined
 
 Rule = Literal["mean", "product", "least", "most", "median", "votes", "scores"]
@@ -50,6 +51,14 @@ class Ensemble(Model):
             block = np.arange(start, min(start + _ROWS_AT_ONCE, count))
             answers[block] = self._combined(rows.take(block))
         return answers
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """The mean over the members, each with the weight of its vote."""
+        if self.rule == "scores":
+            raise AttributeError("Members that add up scores, as LogitBoost's do, give no feature_importances_.")
+        of_members = np.array([member.feature_importances_ for member in self.members])
+        return as_shares(self.weights @ of_members if self.rule == "votes" else of_members.sum(axis=0))
 
     @cached_property
     def _joined(self) -> JoinedTrees | None:

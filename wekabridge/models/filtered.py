@@ -10,7 +10,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.models.coefficients import traced
 from wekabridge.models.model import Model
-from wekabridge.models.transform import Transform, transformed
+from wekabridge.models.transform import ColumnMap, Transform, transformed
 
 _CELLS_AT_ONCE = 2**22
 
@@ -33,6 +33,17 @@ class Filtered(Model):
 
     def after_predicting(self, rows: Encoded) -> Model:
         return replace(self, model=self.model.after_predicting(transformed(rows, self.transforms)))
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """An attribute gets the shares of all that the filters make of it."""
+        shares = np.insert(self.model.feature_importances_, self.model.header.class_index, 0)
+        inputs = [self.header, *(transform.header for transform in self.transforms[:-1])]
+        for header, transform in reversed(list(zip(inputs, self.transforms, strict=True))):
+            if not isinstance(transform, ColumnMap):
+                raise AttributeError("A model behind a filter that counts words has no feature_importances_.")
+            shares = np.bincount([column.source for column in transform.columns], shares, len(header.attributes))
+        return np.delete(shares, self.header.class_index)
 
     def coefficients(self) -> Any:
         return traced(self.model.coefficients(), self.header, self.transforms)

@@ -10,6 +10,7 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import predictors_of, rows_to_predict
+from wekabridge.display import Plotted
 from wekabridge.errors import DataError, UsageError, WekabridgeError
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.files import FilePath
@@ -17,7 +18,7 @@ from wekabridge.models.model_file import Part, write_model
 
 
 @dataclass(frozen=True, eq=False)
-class Model(Part, ABC):
+class Model(Plotted, Part, ABC):
     """A fitted model as immutable data. Each subclass is a shape, which many of WEKA's classes may share.
 
     `train` and `load_model` make one. Its `header` holds the attributes that it was trained on.
@@ -55,6 +56,14 @@ class Model(Part, ABC):
     def labels(self) -> tuple[str, ...]:
         """The classes, in declared order. There are none for regression."""
         return self.header.labels
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """For a tree or a forest, each of `header.predictors`' share in the fall of Gini impurity or squared error.
+
+        Any other model raises `AttributeError`, as scikit-learn expects.
+        """
+        raise AttributeError("Only trees and ensembles of trees have feature_importances_.")
 
     def encode(self, X: Any) -> Encoded:
         """New rows under `header`. A frame's columns are matched by name, and its other columns are ignored.

@@ -68,7 +68,7 @@ def skipped_by_reason(audit: Audit) -> dict[str, list[str]]:
     return names
 
 
-def show_audit(audit: Audit, *, is_data_named: bool) -> None:
+def show_audit(audit: Audit, *, is_data_named: bool = False) -> None:
     if skipped := skipped_by_reason(audit):
         say("Skipped", style="bold")
         for reason, names in skipped.items():

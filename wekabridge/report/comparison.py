@@ -6,7 +6,7 @@ from typing import Any
 from wekabridge.evaluation.measures import USUAL_MEASURE
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.report.figures import figure, percent, title_of
-from wekabridge.report.scores import scores_document, show_classes
+from wekabridge.report.scores import scores_document, show_classes, show_scores
 from wekabridge.report.terminal import say, show_table
 from wekabridge.rounding import fixed
 
@@ -105,6 +105,17 @@ def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
             )
             say()
             show_classes(scores, result.weka_version)
+
+
+def show_result(result: Result) -> None:
+    say(result.name, style="bold")
+    if notes := _notes(result):
+        say("It failed: " * bool(result.error) + notes)
+    if result.leaks:
+        say("Its attributes were selected with the test rows in view, which flatters it.")
+    if result.scores:
+        say()
+        show_scores(result.scores, result.weka_version)
 
 
 def _notes(result: Result) -> str:

@@ -18,14 +18,17 @@ def show_conversion(done: Conversion, target: FilePath | None) -> None:
     say("\n".join(lines), wrap=False)
 
 
-def show_export(done: Export, target: FilePath) -> None:
+def show_export(done: Export, target: FilePath | None = None) -> None:
     lines = []
     if done.rows:
         file = f"The {done.format} file" + (f", run by {done.engine}," if done.engine else "")
         reference = "WEKA" if done.reference == "weka" else "the model"
         lines.append(f"{file} agrees with {reference} on {done.agreeing} of {done.rows} rows.")
     if done.is_written:
-        lines.append(f"Wrote {target}." + " To check it on your rows, give --data." * (not done.rows))
+        lines.append(
+            f"Wrote {target or f'the {done.format} file'}."
+            + " To check it on your rows, give `data`." * (not done.rows)
+        )
     else:
         lines.append(f"Nothing was written, since these rows differ: {listed(done.differing_rows)}.")
     if done.is_rounded:

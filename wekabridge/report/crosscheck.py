@@ -6,10 +6,13 @@ from dataclasses import asdict
 from typing import Any
 
 from wekabridge.data.columns import column_texts
+from wekabridge.data.spreadsheet import inert_csv
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.report.comparison import comparison_document, heading, show_caveats
 from wekabridge.report.figures import figure, percent, title_of
+from wekabridge.report.flags import where_all_are
 from wekabridge.report.sentences import p_text
+from wekabridge.report.strict_json import to_json
 from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.crosscheck.crosscheck import Crosscheck
 from wekabridge.workflows.crosscheck.step import Step
@@ -59,7 +62,13 @@ def crosscheck_document(found: Crosscheck) -> dict[str, Any]:
     }
 
 
-def _gap(measure: str, gap: float) -> str:
+def crosscheck_files(found: Crosscheck) -> dict[str, str]:
+    """What stands beside its page."""
+    rows = found.disagreements.reset_index(allow_duplicates=True)
+    return {"crosscheck.json": to_json(crosscheck_document(found)), "disagreements.csv": inert_csv(rows)}
+
+
+def gap_text(measure: str, gap: float) -> str:
     return "?" if math.isnan(gap) else f"{100 * gap:+.2f} points" if measure == "accuracy" else f"{gap:+.4f}"
 
 
@@ -78,7 +87,7 @@ def _floor_lines(found: Crosscheck) -> list[str]:
 
 
 def _cause_text(found: Crosscheck, step: Step) -> str:
-    sizes = [_gap(found.measure, step.gap)]
+    sizes = [gap_text(found.measure, step.gap)]
     if step.share is not None:
         sizes += [f"{step.rows_changed} {_unit(found)}", f"share {step.share:.0%}"]
     return f"({', '.join(sizes)}) {'What is left: ' * step.is_remainder}{step.what}. {step.remedy}".strip()
@@ -115,10 +124,10 @@ def summary_lines(found: Crosscheck) -> list[str]:
     start, end = reference.value(found.measure), found.steps[-1].value
     values = f"{figure(found.measure, start)} in WEKA and {figure(found.measure, end)} in the port"
     title = "Causes, largest first:" if found.causes else "No cause lies beyond the floor."
-    lines += ["", f"{title_of(found.measure)} is {values}: {_gap(found.measure, end - start)}. {title}"]
+    lines += ["", f"{title_of(found.measure)} is {values}: {gap_text(found.measure, end - start)}. {title}"]
     lines += [f"{number}. {_cause_text(found, step)}" for number, step in enumerate(found.causes, 1)]
     if found.causes and (others := [step for step in found.steps if not step.is_cause]):
-        gap = _gap(found.measure, sum(step.gap for step in others))
+        gap = gap_text(found.measure, sum(step.gap for step in others))
         lines.append(f"The rest ({gap}) comes from steps that account for no more of the difference than chance does.")
     if found.seed_values:
         low, high = min(found.seed_values), max(found.seed_values)
@@ -146,7 +155,7 @@ def show_crosscheck(found: Crosscheck) -> None:
     rows = [[title_of(n), *(figure(n, r.value(n), r.weka_version) for r in comparison.results)] for n in names]
     show_table(["On the same splits", "Reference", "Port"], rows)
     if len(found.disagreements):
-        say("\nRows that differ, numbered from 0 (--json lists all, with every attribute):")
+        say(f"\nRows that differ, numbered from 0 ({where_all_are('disagreements')} lists all, with every attribute):")
         titles = ["row", *found.disagreements.columns[: 3 + _ATTRIBUTES]]
         cells = [[_cell_text(cell) for cell in row[: len(titles)]] for row in _rows(found, _ROWS)]
         show_table([title[:14] for title in titles], cells, text_columns=0)

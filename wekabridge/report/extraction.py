@@ -4,9 +4,9 @@ from typing import Any
 
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.experiment.results import Comparison
-from wekabridge.models.rule_list import RuleList
 from wekabridge.report.comparison import comparison_document
 from wekabridge.report.figures import figure, title_of
+from wekabridge.report.model import show_rule_lines
 from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.extract_rules import Extraction
 
@@ -46,9 +46,7 @@ def show_rules(found: Extraction) -> None:
     if found.rules.is_simplified:
         count += f", simplified from {(found.rules.tree.nodes['branches'] == 0).sum()},"
     say(f"{count} of {found.learner}" + (f" ({found.note})" if found.note else ""), style="bold")
-    if found.rules.is_simplified or isinstance(found.rules.model, RuleList):
-        say("The first rule that a row meets decides.", style="dim")
-    say(found.rules.to_text(), wrap=False)
+    show_rule_lines(found.rules)
     if found.simplification:
         say("\nWhat simplifying costs, done inside each fold:\n")
         _show_scores(found.simplification)

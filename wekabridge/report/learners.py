@@ -23,6 +23,17 @@ def _default(option: Option) -> Any:
     return option.default if isinstance(option.default, bool | int | float) else str(option.default or "")
 
 
+def _usage(option: Option) -> str:
+    """Its flag, and a word for the kind of value that follows."""
+    if isinstance(option.default, bool):
+        return option.flag
+    if isinstance(option.default, int | float):
+        return f"{option.flag} N"
+    if isinstance(option.default, str):
+        return f"{option.flag} {'FILE' if option.is_file else 'TEXT'}"
+    return f"{option.flag} CLASS"
+
+
 def learners_document(found: Sequence[Abilities]) -> dict[str, Any]:
     return {"learners": [_document(abilities) for abilities in found]}
 
@@ -80,7 +91,7 @@ def show_learner(abilities: Abilities) -> None:
             say(f"{title}: {', '.join(names)}.")
     if options := _options(algorithm):
         say()
-        rows = [[o.flag + ("" if isinstance(o.default, bool) else " N"), o.name, _default(o)] for o in options]
+        rows = [[_usage(o), o.name, _default(o)] for o in options]
         show_table(["Option", "Name", "Default"], rows, text_columns=3)
         say("\nAn option that takes no value turns its default the other way.")
     say(f"weka:{abilities.name} takes all the options of WEKA's own documentation.")

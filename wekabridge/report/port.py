@@ -18,7 +18,8 @@ def port_document(found: Port) -> dict[str, Any]:
 def show_port(found: Port) -> None:
     weka = found.comparison.results[0]
     say(heading(found.comparison))
-    say(f"Wrote {found.out}, which defines model.", wrap=False)
+    place = f"Wrote {found.out}, which" if found.out else "The module in .source"
+    say(f"{place} defines model.", wrap=False)
     rows = f"{found.differing_rows} of {len(weka.predictions.row)} differ"
     say(f"It agrees with {weka.learner} on {percent(found.agreement)} of rows ({rows}).")
     if found.mean_difference is not None:

@@ -5,16 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.errors import listed, shown
-from wekabridge.evaluation.scores import Scores
-from wekabridge.report.figures import figure, title_of
-from wekabridge.report.scores import scores_document, show_classes
+from wekabridge.report.scores import scores_document, show_scores
 from wekabridge.report.terminal import say, show_table
 from wekabridge.report.training import purpose
 from wekabridge.rounding import fixed
 from wekabridge.workflows.predict import PredictedTable
 
 _SHOWN_ROWS = 20
-_MEASURES = ("total", "correct", "accuracy", "kappa", "correlation", "mae", "rmse", "auc", "mcm", "average_cost")
 
 
 def prediction_document(found: PredictedTable) -> dict[str, Any]:
@@ -56,7 +53,7 @@ def cautions(found: PredictedTable) -> list[str]:
     return lines
 
 
-def show_prediction(found: PredictedTable, out: Path | None) -> None:
+def show_prediction(found: PredictedTable, out: Path | None = None) -> None:
     say(f"{_rows(len(found.added))}; {purpose(found.model)}; predicted in {found.engine.title()}", style="bold")
     for line in filter(None, [found.reason, *cautions(found)]):
         say(line)
@@ -65,7 +62,7 @@ def show_prediction(found: PredictedTable, out: Path | None) -> None:
         _show_first_rows(found)
     if found.scores:
         say()
-        _show_scores(found.scores)
+        show_scores(found.scores)
     if out is not None:
         say(f"\nWrote {out}, with the added columns {listed(found.added.columns, 2)}.", wrap=False)
 
@@ -80,11 +77,3 @@ def _show_first_rows(found: PredictedTable) -> None:
     show_table(["Row", "Predicted", *["Probability"] * bool(found.labels)], rows, text_columns=1 + bool(found.labels))
     if len(found.added) > _SHOWN_ROWS:
         say(f"These are the first {_SHOWN_ROWS}. Name a file with `out` to get all, beside the table's own columns.")
-
-
-def _show_scores(scores: Scores) -> None:
-    names = [name for name in _MEASURES if not math.isnan(scores.pooled.get(name, math.nan))]
-    show_table(list(map(title_of, names)), [[figure(name, scores.pooled[name]) for name in names]], text_columns=0)
-    if scores.confusion is not None:
-        say()
-        show_classes(scores)

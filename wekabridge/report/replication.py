@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from wekabridge.report.figures import figure
-from wekabridge.report.flags import command_line
+from wekabridge.report.flags import command_line, where_all_are
 from wekabridge.report.saved import run_heading
 from wekabridge.report.terminal import say, show_table
 from wekabridge.workflows.replication.replicate import Replication
@@ -49,6 +49,10 @@ def show_replications(replications: Sequence[Replication]) -> None:
             say(f"Repeat it with:\n  {command_line('compare', **done.repeat)}", wrap=False)
 
 
+def show_replication(done: Replication) -> None:
+    show_replications([done])
+
+
 def _show_differences(done: Replication) -> None:
     if not done.differences:
         return
@@ -57,7 +61,7 @@ def _show_differences(done: Replication) -> None:
     shown += [difference for difference in done.differences[_MAX_ROWS:] if difference.what == "Model"][:1]
     show_table(["", "File", "Re-run"], [[d.what, d.saved, d.rerun] for d in shown], text_columns=3)
     if len(shown) < len(done.differences):
-        say(f"and {len(done.differences) - len(shown)} more, which --json lists.")
+        say(f"and {len(done.differences) - len(shown)} more, which {where_all_are('differences')} lists.")
     say()
     if spread := done.spread:
         saved, low, high = (figure(spread.measure, value) for value in (spread.saved, spread.lowest, spread.highest))

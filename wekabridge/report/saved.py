@@ -55,10 +55,18 @@ def saved_document(results: Sequence[SavedResult], measure: str | None) -> dict[
     }
 
 
-def show_saved(results: Sequence[SavedResult], measure: str | None) -> None:
+def show_saved(results: Sequence[SavedResult], measure: str | None = None) -> None:
     if results[0].run.kind == "experiment":
         _show_experiment(results, measure)
-        return
+    else:
+        _show_runs(results)
+
+
+def show_saved_result(result: SavedResult) -> None:
+    _show_runs([result])
+
+
+def _show_runs(results: Sequence[SavedResult]) -> None:
     for position, result in enumerate(results):
         scores = result.scores
         place = f" (line {result.run.line})" if len(results) > 1 else ""

@@ -1,5 +1,6 @@
 """One run's scores, for the terminal and as JSON."""
 
+import math
 from typing import Any
 
 from wekabridge.evaluation.measures import measures_of
@@ -9,6 +10,7 @@ from wekabridge.report.figures import figure, title_of
 from wekabridge.report.terminal import say, show_table
 from wekabridge.rounding import trimmed
 
+_MEASURES = ("total", "correct", "accuracy", "kappa", "correlation", "mae", "rmse", "auc", "mcm", "average_cost")
 _PER_CLASS = ("sensitivity", "specificity", "precision", "f_measure", "mcc", "auc", "prc_area")
 
 
@@ -23,6 +25,18 @@ def scores_document(scores: Scores | None, task: Task = "classification") -> dic
         "fold_mean": {name: scores.fold_mean(name) for name in scores.by_fold} or None,
         "fold_std": {name: scores.fold_std(name) for name in scores.by_fold} or None,
     }
+
+
+def show_scores(scores: Scores, weka_version: str | None = None) -> None:
+    names = [name for name in _MEASURES if not math.isnan(scores.pooled.get(name, math.nan))]
+    show_table(
+        list(map(title_of, names)),
+        [[figure(name, scores.pooled[name], weka_version) for name in names]],
+        text_columns=0,
+    )
+    if scores.confusion is not None:
+        say()
+        show_classes(scores, weka_version)
 
 
 def show_classes(scores: Scores, weka_version: str | None = None) -> None:

@@ -34,6 +34,12 @@ def show_table_audit(audit: TableAudit) -> None:
         say(line)
 
 
+def show_claim(claim: JudgedClaim) -> None:
+    found = "" if claim.found is None else f", found {_found(claim)}"
+    subject = ", ".join(filter(None, [claim.data, claim.learner, claim.entry.condition, measure_text(claim.entry)]))
+    say(" ".join([f"{subject}: {claim.verdict} (claimed {claim.entry.claim.text}{found}).", *claim.causes]))
+
+
 def _conclusion(audit: TableAudit) -> list[str]:
     tries = f"{audit.tries} {'try' if audit.tries == 1 else 'tries'}"
     lines = []

@@ -26,8 +26,12 @@ def purpose(model: Model) -> str:
     return f"classification, {len(model.labels)} classes of {name}" if model.labels else f"regression of {name}"
 
 
-def show_training(model: Model, learner: str, out: Path) -> None:
+def model_heading(model: Model, learner: str) -> str:
     release = f"; WEKA {model.weka_version}" if isinstance(model, JavaModel) else ""
     count = len(model.header.predictors)
-    say(f"{learner}: {purpose(model)}, from {count} attribute{'s' * (count != 1)}{release}")
+    return f"{learner}: {purpose(model)}, from {count} attribute{'s' * (count != 1)}{release}"
+
+
+def show_training(model: Model, learner: str, out: Path) -> None:
+    say(model_heading(model, learner))
     say(f"Wrote the model to {out}.", wrap=False)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wekabridge.costs import Costs
+from wekabridge.errors import UsageError, listed
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cell import Group
@@ -16,8 +17,9 @@ from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import finished
 from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
-from wekabridge.jvm.release import find_release
+from wekabridge.jvm.release import Release, find_release
 from wekabridge.learners.lookup import default_line_up, find_learner, need_no_java, need_numbers
+from wekabridge.learners.selection import RANKERS, Selection, selections_of
 from wekabridge.provenance import files_read
 
 
@@ -26,6 +28,9 @@ def compare(
     learners: Sequence[Any] | Mapping[str, Any] | str | None = None,
     *,
     filters: Sequence[str] = (),
+    selections: Sequence[str] | str = (),
+    keep: int | None = None,
+    select_on_all_rows: bool = False,
     folds: int | None = None,
     split: float | None = None,
     split_order: Any = "shuffled",
@@ -61,6 +66,13 @@ def compare(
         One learner, a list of them, or a dictionary of named ones.
     filters
         WEKA filters for all rows before they are split, as in the Explorer's Preprocess panel.
+    selections
+        Run each learner after each of these attribute selections, made inside each training fold: "cfs",
+        "consistency", "chi-square", "gain-ratio", "info-gain", or "all" for every attribute.
+    keep
+        How many attributes a ranking selection keeps, by default 10.
+    select_on_all_rows
+        Select before the split, as many old papers did. The test rows' classes then leak into the choice.
     folds
         The number of cross-validation folds, by default 10.
     split
@@ -112,6 +124,7 @@ def compare(
     resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
     limits, release = Limits(jobs, timeout), find_release(weka, jars)
     costs = Costs(cost, ranks, cost_scale, cost_factor)
+    methods = _selections(selections, release, keep, select_on_all_rows)
     choices = list(learners.items()) if isinstance(learners, Mapping) else learners
     choices = [choices] if isinstance(choices, str) or hasattr(choices, "fit") else choices
     with files_read() as inputs:
@@ -121,6 +134,21 @@ def compare(
         problem = Problem.load(data, resampling, test=test, costs=costs, filters=steps, reading=reading)
     chosen = named or default_line_up(problem.data, release)
     check_learners(problem, chosen)
+    if need_no_java(named):
+        methods = [method and method.natively_on(problem.data) for method in methods]
     with open_store(out, inputs) as store:
-        group = Group(problem, chosen, release.version)
-        return finished("", Runner(limits, store, progress), [group], len(chosen)).comparisons[0]
+        group = Group(problem, chosen, release.version, methods)
+        return finished("", Runner(limits, store, progress), [group], group.cell_count).comparisons[0]
+
+
+def _selections(
+    names: Sequence[str] | str, release: Release, keep: int | None, on_all_rows: bool
+) -> list[Selection | None]:
+    found = selections_of([names] if isinstance(names, str) else names, release, keep, on_all_rows)
+    if keep is not None and keep < 1:
+        raise UsageError("`keep` is how many attributes a ranker keeps. Give at least 1.")
+    if keep is not None and not any(selection and selection.method in RANKERS for selection in found):
+        raise UsageError(f"`keep` applies only to {listed(RANKERS)}. Add one to `selections`, or leave out `keep`.")
+    if on_all_rows and not any(found):
+        raise UsageError("`select_on_all_rows` needs a selection. Name one with `selections`, such as cfs.")
+    return found

@@ -14,6 +14,7 @@ from wekabridge.data.header import Task
 from wekabridge.data.reading import read_data
 from wekabridge.data.sheets.matching import match_sheet
 from wekabridge.data.sheets.sheet import read_sheet
+from wekabridge.display import Displayed
 from wekabridge.errors import DataError, UsageError
 from wekabridge.exporters.exporter import Exporter, agreeing, outcomes
 from wekabridge.exporters.lookup import EXPORTERS, exporter_for
@@ -26,7 +27,7 @@ from wekabridge.workflows.load_model import load_model
 
 
 @dataclass(frozen=True)
-class Export:
+class Export(Displayed):
     """What `export_model` did."""
 
     format: str

@@ -6,6 +6,7 @@ from typing import Any
 
 from wekabridge.costs import Costs
 from wekabridge.data.reading import read_data
+from wekabridge.display import Plotted
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import usable_measure
@@ -31,7 +32,7 @@ from wekabridge.workflows.load_model import load_model
 
 
 @dataclass(frozen=True, eq=False)
-class Extraction:
+class Extraction(Plotted):
     rules: RuleSet
     learner: str
     note: str = ""

@@ -18,6 +18,7 @@ from wekabridge.legacy.saved_model import read_saved_model
 from wekabridge.legacy.serialised import collector_paused
 from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
+from wekabridge.models.trees.single_tree import single_tree
 from wekabridge.models.trees.tree import Tree
 
 Engine = Literal["auto", "python", "java"]
@@ -109,7 +110,7 @@ def read_tree(path: FilePath, *, weka: FilePath | None = None, jars: Jars = None
     >>> tree.kind
     'J48'
     """
-    model = load_model(path, data=data, weka=weka, jars=jars)
-    if not isinstance(model, Tree):
+    tree = single_tree(load_model(path, data=data, weka=weka, jars=jars))
+    if tree is None:
         raise DataError("holds no single tree. Open it with load_model, or give a model of J48 or another tree.", path)
-    return model
+    return tree

@@ -15,6 +15,7 @@ from wekabridge.algorithms.registry import algorithm_named, algorithm_with
 from wekabridge.algorithms.settings import Inner
 from wekabridge.algorithms.twin_parts import check_twin
 from wekabridge.data.dataset import Dataset
+from wekabridge.display import Displayed
 from wekabridge.errors import DataError, LearnerError, UsageError, listed
 from wekabridge.evaluation.predictions import Predictions, agreement, differing
 from wekabridge.evaluation.splits import Resampling
@@ -36,7 +37,7 @@ _OTHER_SEEDS = (1001, 1002, 1003)
 
 
 @dataclass(frozen=True, eq=False)
-class Port:
+class Port(Displayed):
     """A generated module, and how close it comes to WEKA."""
 
     source: str

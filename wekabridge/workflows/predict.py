@@ -18,6 +18,7 @@ from wekabridge.data.reading import read_data
 from wekabridge.data.sheets.matching import match_sheet
 from wekabridge.data.sheets.sheet import folded_name, read_sheet
 from wekabridge.data.sheets.writing import write_sheet
+from wekabridge.display import Plotted
 from wekabridge.errors import DataError, LearnerError, UsageError, shown
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.predictions import Predictions, most_probable
@@ -33,7 +34,7 @@ _ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class PredictedTable:
+class PredictedTable(Plotted):
     """What `predict` found. Rows are in the order of the data, and labels in the model's order."""
 
     model: Model

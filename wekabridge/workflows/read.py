@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wekabridge.costs import Costs
+from wekabridge.display import Plotted
 from wekabridge.errors import DataError, UsageError, listed
 from wekabridge.evaluation.claims import Claim
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class SavedResult:
+class SavedResult(Plotted):
     """One run in a file, of any task. A measure that the file cannot support is NaN."""
 
     run: Run = field(repr=False)
@@ -92,6 +93,10 @@ class SavedResult:
         return pd.DataFrame(rows) if rows else None
 
 
+class SavedResults(Plotted, list[SavedResult]):
+    """The runs of one file, in its order."""
+
+
 def read_output(
     path: FilePath,
     *,
@@ -100,7 +105,7 @@ def read_output(
     cost_scale: float = DEFAULT_SCALE,
     cost_factor: float = DEFAULT_FACTOR,
     encoding: str | None = None,
-) -> list[SavedResult]:
+) -> SavedResults:
     """Read every evaluation in a file that WEKA wrote, in the file's order.
 
     Parameters
@@ -134,7 +139,7 @@ def read_output(
     runs = read_runs(path, encoding)
     if (cost is not None or ranks is not None) and not any(run.labels for run in runs):
         raise DataError("has no confusion matrix or predictions to apply costs to. Leave out `cost` and `ranks`.", path)
-    return [_result(run, costs) for run in runs]
+    return SavedResults(_result(run, costs) for run in runs)
 
 
 def _result(run: Run, costs: Costs) -> SavedResult:

@@ -11,8 +11,9 @@ import pandas as pd
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.condition import OTHER
-from wekabridge.models.model import Model
+from wekabridge.models.model import Model, normalised
 from wekabridge.models.trees.descent import Descent
+from wekabridge.models.trees.importance import as_shares, gains
 from wekabridge.models.trees.nodes import EPSILON
 
 CLASSIC_KINDS = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree", "scikit-learn")
@@ -64,6 +65,20 @@ class TreeArrays(Model):
     def is_classic(self) -> bool:
         """Whether it prints as in WEKA, and is stored in the format `wekabridge-tree`."""
         return self.kind in CLASSIC_KINDS and bool(self.labels)
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        is_leaf = self.nodes["branches"] == 0
+        weights = np.where(is_leaf, self.counts.sum(axis=1) if self.labels else self.nodes["total"], 0)
+        means = normalised(self.counts) if self.labels else self.probabilities
+        is_known = np.isfinite(weights).all() and np.isfinite(means[weights > 0]).all()
+        # A printed leaf gives the weight of its errors, but not their classes.
+        if not is_known or (self.is_rounded and len(self.labels) > 2) or (self.leaf_models and not self.labels):
+            raise AttributeError(
+                f"This {'printed ' * self.is_rounded}{self.kind} does not tell how the training rows in its leaves "
+                "were made up, so it has no feature_importances_."
+            )
+        return as_shares(np.delete(gains(self.nodes, weights, means, len(self.attributes)), self.class_index))
 
     def children(self, node: int) -> range:
         """The numbers of the nodes directly below a node.

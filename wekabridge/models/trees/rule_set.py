@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.encoded import Encoded
+from wekabridge.display import Displayed, Plotted
 from wekabridge.errors import UsageError
 from wekabridge.models.condition import Condition
 from wekabridge.models.filtered import Filtered
@@ -23,7 +24,8 @@ from wekabridge.models.trees.nodes import AMONG, AT_MOST, BELOW, EACH, MISSING_B
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Displayed):
+    model: TreeArrays | RuleList
     conditions: tuple[Condition, ...]
     leaf: int
     label: int
@@ -34,9 +36,40 @@ class Rule:
     """The share of those that have its class."""
     probabilities: np.ndarray
 
+    @property
+    def leaf_model(self) -> Model | None:
+        return self.model.model_at(self.leaf) if isinstance(self.model, TreeArrays) else None
+
+    def to_record(self) -> dict[str, Any]:
+        """As plain values, with its numbers in full."""
+        labels, attributes = self.model.labels, self.model.header.attributes
+        text = " and ".join(condition.text(attributes[condition.attribute]) for condition in self.conditions)
+        record = {
+            "if": text or "always",
+            "class": labels[self.label] if self.label >= 0 else None,
+            "coverage": self.coverage,
+            "confidence": self.confidence,
+            "naive_bayes": self.model.kind == "NBTree",
+            "conditions": [condition.record(attributes[condition.attribute]) for condition in self.conditions],
+        }
+        if formulas := formulas_of(self.leaf_model):
+            return record | {"formulas": formulas}
+        if not labels:
+            return record | {"value": float(self.probabilities[0])}
+        return record if record["naive_bayes"] else record | {"probabilities": self.probabilities.tolist()}
+
+    def to_text(self) -> str:
+        record = self.to_record()
+        result = _answer_text(record.get("value", record["class"]))
+        result = f"a naive Bayes model decides, mostly for {result}" if record["naive_bayes"] else result
+        result = formulas_text(record["formulas"]) if "formulas" in record else result
+        facts = [] if math.isnan(record["coverage"]) else [f"covers {round(record['coverage'], 2):g}"]
+        facts += [] if math.isnan(record["confidence"]) else [f"confidence {100 * record['confidence']:.1f}%"]
+        return f"IF {record['if']} THEN {result}" + (f" ({', '.join(facts)})" if facts else "")
+
 
 @dataclass(frozen=True, eq=False)
-class RuleSet:
+class RuleSet(Plotted):
     """The first rule that a row meets decides. A tree's own rules never overlap."""
 
     model: TreeArrays | RuleList = field(repr=False)
@@ -64,15 +97,15 @@ class RuleSet:
             return None if np.isnan(self.default[0]) else float(self.default[0])
         return self.model.labels[int(self.default.argmax())] if self.default.any() else None
 
-    def _model_of(self, rule: Rule) -> Model | None:
-        return self.model.model_at(rule.leaf) if isinstance(self.model, TreeArrays) else None
+    def __getitem__(self, position: int) -> Rule:
+        return self.rules[position]
 
     def __len__(self) -> int:
         return len(self.rules)
 
     def answers(self, rule: Rule, rows: Encoded) -> np.ndarray:
         """A rule's probabilities for these rows. NBTree's rule leaves them to its leaf's model."""
-        if model := self._model_of(rule):
+        if model := rule.leaf_model:
             return model.distributions(rows)
         return np.broadcast_to(rule.probabilities, (len(rows.weights), len(self.default)))
 
@@ -98,24 +131,7 @@ class RuleSet:
 
     def to_records(self) -> list[dict[str, Any]]:
         """Each rule as plain values, with its numbers in full."""
-        return [self._record(rule) for rule in self.rules]
-
-    def _record(self, rule: Rule) -> dict[str, Any]:
-        labels, attributes = self.model.labels, self.model.header.attributes
-        text = " and ".join(condition.text(attributes[condition.attribute]) for condition in rule.conditions)
-        record = {
-            "if": text or "always",
-            "class": labels[rule.label] if rule.label >= 0 else None,
-            "coverage": rule.coverage,
-            "confidence": rule.confidence,
-            "naive_bayes": self.model.kind == "NBTree",
-            "conditions": [condition.record(attributes[condition.attribute]) for condition in rule.conditions],
-        }
-        if formulas := formulas_of(self._model_of(rule)):
-            return record | {"formulas": formulas}
-        if not labels:
-            return record | {"value": float(rule.probabilities[0])}
-        return record if record["naive_bayes"] else record | {"probabilities": rule.probabilities.tolist()}
+        return [rule.to_record() for rule in self.rules]
 
     def to_frame(self) -> pd.DataFrame:
         records = self.to_records()
@@ -124,14 +140,7 @@ class RuleSet:
         return pd.DataFrame(records, columns=["if", *columns, *formulas])
 
     def to_text(self) -> str:
-        lines = []
-        for number, record in enumerate(self.to_records(), 1):
-            result = _answer_text(record.get("value", record["class"]))
-            result = f"a naive Bayes model decides, mostly for {result}" if record["naive_bayes"] else result
-            result = formulas_text(record["formulas"]) if "formulas" in record else result
-            facts = [] if math.isnan(record["coverage"]) else [f"covers {round(record['coverage'], 2):g}"]
-            facts += [] if math.isnan(record["confidence"]) else [f"confidence {100 * record['confidence']:.1f}%"]
-            lines.append(f"{number}. IF {record['if']} THEN {result}" + (f" ({', '.join(facts)})" if facts else ""))
+        lines = [f"{number}. {rule.to_text()}" for number, rule in enumerate(self.rules, 1)]
         leaves_rows = isinstance(self.model, RuleList) and all(self.model.conditions)
         if self.is_simplified or leaves_rows:
             lines.append(f"OTHERWISE {_answer_text(self.otherwise)}")
@@ -167,7 +176,8 @@ def _listed_rules(model: RuleList) -> RuleSet:
         label = int(answer.argmax()) if model.labels and answer.any() else -1
         total = float(totals[position]) if len(totals) else math.nan
         confidence = float(model.counts[position, label]) / total if total > 0 and label >= 0 else math.nan
-        rules.append(Rule(conditions, position, label, total, confidence, answer))
+        named = tuple(condition.named(model.header) for condition in conditions)
+        rules.append(Rule(model, named, position, label, total, confidence, answer))
     return RuleSet(model, tuple(rules), model.default)
 
 
@@ -177,7 +187,8 @@ def _leaf_rules(tree: TreeArrays) -> RuleSet:
     paths: dict[int, Mapping[tuple[int, str], Condition]] = {0: {}}
     for node, parent, _ in tree.walk():
         if parent >= 0:
-            paths[node] = _narrowed(paths[parent], condition_of(tree, parent, node - tree.nodes[parent]["first"]))
+            branch = condition_of(tree, parent, node - tree.nodes[parent]["first"])
+            paths[node] = _narrowed(paths[parent], branch.named(tree.header))
         if not tree.nodes[node]["branches"]:
             label, total = tree.class_of(node), float(tree.nodes[node]["total"])
             confidence = float(tree.counts[node, label]) / total if total > 0 and tree.labels else math.nan
@@ -185,7 +196,7 @@ def _leaf_rules(tree: TreeArrays) -> RuleSet:
             conditions = sorted(
                 paths.pop(node).values(), key=lambda c: (order.index(c.attribute), c.operator[0] != ">")
             )
-            rules.append(Rule(tuple(conditions), node, label, total, confidence, tree.probabilities[node]))
+            rules.append(Rule(tree, tuple(conditions), node, label, total, confidence, tree.probabilities[node]))
     if not tree.labels:
         return RuleSet(tree, tuple(rules), np.array([np.nan]))
     counts = np.nan_to_num(tree.counts[0]) if tree.counts[0].sum() > 0 else tree.probabilities.sum(axis=0)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekabridge.algorithms.settings import Inner
 from wekabridge.costs import Costs
+from wekabridge.display import Plotted
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import usable_measure
@@ -44,7 +45,7 @@ from wekabridge.workflows.crosscheck.trials import changeable_port
 
 
 @dataclass(frozen=True, eq=False)
-class Crosscheck:
+class Crosscheck(Plotted):
     comparison: Comparison = field(repr=False)
     """The reference and the port, on the same splits."""
     agreement: float

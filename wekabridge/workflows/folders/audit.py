@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from wekabridge.display import Plotted
 from wekabridge.workflows.folders.walking import Skipped
 from wekabridge.workflows.replication.replicate import Replication
 
@@ -24,7 +25,7 @@ class AuditedRun(Replication):
     is_reused: bool = False
 
 
-class Audit(list[AuditedRun]):
+class Audit(Plotted, list[AuditedRun]):
     """The runs in the order of their files."""
 
     def __init__(self, runs: Iterable[AuditedRun], skipped: Iterable[Skipped] = (), roots: Iterable[Path] = ()) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from wekabridge.display import Plotted
 from wekabridge.errors import DataError, WekabridgeError, listed
 from wekabridge.evaluation.measures import MEASURES, USUAL_MEASURE
 from wekabridge.evaluation.splits import Resampling
@@ -50,7 +51,7 @@ class Spread:
 
 
 @dataclass(frozen=True, eq=False)
-class Replication:
+class Replication(Plotted):
     run: Run = field(repr=False)
     verdict: Verdict
     weka_version: str | None = None

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.costs import Costs
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
 from wekabridge.errors import UsageError
 from wekabridge.evaluation.measures import usable_measure
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cell import Group
 from wekabridge.experiment.cluster import check_reachable, open_cluster
-from wekabridge.experiment.filters import filter_schemes
+from wekabridge.experiment.filters import filter_schemes, unfiltered_name
 from wekabridge.experiment.predicting import Limits, Progress, check_learners, silent
 from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.runner import Runner
@@ -33,9 +34,17 @@ from wekabridge.learners.lookup import (
     need_numbers,
     prepared_id3,
 )
-from wekabridge.learners.selection import ALL, Selection
+from wekabridge.learners.selection import Selection, selections_of
 from wekabridge.provenance import files_read
-from wekabridge.workflows.studies.study_file import OWN_KEYS, StudyFile, as_list, read_study, resampling_of
+from wekabridge.workflows.studies.study_file import (
+    OWN_KEYS,
+    StudyFile,
+    as_list,
+    is_in_memory,
+    read_study,
+    resampling_of,
+    study_of,
+)
 
 _COST_KEYS = ("cost", "ranks", "cost_scale", "cost_factor")
 _KEPT_CELLS = 5_000_000
@@ -43,10 +52,10 @@ _KEPT_CELLS = 5_000_000
 
 
 def run_study(
-    file: FilePath,
-    out: FilePath,
+    file: FilePath | Mapping[str, Any],
+    out: FilePath | None = None,
     *,
-    data: Sequence[FilePath] | FilePath = (),
+    data: Any = (),
     scheduler: str | None = None,
     weka: FilePath | None = None,
     jars: Jars = None,
@@ -56,18 +65,19 @@ def run_study(
     progress: Progress = silent,
     **overrides: Any,
 ) -> Study:
-    """Run the cells of a study file that `out` does not hold yet.
+    """Run the cells of a study that `out` does not hold yet.
 
     `data` replaces the file's data sets. `overrides` are keywords of `read_data` and the costs, as in `compare`.
 
     Parameters
     ----------
     file
-        The study, in TOML.
+        The study: a TOML file, or a dictionary with the same keys. In a dictionary, paths start at the working
+        folder, data may be frames or datasets, and learners may be estimators or a dictionary of named ones.
     out
-        The results folder.
+        The results folder. Without one, nothing is stored.
     data
-        Data sets in place of those that the file names.
+        Paths, frames or datasets in place of those that the file names.
     scheduler
         The address of a Dask scheduler, to run on its cluster.
     weka
@@ -93,25 +103,23 @@ def run_study(
     Examples
     --------
     >>> from wekabridge import run_study
-    >>> lines = ['data = "arff_samples/loans.arff"', 'learners = ["weka:ZeroR", "weka:OneR"]']
-    >>> with open("study.toml", "w") as file:
-    ...     for line in lines:
-    ...         print(line, file=file)
-    >>> len(run_study("study.toml", "results").scores)
+    >>> study = {"data": "arff_samples/loans.arff", "learners": ["weka:ZeroR", "weka:OneR"]}
+    >>> len(run_study(study).scores)
     2
     """
-    study = read_study(file)
+    study = study_of(file) if isinstance(file, Mapping) else read_study(file)
     limits = Limits(jobs, timeout or study.top.get("timeout"))
-    plan = _Plan(study, weka, jars, [data] if isinstance(data, str | os.PathLike) else data, overrides, native)
+    sources = [data] if isinstance(data, str | os.PathLike) or is_in_memory(data) else data
+    plan = _Plan(study, weka, jars, sources, overrides, native)
     if scheduler:
         check_reachable(plan.releases)
     with files_read() as inputs:
         cell_count = sum(plan.check(group) for group in plan.groups(is_trial=True))
-    with open_store(out, [os.fspath(file), *inputs]) as store, open_cluster(scheduler) as cluster:
+    own_file = [os.fspath(study.path)] if study.path else []
+    title = study.top.get("title", study.path.stem if study.path else "Study")
+    with open_store(out, [*own_file, *inputs]) as store, open_cluster(scheduler) as cluster:
         runner = Runner(limits, store, progress, cluster, is_frugal=True)
-        return finished(
-            study.top.get("title", Path(file).stem), runner, plan.groups(), cell_count, plan.measure, study.text
-        )
+        return finished(title, runner, plan.groups(), cell_count, plan.measure, study.text or None)
 
 
 class _Plan:
@@ -120,13 +128,13 @@ class _Plan:
         study: StudyFile,
         weka: FilePath | None,
         jars: Jars,
-        data: Sequence[FilePath],
+        data: Sequence[Any],
         overrides: Mapping[str, Any],
         native: bool,
     ) -> None:
         self.study, self.native = study, native
         self.measure = study.top.get("measure", "").lower() or None
-        own = [{"path": Path(path)} for path in data] or study.sources
+        own = [{"path": source if is_in_memory(source) else Path(source)} for source in data] or study.sources
         if not own:
             raise study.fault('names no data. Add data = "file.arff", or give `data`.', "data =")
         self.sources = [_merged(study.shared, source, overrides) for source in own]
@@ -134,14 +142,14 @@ class _Plan:
         releases = {choice: find_release(choice, jars or study.top.get("jars")) for choice in set(choices)}
         self.releases = [releases[choice] for choice in choices]
         self._kept: dict[int, Problem] = {}
-        if str(study.path.parent.resolve()) not in sys.path and "py:" in study.text:
-            sys.path.append(str(study.path.parent.resolve()))
+        if str(study.folder.resolve()) not in sys.path and "py:" in study.text:
+            sys.path.append(str(study.folder.resolve()))
 
     def groups(self, *, is_trial: bool = False) -> Iterator[Group]:
         """A trial reads everything but draws one repeat only, so that faults show before hours are spent."""
         stems: Counter[str] = Counter()
         for number, (source, release) in enumerate(zip(self.sources, self.releases, strict=True)):
-            stems[stem := relation_of(source["path"])] += 1
+            stems[stem := _name_of(source["path"])] += 1
             for keys in [{}] if "test" in source else source.get("resampling", self.study.resamplings):
                 learners = self._named_learners(source.get("learners", self.study.top.get("learners", [])), release)
                 reading = {key: value for key, value in source.items() if key not in OWN_KEYS}
@@ -159,8 +167,7 @@ class _Plan:
 
     def _selections(self, release: Release) -> list[Selection | None]:
         keys = self.study.selection
-        keep, on_all_rows = keys.get("keep", 10), keys.get("on_all_rows", False)
-        return [None if method == ALL else Selection(method, release, keep, on_all_rows) for method in keys["methods"]]
+        return selections_of(keys["methods"], release, keys.get("keep"), keys.get("on_all_rows", False))
 
     def _problem(
         self, number: int, source: Mapping[str, Any], resampling: Resampling, release: Release, natively: bool
@@ -177,9 +184,9 @@ class _Plan:
             self._kept[number] = problem
         return problem
 
-    def _named_learners(self, names: list[str] | str, release: Release) -> list[Learner]:
+    def _named_learners(self, names: Any, release: Release) -> list[Learner]:
         learners: list[Learner] = []
-        names = as_list(names)
+        names = list(names.items()) if isinstance(names, dict) else as_list(names)
         if self.native and not names:
             raise UsageError('`native` needs a study that names its learners, as in learners = ["weka:J48"].')
         if self.native and not release.has_twins:
@@ -188,6 +195,9 @@ class _Plan:
                 f"further jars. Leave out `native`, or give `weka` {BUNDLED_VERSION} and no jars."
             )
         for name in names:
+            if not isinstance(name, str):
+                learners.append(find_learner(name, release))
+                continue
             try:
                 is_replaced = self.native and family_of(name) == "weka"
                 learner = self._learner(f"native:{name.partition(':')[2]}" if is_replaced else name, release)
@@ -210,7 +220,7 @@ class _Plan:
         return learners or default_line_up(problem.data, release)
 
     def _learner(self, name: str, release: Release) -> Learner:
-        listing = self.study.path.parent / name.removeprefix("file:")
+        listing = self.study.folder / name.removeprefix("file:")
         return find_learner(listing if family_of(name) in (None, "file") and listing.is_file() else name, release)
 
     def check(self, group: Group) -> int:
@@ -221,6 +231,12 @@ class _Plan:
         except UsageError as error:
             raise self.study.fault(str(error), "measure" if "measure" in str(error) else "learners") from None
         return group.cell_count
+
+
+def _name_of(data: Any) -> str:
+    if isinstance(data, Dataset):
+        return unfiltered_name(data.relation)[:60]
+    return "data" if is_in_memory(data) else relation_of(data)
 
 
 def _merged(*layers: Mapping[str, Any]) -> dict[str, Any]:

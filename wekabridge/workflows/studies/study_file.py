@@ -1,6 +1,7 @@
 """The study file: short TOML, checked key by key. docs/studies.md lists the keys."""
 
 import logging
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -9,12 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from wekabridge.data.dataset import Dataset
 from wekabridge.errors import DataError, StudyError, UsageError, listed, shown, suggestion
 from wekabridge.evaluation.measures import find_measure
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.predicting import Limits
 from wekabridge.files import FilePath, read_text
-from wekabridge.learners.selection import ALL, METHODS
+from wekabridge.learners.selection import ALL, RANKERS, method_named
 
 VERSION = 1
 
@@ -68,13 +73,19 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class StudyFile:
-    path: Path
+    path: Path | None
+    """None for a dictionary, which has no text either."""
     text: str
     top: dict[str, Any]
     sources: list[dict[str, Any]]
     """For each data set, its `path` and its own keys."""
     resamplings: list[dict[str, Any]]
     selection: dict[str, Any]
+
+    @property
+    def folder(self) -> Path:
+        """Where relative paths start."""
+        return self.path.parent if self.path else Path()
 
     @property
     def shared(self) -> dict[str, Any]:
@@ -126,13 +137,46 @@ def read_study(path: FilePath) -> StudyFile:
         raise DataError(
             f"is not TOML: {error}. Put text in quotes, and Windows paths in single quotes.", path
         ) from None
-    study = StudyFile(Path(path), text, {}, [], [], {})
+    return _filled(StudyFile(Path(path), text, {}, [], [], {}), top)
+
+
+def study_of(keys: Mapping[str, Any]) -> StudyFile:
+    """A study with the keys of a file. Its data may also be frames or datasets, and its learners estimators."""
+    return _filled(StudyFile(None, "", {}, [], [], {}), _as_in_toml(keys))
+
+
+def _as_in_toml(value: Any) -> Any:
+    """With the types that a file would give. A key that is None counts as absent."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_in_toml(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return list(map(_as_in_toml, value))
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def is_in_memory(data: Any) -> bool:
+    return isinstance(data, pd.DataFrame | Dataset)
+
+
+def _holds_objects(key: str, value: Any) -> bool:
+    """Whether the value is one that only a dictionary can hold, and is of use under this key."""
+    if key != "learners":
+        return key in ("data", "path", "test") and is_in_memory(value)
+    learners = value.values() if isinstance(value, dict) else as_list(value)
+    return all(hasattr(item, "fit") or (isinstance(item, str) and not isinstance(value, dict)) for item in learners)
+
+
+def _filled(study: StudyFile, top: dict[str, Any]) -> StudyFile:
     if isinstance(top.get("version"), int) and top["version"] != VERSION:
         raise study.fault(f"is a study in format version {top['version']}. Upgrade wekabridge.", "version")
     study.top.update(_checked(study, top, _TOP_KEYS, ""))
     for entry in as_list(study.top.get("data", [])):
         keys = _DATA_KEYS | {"path": str} | {key: _TOP_KEYS[key] for key in OWN_KEYS}
-        source = _checked(study, {"path": entry} if isinstance(entry, str) else entry, keys, "data")
+        source = _checked(
+            study, {"path": entry} if isinstance(entry, str) or is_in_memory(entry) else entry, keys, "data"
+        )
         if "resampling" in source:
             source["resampling"] = _resamplings(study, source["resampling"])
         if "path" not in source:
@@ -170,7 +214,7 @@ def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) 
             and isinstance(value, dict)
             and not all(type(v) in _NUMBER for v in value.values())
         )
-        if type(value) not in kinds or is_mixed or is_unnumbered:
+        if (type(value) not in kinds or is_mixed or is_unnumbered) and not _holds_objects(key, value):
             wanted = (
                 "a list of texts in quotes"
                 if is_mixed
@@ -184,12 +228,12 @@ def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) 
             )
         found[key] = value
     for key in found.keys() & {"path", "test", "cost"}:
-        found[key] = study.path.parent / found[key] if isinstance(found[key], str) else found[key]
+        found[key] = study.folder / found[key] if isinstance(found[key], str) else found[key]
     if str(found.get("weka")).lower().endswith(".jar"):
-        found["weka"] = study.path.parent / found["weka"]
+        found["weka"] = study.folder / found["weka"]
     if "jars" in found:  # a name that is no file beside the study may be that of an installed package
         names = [found["jars"]] if isinstance(found["jars"], str) else found["jars"]
-        found["jars"] = [study.path.parent / name if (study.path.parent / name).exists() else name for name in names]
+        found["jars"] = [study.folder / name if (study.folder / name).exists() else name for name in names]
     return found
 
 
@@ -209,14 +253,14 @@ def _check_values(study: StudyFile) -> None:
         _log.warning(study.fault('[selection] selects nothing. Add methods, as in methods = ["cfs"].', "selection"))
     methods = as_list(study.selection.get("methods", [ALL]))
     for method in methods:
-        if method.lower() not in (ALL, *METHODS):
-            remedy = suggestion(method, [ALL, *METHODS], f"Use {listed([ALL, *METHODS])}.")
-            raise study.fault(f"there is no selection {shown(method)}. {remedy}", method)
+        try:
+            method_named(method)
+        except UsageError as error:
+            raise study.fault(str(error).replace("There", "there", 1), method) from None
     if study.selection.get("keep", 1) < 1:
         raise study.fault("keep is how many attributes a ranker keeps. Give at least 1.", "keep")
-    rankers = [method for method, (_, search) in METHODS.items() if search == "Ranker"]
-    if {"keep", "methods"} <= study.selection.keys() and not any(method.lower() in rankers for method in methods):
-        fault = study.fault(f"keep applies only to {listed(rankers)}. Add one of those, or remove keep.", "keep")
+    if {"keep", "methods"} <= study.selection.keys() and not any(method.lower() in RANKERS for method in methods):
+        fault = study.fault(f"keep applies only to {listed(RANKERS)}. Add one of those, or remove keep.", "keep")
         if "version" not in study.top:
             raise fault
         _log.warning(fault)  # a file that names its format was stored for good, and version 1 allows this

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
+from wekabridge.display import Displayed, Plotted
 from wekabridge.legacy.published.table import Entry, PublishedTable
 from wekabridge.workflows.tables.misprints import Misprint
 from wekabridge.workflows.tables.protocol import Protocol
@@ -14,7 +15,7 @@ Verdict = Literal["replicated", "plausible", "differs", "impossible", "not-run"]
 
 
 @dataclass(eq=False)
-class JudgedClaim:
+class JudgedClaim(Displayed):
     """One figure and its verdict. Later checks change `verdict` and add to `causes`, each a whole sentence."""
 
     entry: Entry
@@ -53,7 +54,7 @@ class JudgedClaim:
 
 
 @dataclass(eq=False)
-class TableAudit:
+class TableAudit(Plotted):
     file: Path
     table: PublishedTable
     claims: list[JudgedClaim]

@@ -1,0 +1,24 @@
+"""Plots of a data set."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.report.charts import draw_bars, draw_histogram, set_title
+from wekabridge.report.dataset import class_counts
+
+
+def _classes(ax: Axes, data: Dataset) -> None:
+    if data.labels:
+        draw_bars(ax, list(class_counts(data).items()), "Rows")
+    else:
+        draw_histogram(ax, data.targets, data.class_name)
+    set_title(ax, f"{data.relation[:40]}: {data.class_name}")
+
+
+def _missing(ax: Axes, data: Dataset) -> None:
+    counts = [(str(name), int(np.asarray(column.isna()).sum())) for name, column in data.frame.items()]
+    draw_bars(ax, sorted(counts, key=lambda pair: -pair[1]), "Missing values")
+
+
+DATASET = {"classes": _classes, "missing": _missing}
