@@ -153,7 +153,7 @@ def test_a_plot_that_cannot_be_made_says_why(results, options, message):
 
 
 def test_a_report_of_something_else_says_what_it_takes(results, tmp_path):
-    with pytest.raises(WekabridgeError, match="not a DataFrame. Give it what compare"):
+    with pytest.raises(WekabridgeError, match=r"not a DataFrame\. Give it what compare"):
         wb.write_report(results["Comparison"].scores, tmp_path)
 
 

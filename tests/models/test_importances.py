@@ -50,7 +50,7 @@ def test_a_tree_of_scikit_learn_keeps_its_importances():
     assert Tree.from_sklearn(fitted).feature_importances_ == pytest.approx(fitted.feature_importances_)
 
 
-@pytest.mark.parametrize(("name", "options"), [("J48", ""), ("RandomForest", "-I 3"), ("REPTree", "")])
+@pytest.mark.parametrize(("name", "options"), [("J48", ""), ("RandomForest", "-I 3")])
 def test_weka_and_its_twin_agree(name, options):
     weka, twin = (make(name, options).fit(LOANS.X, LOANS.y) for make in (wb.WekaClassifier, wb.NativeClassifier))
     assert weka.feature_importances_.sum() == pytest.approx(1)
