@@ -63,6 +63,11 @@ def test_a_filters_columns_count_for_the_attribute_that_they_come_from():
     assert wb.train(rows, learner, class_name="y").feature_importances_.tolist() == [0, 1]
 
 
+def test_a_stump_gives_all_to_its_one_attribute():
+    stump = wb.WekaClassifier("DecisionStump").fit(LOANS.X, LOANS.y)
+    assert stump.feature_importances_.tolist() == [f"{name} <=" in stump.to_text() for name in LOANS.X]
+
+
 def test_other_learners_lack_the_attribute():
     assert not hasattr(J48Classifier(), "feature_importances_")
     for name in ("NaiveBayes", "KStar", "JRip"):

@@ -73,12 +73,16 @@ class TreeArrays(Model):
         means = normalised(self.counts) if self.labels else self.probabilities
         is_known = np.isfinite(weights).all() and np.isfinite(means[weights > 0]).all()
         # A printed leaf gives the weight of its errors, but not their classes.
-        if not is_known or (self.is_rounded and len(self.labels) > 2) or (self.leaf_models and not self.labels):
-            raise AttributeError(
-                f"This {'printed ' * self.is_rounded}{self.kind} does not tell how the training rows in its leaves "
-                "were made up, so it has no feature_importances_."
-            )
-        return as_shares(np.delete(gains(self.nodes, weights, means, len(self.attributes)), self.class_index))
+        if is_known and not (self.is_rounded and len(self.labels) > 2) and not (self.leaf_models and not self.labels):
+            found = gains(self.nodes, weights, means, len(self.attributes))
+        else:
+            found = np.bincount(self.nodes["attribute"][~is_leaf], minlength=len(self.attributes))
+            if np.count_nonzero(found) > 1:  # where one attribute alone is tested, as in a stump, it has all the gain
+                raise AttributeError(
+                    f"This {'printed ' * self.is_rounded}{self.kind} does not tell how the training rows in its "
+                    "leaves were made up, so it has no feature_importances_."
+                )
+        return as_shares(np.delete(found, self.class_index))
 
     def children(self, node: int) -> range:
         """The numbers of the nodes directly below a node.
