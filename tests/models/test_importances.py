@@ -1,5 +1,7 @@
 """`feature_importances_`, by hand and beside scikit-learn's."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -72,8 +74,9 @@ def test_other_learners_lack_the_attribute():
     assert not hasattr(J48Classifier(), "feature_importances_")
     for name in ("NaiveBayes", "KStar", "JRip"):
         assert not hasattr(wb.WekaClassifier(name).fit(LOANS.X, LOANS.y), "feature_importances_")
-    with pytest.raises(AttributeError, match="printed J48"):  # it has five classes, and gives only the sum of errors
-        _ = wb.read_tree(ROOT / "arff_samples/students-j48.txt").feature_importances_
+    tree = two_tests("J48", ["x", "y", "z"], [{"counts": [4, 1, 1]}] * 3)
+    with pytest.raises(AttributeError, match="printed J48"):  # print gives only the sum of a leaf's errors
+        _ = replace(tree, is_rounded=True).feature_importances_
 
 
 def test_lmt_is_a_tree_that_fills_in_missing_values_as_weka_does():

@@ -1,5 +1,6 @@
 """Plain charts that several kinds of result share. Users' text is never read as mathematics."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from wekabridge.report.plots import COLOURS, shortened
 from wekabridge.rounding import trimmed
 
 MAX_BARS = 30
+_FEW_NAMES = 10
 _MAX_NUMBERED_CLASSES, _MAX_NAMED_CLASSES = 12, 40
 
 
@@ -17,8 +19,11 @@ def set_title(ax: Axes, text: str) -> None:
 
 
 def name_lines(ax: Axes, names: Sequence[str], limit: int = 40) -> None:
-    """Name the lines 0, 1, 2 and so on, from the top."""
-    ax.set_yticks(range(len(names)), [shortened(name, limit) for name in names], parse_math=False)
+    """Name the places 0, 1, 2 and so on, from the top. Where they are few, a long name is wrapped."""
+    room = limit * (2 if len(names) <= _FEW_NAMES else 1)
+    ax.set_yticks(
+        range(len(names)), [textwrap.fill(shortened(name, room), limit + 6) for name in names], parse_math=False
+    )
     ax.set_ylim(max(len(names), 1) - 0.4, -0.6)
 
 

@@ -52,7 +52,7 @@ def _picture(draw: Callable[..., object], result: object) -> Figure:
     ax = figure.add_subplot()
     draw(ax, result)
     if ax.containers and ax.yaxis_inverted():  # bars, each on a line of its own
-        figure.set_figheight(0.9 + 0.28 * len(ax.get_yticks()))
+        figure.set_figheight(0.9 + 0.36 * len(ax.get_yticks()))
     elif not ax.axison:  # a tree, or the panels of ROC curves
         figure.set_figheight(5.5)
     return figure
