@@ -1,5 +1,6 @@
 """`feature_importances_`, by hand and beside scikit-learn's."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ LOANS = wb.read_arff(ROOT / "arff_samples/loans.arff")
 
 
 def header(classes):
-    return wb.read_data(pd.DataFrame({"a": [0.5, 1], "b": [0.5, 1], "c": [0.5, 1], "y": classes})).header
+    return wb.read_data(pd.DataFrame({"a": 0.5, "b": 0.5, "c": 0.5, "y": classes})).header
 
 
 def two_tests(kind, classes, leaves):
@@ -88,4 +89,7 @@ def test_lmt_is_a_tree_that_fills_in_missing_values_as_weka_does():
     X.loc[::3, "a"], X.loc[::4, "b"], X.loc[::5, "home"] = np.nan, np.nan, np.nan
     tree = fitted.to_tree()
     assert len(tree.nodes) > 1
+    assert [rule.coverage for rule in tree.to_rules()] == list(
+        map(int, re.findall(r"LM_\d+:.*\((\d+)\)", fitted.to_text()))
+    )
     assert tree.predict_proba(X) == pytest.approx(fitted.declared_proba(X))

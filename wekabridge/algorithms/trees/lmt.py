@@ -28,7 +28,7 @@ def read(saved: JavaObject, header: Header) -> Model:
             raise NotModelled("From WEKA 3.8 on, an LMT with -B on nominal attributes runs only in Java.")
         indicators = transforms_of(item.m_nominalToBinary)
         model = behind(inner, indicators, _leaf_model(item, indicators[-1].header))
-        return {"model": model, "weight": item.m_totalInstanceWeight}, ()
+        return {"model": model, "weight": item.m_numInstances}, ()
 
     tolerance = C45_TOLERANCE if saved.m_splitOnResiduals else c45_tolerance(saved)
     tree = Tree.of_nodes("LMT", inner, walked(saved.m_tree, read_node), tolerance=tolerance)
