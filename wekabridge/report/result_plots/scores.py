@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 
 from wekabridge.errors import UsageError, listed, shown
 from wekabridge.evaluation.measures import MEASURES, USUAL_MEASURE, usable_measure
+from wekabridge.evaluation.predictions import Task
 from wekabridge.evaluation.scores import Scores
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study
@@ -146,7 +147,7 @@ def _saved_scores(ax: Axes, results: Sequence[SavedResult], measure: str | None 
     scored = [result for result in results if result.run.predicts]
     if not scored:
         raise UsageError("The file has no scores of a classifier to draw.")
-    task = "regression" if scored[0].task == "regression" else "classification"
+    task: Task = "regression" if scored[0].task == "regression" else "classification"
     name = usable_measure(measure, has_costs=scored[0].cost_matrix is not None, task=task).name
     _measure_bars(ax, [(run_heading(r.run), r.scores.pooled.get(name, float("nan"))) for r in scored], name)
 
