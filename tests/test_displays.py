@@ -114,6 +114,12 @@ def test_a_long_result_is_cut_but_prints_in_full():
     assert "k299" in str(tree) and "k299" in str(tree.to_rules()) and "k299" not in tree.to_rules()._repr_html_()
 
 
+def test_data_with_a_numeric_class_shows_its_range(data):
+    numeric = data.with_class(f"mark {ODD}")
+    assert "0 to 39" in repr(numeric)
+    assert sum(bar.get_height() for bar in numeric.plot(Figure().add_subplot()).patches) == 40
+
+
 def test_a_repr_does_not_raise(data):
     assert repr(replace(data, class_name="gone")).startswith("<Dataset that cannot be shown: KeyError")
 

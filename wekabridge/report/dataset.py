@@ -11,6 +11,8 @@ _SHOWN_ATTRIBUTES, _SHOWN_CLASSES = 25, 20
 
 
 def class_counts(data: Dataset) -> dict[str, int]:
+    if not data.labels:
+        return {}
     classes = data.classes
     return dict(zip(data.labels, np.bincount(classes[classes >= 0], minlength=len(data.labels)).tolist(), strict=True))
 
