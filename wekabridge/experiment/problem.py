@@ -20,6 +20,7 @@ from wekabridge.experiment.filters import filtered, saved_filters
 from wekabridge.experiment.leaks import filters_leak, held_out_rows_leak
 from wekabridge.files import located
 from wekabridge.jvm.release import Scheme
+from wekabridge.options import join_options
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,8 @@ class Problem:
     name: str | None = None
     notes: tuple[str, ...] = ()
     """What a reader should know of the filters."""
+    filters: tuple[str, ...] = ()
+    """Each with its options."""
 
     @classmethod
     def load(
@@ -85,6 +88,7 @@ class Problem:
             leaks,
             costs.class_ranks(data.labels) if costs else None,
             notes=tuple(f"{scheme.short_name}: {note}." for scheme in filters for note in scheme.notes),
+            filters=tuple(join_options([scheme.short_name, *scheme.options]) for scheme in filters),
         )
 
     def resampled(self, resampling: Resampling) -> "Problem":

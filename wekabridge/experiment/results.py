@@ -18,12 +18,14 @@ from wekabridge.evaluation.ordinal import volume_under_surface
 from wekabridge.evaluation.predictions import Predictions, Task, agreement
 from wekabridge.evaluation.scores import Scores, dense_ranks, score
 from wekabridge.evaluation.splits import Resampling
+from wekabridge.experiment.description import Description, described
 from wekabridge.experiment.filters import unfiltered_name
 from wekabridge.experiment.leaks import LEAK, identifier_notes
 from wekabridge.experiment.prediction_table import prediction_frame
 from wekabridge.experiment.problem import Problem
 from wekabridge.learners.base import Learner
 from wekabridge.learners.lookup import counterpart
+from wekabridge.models.trees.arrays import TreeArrays
 
 RANKED = {
     "accuracy": "accuracy",
@@ -64,6 +66,8 @@ class Result(Plotted):
     task: Task = "classification"
     files: dict[str, str | None] = field(default_factory=dict, repr=False)
     """The user's files that the learner read, with their sums."""
+    kept: dict[str, int] | None = field(default=None, repr=False)
+    """The attributes that its selection kept, each with the number of splits in which it was kept."""
 
     @classmethod
     def of(cls, problem: Problem, learner: Learner, made: Predictions | None, **facts: Any) -> "Result":
@@ -106,6 +110,7 @@ class BestRules:
     learner: str
     count: int
     widest: pd.DataFrame
+    tree: TreeArrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +133,7 @@ class Comparison(Plotted):
     notes: tuple[str, ...] = ()
     """What a reader should know of the data."""
     best_rules: BestRules | None = None
+    description: Description | None = None
 
     @classmethod
     def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
@@ -135,7 +141,8 @@ class Comparison(Plotted):
         facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
         name = problem.name or unfiltered_name(data.relation)[:60]
         notes = (*problem.notes, *identifier_notes(problem.data))
-        return cls(*facts, weka_version, tuple(results), problem.leaks, name, problem.sha256, trained, notes)
+        run = weka_version, tuple(results), problem.leaks, name, problem.sha256, trained, notes
+        return cls(*facts, *run, description=described(problem))
 
     @property
     def task(self) -> Task:

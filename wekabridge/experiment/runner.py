@@ -1,7 +1,7 @@
 """`Runner`: takes each cell from the store or trains it, and then stores and scores it."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -94,7 +94,7 @@ class Runner:
     def _predict(self, cell: Cell, progress: Progress) -> Result:
         """A result that has no scores yet. This is the one place where a failure becomes a result."""
         if self.store and (stored := self.store.load(cell)):
-            return stored
+            return self._completed(cell, stored, progress)
         start = time.perf_counter()
         try:
             columns = self._selected_columns(cell, progress)
@@ -105,6 +105,20 @@ class Runner:
             return joined(self.cluster.call_each(train_and_test, parts, self.limits))
         except LearnerError as error:
             return Result.of(cell.problem, cell.learner, None, error=str(error), seconds=time.perf_counter() - start)
+
+    def _completed(self, cell: Cell, stored: Result, progress: Progress) -> Result:
+        """A stored cell need not name the attributes that were kept. Then its selection alone is fitted again."""
+        if self.store is None or stored.kept is not None:
+            return stored
+        try:
+            columns = self._selected_columns(cell, progress)
+        except LearnerError:  # its predictions hold all the same
+            return stored
+        if columns is None:
+            return stored
+        kept = _kept(cell, columns)
+        self.store.add_kept(cell, kept)
+        return replace(stored, kept=kept)
 
     def _selected_columns(self, cell: Cell, progress: Progress) -> list[list[int]] | None:
         selection = cell.selection
@@ -131,6 +145,8 @@ class Runner:
         """Store a new result, and score it."""
         if cell.selection:
             result = replace(result, selection=cell.selection.method.name, leaks=cell.selection.method.on_all_rows)
+            if cell.selection.columns is not None:
+                result = replace(result, kept=_kept(cell, cell.selection.columns))
         if self.store:
             result = replace(result, stem=cell.stem)
             if not result.is_reused:
@@ -141,3 +157,9 @@ class Runner:
         if self.store and self.is_frugal:
             return replace(result, source=partial(self.store.predictions, cell.stem, cell.problem.data.labels))
         return result
+
+
+def _kept(cell: Cell, columns: list[list[int]]) -> dict[str, int]:
+    """In how many splits each attribute was kept."""
+    counts, names = Counter(column for split in columns for column in split), cell.problem.data.frame.columns
+    return {str(names[column]): counts[column] for column in sorted(counts)}

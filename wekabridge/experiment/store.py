@@ -40,7 +40,7 @@ class Store:
             if not (is_whole and are_unchanged(manifest.get("files", {}))):
                 return None
             made = self.predictions(stem, cell.problem.data.labels)
-            facts = {"seconds": manifest["seconds"], "versions": manifest["versions"]}
+            facts = {"seconds": manifest["seconds"], "versions": manifest["versions"], "kept": manifest.get("kept")}
         except (OSError, ValueError, KeyError):
             return None
         return Result.of(cell.problem, cell.learner, made, is_reused=True, **facts)
@@ -69,9 +69,15 @@ class Store:
             "seconds": result.seconds,
             "error": result.error,
             **({"files": result.files} if result.files else {}),
+            **({} if result.kept is None else {"kept": result.kept}),
             "predictions_sha256": digest,
         }
         write_text(self._path(cell.stem, ".json"), json.dumps(manifest, indent=2))
+
+    def add_kept(self, cell: Cell, kept: dict[str, int]) -> None:
+        """Complete a stored cell that does not say which attributes its selection kept."""
+        path = self._path(cell.stem, ".json")
+        write_text(path, json.dumps(json.loads(path.read_bytes()) | {"kept": kept}, indent=2))
 
     def record(self, stem: str) -> Any:
         """What `save_record` was given, or None if it is absent or damaged."""

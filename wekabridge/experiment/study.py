@@ -13,7 +13,7 @@ from wekabridge.evaluation.measures import USUAL_MEASURE
 from wekabridge.evaluation.predictions import Task
 from wekabridge.experiment.analysis import Analysis, Sample
 from wekabridge.experiment.cell import Group
-from wekabridge.experiment.findings import Finding, findings
+from wekabridge.experiment.findings import Finding, baseline, findings
 from wekabridge.experiment.fitted_trees import grown_rules
 from wekabridge.experiment.results import BestRules, Comparison
 from wekabridge.experiment.runner import Runner
@@ -48,6 +48,11 @@ class Study(Plotted):
     @cached_property
     def findings(self) -> dict[Comparison, list[Finding]]:
         return {comparison: findings(comparison) for comparison in self.comparisons}
+
+    @cached_property
+    def baselines(self) -> dict[Comparison, dict[str, float]]:
+        """What the majority class, or the mean, scores on the same splits."""
+        return {comparison: baseline(comparison) for comparison in self.comparisons}
 
     @cached_property
     def analyses(self) -> list[Analysis]:
@@ -91,23 +96,24 @@ def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRul
     """Of the tree with the best AUC, among WEKA's and the native ones that saw all attributes."""
     if comparison.task == "regression":
         return None
-    named = {f"{family}:{tree}" for family in ("weka", "native") for tree in TREES}
     trees = [
         (result, learner)
         for result, _ in comparison.scored()
         for learner in group.learners
-        if learner.name == result.name and ":".join([learner.name.split(":")[0], _short_name(learner.name)]) in named
+        if learner.name == result.name and weka_class_of(learner.name) in TREES
     ]
     if not trees:
         return None
     result, learner = max(trees, key=lambda pair: pair[0].value("auc") if pair[0].value("auc") >= 0 else -1)
     runner.progress(f"the rules of {learner.name}", 1)
     try:
-        frame = grown_rules(group.problem, learner, timeout=runner.limits.timeout).to_frame()
+        rules = grown_rules(group.problem, learner, timeout=runner.limits.timeout)
     except WekabridgeError:  # it worked on the folds, but not on all rows
         return None
-    return BestRules(result.name, len(frame), frame.nlargest(_SHOWN_RULES, "coverage"))
+    return BestRules(result.name, len(rules), rules.to_frame().nlargest(_SHOWN_RULES, "coverage"), rules.tree)
 
 
-def _short_name(name: str) -> str:
-    return name.partition(":")[2].partition(" ")[0].rpartition(".")[2]
+def weka_class_of(name: str) -> str | None:
+    """The short name of the class that a `weka:` learner or its twin runs. None for any other learner."""
+    family, _, scheme = name.partition(":")
+    return scheme.partition(" ")[0].rpartition(".")[2] if family in ("weka", "native") else None

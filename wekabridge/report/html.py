@@ -1,54 +1,42 @@
-"""The report: one self-contained HTML file, with its tables also as CSV and LaTeX."""
+"""The report of a study or a comparison: one self-contained HTML page."""
 
 import math
-import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from wekabridge.evaluation.confusion import ratio
-from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import DETAILED, Study
 from wekabridge.files import FilePath, write_text
-from wekabridge.report import images, plots, sentences
+from wekabridge.report import data_tables, detail_tables, heat_maps, images, plots, sentences
 from wekabridge.report.comparison import heading
-from wekabridge.report.figures import figure, percent, title_of
+from wekabridge.report.figures import title_of
+from wekabridge.report.method import method, versions_of
 from wekabridge.report.pages import rendered
-from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
-from wekabridge.rounding import trimmed
+from wekabridge.report.table_files import WORKBOOK_NAME, write_tables
+from wekabridge.report.tables import Table, in_rank_order, ranking_table, significance_table
 
-_MAX_HEAT_CLASSES = 40
+_UNFOLDED = 3
+"""With more comparisons than this, the details of each are folded away, and only this many trees are drawn."""
+_MATRIX_CELLS = 30_000
+"""The confusion matrices of one page hold about this many cells at most."""
 _MAX_SCATTERS = 6
+_MAX_LISTED = 25
 
 
 def write_study(study: Study, out: FilePath, command: str | None = None, scores_json: str | None = None) -> Path:
     """Write report.html and tables/ into a results folder, and return the page."""
-    tables = {f"ranking-{n}-{_slug(c.name)}": ranking_table(c) for n, c in enumerate(study.comparisons, 1)}
-    tables |= {f"significance-{n}": significance_table(analysis) for n, analysis in enumerate(study.analyses, 1)}
     files = {"report.html": _page(study, command)} | ({"scores.json": scores_json} if scores_json else {})
-    for name, table in tables.items():
-        files |= {f"tables/{name}.{ending}": text_of(table) for ending, text_of in TABLE_FORMATS.items()}
     with open_store(out):
-        for old in Path(out).glob("tables/*"):
-            if re.fullmatch(r"(ranking|significance)-\d+(-[a-z\d-]*)?", old.stem) and old.suffix[1:] in TABLE_FORMATS:
-                old.unlink()
         for name, text in files.items():
             write_text(Path(out) / name, text)
+        write_tables(study, Path(out) / "tables")
     return Path(out) / "report.html"
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:40]
 
 
 def _page(study: Study, command: str | None) -> str:
     results = [result for comparison in study.comparisons for result in comparison.results]
-    versions: dict[str, dict[Any, None]] = {}
-    for name, version in (pair for result in results for pair in result.versions.items() if pair[1]):
-        versions.setdefault(name, {})[version] = None
     across = [
         {
             "text": sentences.friedman_text(analysis),
@@ -58,103 +46,122 @@ def _page(study: Study, command: str | None) -> str:
         for analysis in study.analyses
         if len(analysis.learners) > 1 and (analysis.friedman or any(map(any, map(analysis.record, analysis.learners))))
     ]
+    data, with_tree = data_tables.distinct_data(study), _with_new_tree(study)
+    sections = []
+    for position, comparison in enumerate(study.comparisons):
+        section = _summary(study, comparison)
+        section["data"] = _data(comparison) if comparison in data and position < DETAILED else None
+        section["details"] = _details(study, comparison) if position < DETAILED and study.findings[comparison] else None
+        section["rules"] = detail_tables.rules_table(comparison) if comparison in with_tree else None
+        is_drawn = comparison.best_rules and comparison in with_tree[:_UNFOLDED]
+        section["tree"] = images.tree(comparison.best_rules.tree) if comparison.best_rules and is_drawn else None
+        sections.append(section)
+    paragraph, references = method(study)
     return rendered(
         "report.html",
         study=study,
-        sections=[_section(c, study.findings[c], position < DETAILED) for position, c in enumerate(study.comparisons)],
+        sections=sections,
+        overview=data_tables.overview_table(study),
+        has_one_data_set=len(data) == 1,
+        is_folded=len(sections) > _UNFOLDED,
         across=across,
         failures=[(c.name, result) for c in study.comparisons for result in c.results if result.error],
         leaks=any(c.leaks for c in study.comparisons) or any(result.leaks for result in results),
+        method=paragraph,
+        references=references,
         command=command,
+        workbook=f"tables/{WORKBOOK_NAME}",
         max_points=plots.MAX_POINTS,
-        versions={name: ", ".join(found) for name, found in versions.items()},
+        versions={name: ", ".join(found) for name, found in versions_of(results).items()},
     )
 
 
-def _section(comparison: Comparison, found: list[Finding], is_detailed: bool) -> dict[str, Any]:
-    table = ranking_table(comparison)
-    section = {
+def _with_new_tree(study: Study) -> list[Comparison]:
+    """The best tree is grown on all rows, so two resamplings that choose the same learner have the same tree."""
+    first: dict[tuple[str, str], Comparison] = {}
+    for comparison in study.comparisons:
+        if comparison.best_rules:
+            first.setdefault((comparison.data_sha256, comparison.best_rules.learner), comparison)
+    return list(first.values())
+
+
+def _summary(study: Study, comparison: Comparison) -> dict[str, Any]:
+    baseline = study.baselines[comparison]
+    return {
         "comparison": comparison,
         "heading": heading(comparison),
         "headline": sentences.headline(comparison),
         "cards": [
             {
-                "measure": RANKED[f.measure],
-                "winners": f.winners,
-                "value": sentences.value_text(f),
-                "lead": sentences.lead_text(f),
-                "is_significant": f.is_significant,
+                "measure": RANKED[finding.measure],
+                "winners": finding.winners,
+                "value": sentences.value_text(finding),
+                "baseline": sentences.baseline_text(comparison, finding, baseline.get(finding.measure, math.nan)),
+                "lead": sentences.lead_text(finding),
+                "is_significant": finding.is_significant,
             }
-            for f in found
+            for finding in study.findings[comparison]
         ],
         "remarks": [remark.text for remark in comparison.remarks if remark.kind != "winners"],
-        "notes": list(
-            dict.fromkeys(f"{result.learner}: {result.note}." for result in comparison.results if result.note)
-        ),
-        "ranking": table,
-        "pairs": _pairs(comparison),
-        "details": None,
-        "scatter": None,
+        "notes": list(dict.fromkeys(f"{r.learner}: {r.note}." for r in comparison.results if r.note)),
+        "ranking": ranking_table(comparison),
+        "pairs": detail_tables.pairs_table(comparison),
     }
-    if is_detailed and found and comparison.task == "regression":
-        measured = [result for result in comparison.results if not math.isnan(result.value("rmse"))]
-        leading = sorted(measured, key=lambda result: result.value("rmse"))[:_MAX_SCATTERS]
-        section["scatter"] = images.predicted_against_true(leading, comparison.class_name)
-    elif is_detailed and found:
-        winners = [comparison[name] for name in dict.fromkeys(finding.winners[0] for finding in found)]
-        by_auc = sorted(
-            (r for r in comparison.results if not math.isnan(r.value("auc"))), key=lambda r: -r.value("auc")
-        )
-        tree = [result for result in by_auc if comparison.best_rules and result.name == comparison.best_rules.learner]
-        curves = list(dict.fromkeys([*(winner for winner in winners if winner in by_auc), *tree, *by_auc[:2]]))[:4]
-        section["details"] = {
-            "trade_offs": images.trade_offs(comparison, {row[0]: n for n, row in enumerate(table.rows, 1)})
-            if len(by_auc) > 1
-            else None,
-            "roc": images.roc_curves(curves) if curves else None,
-            "is_roc_cut": len(comparison.labels) > plots.MAX_PANELS,
-            "maps": _heat_maps(comparison, winners) if len(comparison.labels) <= _MAX_HEAT_CLASSES else [],
-        }
-    return section
 
 
-def _pairs(comparison: Comparison) -> Table | None:
-    rows = []
-    for name, (reference, share) in comparison.agreement.iterrows():
-        both = comparison[reference], comparison[str(name)]
-        figures = [figure(m, result.value(m), result.weka_version) for m in comparison.rankings for result in both]
-        rows.append([str(name), percent(share), *figures])
-    titles = [title for measure in comparison.rankings for title in (f"{title_of(measure)}, WEKA", "its own")]
-    return (
-        Table("Each stand-in beside the WEKA learner that it stands for.", ["Learner", "Same label", *titles], rows)
-        if rows
-        else None
-    )
+def _data(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "text": data_tables.data_text(comparison),
+        "classes": _first_rows(data_tables.class_count_table(comparison)),
+        "attributes": _first_rows(data_tables.attribute_table(comparison)),
+    }
 
 
-def _heat_maps(comparison: Comparison, winners: list[Result]) -> list[dict[str, Any]]:
-    maps = []
-    for result in winners:
-        assert result.scores is not None and result.scores.confusion is not None
-        counts = result.scores.confusion.counts
-        maps.append(
-            _heat_map(f"Confusion of {result.name}", counts, ratio(counts, counts.sum(axis=1, keepdims=True)), "blue")
-        )
-    if (cost := comparison.cost_matrix) is not None:
-        maps.append(_heat_map("Cost of each error", cost, ratio(cost, np.abs(cost).max()), "red"))
-        incurred = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True))) * cost
-        maps.append(
-            _heat_map(
-                f"Where the MCM of {result.name} arises", incurred, ratio(incurred, np.abs(incurred).max()), "red"
-            )
-        )
-    return maps
+def _first_rows(table: Table | None, count: int = _MAX_LISTED) -> Table | None:
+    if table is None or len(table.rows) <= count + 5:
+        return table
+    caption = f"{table.caption} These are the first {count} of {len(table.rows)} rows. The spreadsheet has all."
+    return replace(table, caption=caption, rows=table.rows[:count])
 
 
-def _heat_map(title: str, values: np.ndarray, shades: np.ndarray, hue: str) -> dict[str, Any]:
-    shades = np.nan_to_num(shades).clip(0, 1).round(2)
-    rows = [
-        [(trimmed(value, 2) if value else "", float(shade)) for value, shade in zip(*row, strict=True)]
-        for row in zip(values, shades, strict=True)
-    ]
-    return {"title": title, "rows": rows, "hue": hue}
+def _details(study: Study, comparison: Comparison) -> dict[str, Any]:
+    ranked = [result for result in in_rank_order(comparison) if result.scores]
+    details: dict[str, Any] = {
+        "grids": {title_of(name): table for name, table in detail_tables.grid_tables(comparison).items()},
+        "kept": _first_rows(detail_tables.kept_table(comparison)),
+    }
+    if comparison.task == "regression":
+        leading = [result for result in ranked if not math.isnan(result.value("rmse"))][:_MAX_SCATTERS]
+        return details | {"scatter": leading and images.predicted_against_true(leading, comparison.class_name)}
+    numbers = {result.name: number for number, result in enumerate(in_rank_order(comparison), 1)}
+    curves, classes = _with_curves(comparison), len(comparison.labels)
+    has_maps = classes <= detail_tables.MAX_MATRIX_CLASSES
+    room = _MATRIX_CELLS // min(len(study.comparisons), DETAILED) // classes**2 if has_maps else 0
+    by_class = detail_tables.class_tables(comparison)
+    return details | {
+        "by_class": {title_of(name): _first_rows(table, 2 * _MAX_LISTED) for name, table in by_class.items()},
+        "trade_offs": images.trade_offs(comparison, numbers) if len(curves) > 1 or len(ranked) > 2 else None,
+        "is_numbered": len({result.learner for result in ranked}) > len(plots.COLOURS),
+        "roc": images.roc_curves(curves) if curves else None,
+        "has_all_curves": len(curves) == len(ranked),
+        "is_roc_cut": classes > plots.MAX_PANELS,
+        "has_unclassified": any(result.value("unclassified") for result in ranked),
+        "confusion": heat_maps.confusion_maps(ranked[:room]),
+        "has_all_matrices": len(ranked) <= room,
+        "costs": heat_maps.cost_maps(comparison) if has_maps else [],
+    }
+
+
+def _with_curves(comparison: Comparison) -> list[Result]:
+    """Every result, if the colours suffice. Otherwise each learner with its best selection, stand-ins last."""
+    measured = [result for result in comparison.results if not math.isnan(result.value("auc"))]
+    if len(measured) <= len(plots.COLOURS):
+        return measured
+    best: dict[str, Result] = {}
+    for result in sorted(measured, key=lambda result: -result.value("auc")):
+        best.setdefault(result.learner, result)
+    first, *others = best.values()
+    if len(best) > len(plots.COLOURS):
+        others = [result for result in others if result.name not in comparison.agreement.index]
+    order = list(dict.fromkeys(result.learner for result in measured))
+    return sorted([first, *others][: len(plots.COLOURS)], key=lambda result: order.index(result.learner))

@@ -1,10 +1,13 @@
 """A study's findings in words."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from wekabridge.errors import listed
+from wekabridge.evaluation.measures import MEASURES
+from wekabridge.evaluation.scores import dense_ranks
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
@@ -35,8 +38,7 @@ def headline(comparison: Comparison) -> str:
     if not winners:
         return "No learner finished."
     if common := [name for name in next(iter(winners.values())) if all(name in best for best in winners.values())]:
-        *others, last = (RANKED[name] for name in winners)
-        by = f"{', '.join(others)} and {last}" if others else last
+        by = joined([RANKED[name] for name in winners])
         return f"{listed(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
     return (
         f"The measures disagree: {'; '.join(f'{listed(best, 2)} by {RANKED[name]}' for name, best in winners.items())}."
@@ -60,3 +62,21 @@ def friedman_text(analysis: Analysis) -> str:
         text += f"{found.critical_difference:.2f}, the best is ahead of {listed(behind, 6) or 'no single other'}."
     left_out = [name for name in analysis.learners if name not in analysis.ranked]
     return text + (f" Left out, for lack of a result on some data set: {listed(left_out, 6)}." if left_out else "")
+
+
+def baseline_text(comparison: Comparison, finding: Finding, baseline: float) -> str:
+    if math.isnan(baseline):
+        return ""
+    value = figure(finding.measure, baseline, comparison.weka_version) + "%" * (finding.measure == "accuracy")
+    text = f"{'Majority-class' if comparison.labels else 'Training-mean'} baseline: {value}."
+    is_beaten = dense_ranks([finding.value, baseline], MEASURES[finding.measure].direction)[1] == 2
+    return text if is_beaten else f"{text} No learner beats it."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)

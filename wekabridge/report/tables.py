@@ -31,7 +31,10 @@ class Table:
     caption: str
     titles: list[str]
     rows: list[list[str]]
-    """The first cell is a name, and the others are figures."""
+    text_columns: int = 1
+    """The first cells of a row are text, and the others are figures."""
+    best: frozenset[tuple[int, int]] = frozenset()
+    """The row and column of each figure that a page stresses."""
 
     def to_csv(self) -> str:
         return inert_csv(pd.DataFrame(self.rows, columns=self.titles))
@@ -41,7 +44,12 @@ class Table:
             return "{}" + " & ".join(map(latex_text, cells)) + r" \\"
 
         head = [r"\begin{table}", rf"\caption{{{latex_text(self.caption)}}}", r"\centering"]
-        head += [rf"\begin{{tabular}}{{l{'r' * (len(self.titles) - 1)}}}", r"\hline", line(self.titles), r"\hline"]
+        head += [
+            rf"\begin{{tabular}}{{{('l' * self.text_columns).ljust(len(self.titles), 'r')}}}",
+            r"\hline",
+            line(self.titles),
+            r"\hline",
+        ]
         return "\n".join([*head, *map(line, self.rows), r"\hline", r"\end{tabular}", r"\end{table}", ""])
 
 
@@ -54,6 +62,19 @@ def _cost_interval(result: Result) -> str:
     return f"{fixed(interval.low, 2)} to {fixed(interval.high, 2)}" if interval else "?"
 
 
+def caption_of(comparison: Comparison, subject: str = "") -> str:
+    """A table may be read alone, so each names its data and its splits, and says if they leak."""
+    leak = " A filter saw or copied the test rows, which leaks." * comparison.leaks
+    return f"{subject} {comparison.name}: {comparison.resampling}; WEKA {comparison.weka_version}.{leak}".lstrip()
+
+
+def in_rank_order(comparison: Comparison) -> list[Result]:
+    """By cost if there are costs, and otherwise by accuracy or RMSE. Those without a rank come last."""
+    ranks = comparison.rankings
+    places = ranks["mcm" if "mcm" in ranks else ranks.columns[0]].fillna(len(ranks) + 1).to_dict()
+    return sorted(comparison.results, key=lambda result: places[result.name])
+
+
 def ranking_table(comparison: Comparison) -> Table:
     """As Ramaswami's Table 6: each measure beside its dense rank, cost first."""
     ranks = comparison.rankings
@@ -62,16 +83,15 @@ def ranking_table(comparison: Comparison) -> Table:
     has_volume = any(result.volume is not None for result in comparison.results)
     titles += ["MCM, 95% interval"] * ("mcm" in names) + ["VUS"] * has_volume
     rows = []
-    for result in sorted(comparison.results, key=lambda r: ranks[names[0]].fillna(len(ranks) + 1)[r.name]):
-        pairs = [
-            (figure(n, result.value(n), result.weka_version), str(ranks[n].fillna(0)[result.name] or "?"))
-            for n in names
-        ]
+    places = {name: ranks[name].fillna(0).to_dict() for name in names}
+    for result in in_rank_order(comparison):
+        pairs = [(figure(n, result.value(n), result.weka_version), str(places[n][result.name] or "?")) for n in names]
         cells = [cell for pair in pairs for cell in pair] + [_cost_interval(result)] * ("mcm" in names)
         cells += ["?" if result.volume is None else figure("auc", result.volume)] * has_volume
         rows.append([result.name, *(["failed"] + [""] * (len(cells) - 1) if result.error else cells)])
-    leak = " A filter saw or copied the test rows, which leaks." * comparison.leaks
-    return Table(f"{comparison.name}: {comparison.resampling}; WEKA {comparison.weka_version}.{leak}", titles, rows)
+    rank_columns = range(2, 2 * len(names) + 1, 2)
+    best = frozenset((line, column) for line, row in enumerate(rows) for column in rank_columns if row[column] == "1")
+    return Table(caption_of(comparison), titles, rows, best=best)
 
 
 def significance_table(analysis: Analysis) -> Table:

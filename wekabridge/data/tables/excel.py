@@ -7,6 +7,8 @@ import os
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import IO, Any
@@ -137,8 +139,14 @@ def write_cells(
     for text in (cell for row in rows for cell in row if isinstance(cell, str)):
         if len(text) > _EXCEL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
             raise DataError(f"a cell cannot hold the text {shown(text)}. Write Parquet or ARFF instead.")
-    try:
+    with full_disk_as_os_error():
         _write_book(rows, file, header, formats or {})
+
+
+@contextmanager
+def full_disk_as_os_error() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         # Where lxml is installed, openpyxl writes through it, and a full disk comes as its own error: IO_ENOSPC.
         if str(error).startswith("IO_E") and (code := getattr(errno, str(error)[3:], None)):
@@ -150,7 +158,7 @@ def _write_book(rows: list[list[Any]], file: IO[bytes], header: str | None, form
     book = Workbook(write_only=True)
     sheet = book.create_sheet(_DATA_SHEET)
     for row in rows:
-        cells = [_cell(sheet, value) for value in row]
+        cells = [sheet_cell(sheet, value) for value in row]
         for position, shape in formats.items():
             if cells[position] is not None:
                 cells[position].number_format = shape
@@ -158,12 +166,12 @@ def _write_book(rows: list[list[Any]], file: IO[bytes], header: str | None, form
     if header is not None:
         hidden, step = book.create_sheet(_HEADER_SHEET), _EXCEL_CHARACTERS - 2
         for start in range(0, len(header), step):
-            hidden.append([_cell(hidden, f"|{header[start : start + step]}|")])
+            hidden.append([sheet_cell(hidden, f"|{header[start : start + step]}|")])
         hidden.sheet_state = "hidden"
     book.save(file)
 
 
-def _cell(sheet: Any, value: Any) -> Any:
+def sheet_cell(sheet: Any, value: Any) -> Any:
     if pd.isna(value):
         return None
     if isinstance(value, datetime):

@@ -1,0 +1,176 @@
+"""A study's method as a paragraph for a paper. It states only what the results themselves record."""
+
+from collections.abc import Iterator
+
+from wekabridge.evaluation.bootstrap import DRAWS
+from wekabridge.evaluation.significance import LEVEL
+from wekabridge.evaluation.splits import Resampling
+from wekabridge.experiment.results import Comparison, Result
+from wekabridge.experiment.study import Study, weka_class_of
+from wekabridge.provenance import library_versions
+from wekabridge.report.data_tables import data_text, distinct_data
+from wekabridge.report.references import Citations
+from wekabridge.report.sentences import joined
+
+_SELECTIONS = {
+    "cfs": "correlation-based feature selection",
+    "consistency": "consistency of subsets",
+    "chi-square": "chi-square ranking",
+    "gain-ratio": "gain-ratio ranking",
+    "info-gain": "information-gain ranking",
+}
+
+
+def method(study: Study) -> tuple[str, list[str]]:
+    """The paragraph, and the works that it cites by number."""
+    cite = Citations()
+    results = [result for comparison in study.comparisons for result, _ in comparison.scored()]
+    if not results:
+        return "", []
+    parts = (
+        _data(study),
+        _learners(results, cite),
+        _selections(results, cite),
+        _evaluation(study),
+        _measures(study, cite),
+        _tests(study, cite),
+        _software(results, cite),
+    )
+    return " ".join(sentence for part in parts for sentence in part), cite.works
+
+
+def versions_of(results: list[Result]) -> dict[str, list[str]]:
+    """Cells that were reused, and learners that need another WEKA release, may give one name several versions."""
+    versions: dict[str, list[str]] = {}
+    for name, version in (pair for result in results for pair in result.versions.items()):
+        if version and version not in versions.setdefault(name, []):
+            versions[name].append(version)
+    return versions
+
+
+def _data(study: Study) -> Iterator[str]:
+    data = distinct_data(study)
+    if len(data) == 1:
+        yield data_text(data[0])
+    else:
+        yield f"We used {len(data)} data sets: {joined([f'{each.name} ({each.rows} rows)' for each in data])}."
+    for each in data:
+        if each.description and each.description.filters:
+            leak = ", which lets the test rows influence training" * each.leaks
+            yield f"Before evaluation, {each.name} was filtered with {joined(each.description.filters)}{leak}."
+
+
+def _learners(results: list[Result], cite: Citations) -> Iterator[str]:
+    learners = {result.learner: result for result in results}
+    families: dict[str, list[str]] = {}
+    for name in learners:
+        family, _, scheme = name.partition(":")
+        is_known = family in ("weka", "native", "sklearn")
+        families.setdefault(family if is_known else "", []).append(scheme if is_known else name)
+    for family, schemes in families.items():
+        if family == "sklearn":
+            yield f"We ran scikit-learn{cite('scikit-learn')} counterparts of WEKA's {joined(schemes)}."
+        elif family:
+            whose = f"WEKA's{cite('WEKA')}"
+            whose = whose if family == "weka" else f"wekabridge's own implementations of {whose}"
+            named = joined([scheme + cite(weka_class_of(f"{family}:{scheme}")) for scheme in schemes])
+            others = " apart from those shown" * any(" " in scheme for scheme in schemes)
+            yield f"We ran {whose} {named}, with default options{others}."
+        else:
+            yield f"We {'also ' * (len(families) > 1)}evaluated {joined(schemes)}."
+    notes = (f"{r.learner} ({r.note})" for r in results if r.note and not r.learner.startswith("sklearn:"))
+    if noted := list(dict.fromkeys(notes)):
+        yield f"Special treatment applied to {joined(noted)}."
+
+
+def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
+    methods = dict.fromkeys(result.selection.partition(",")[0] for result in results if result.selection)
+    if not methods:
+        return
+    named = joined([_SELECTIONS.get(name, name) + cite(name) for name in methods])
+    ways = "on all attributes, and " * any(result.selection is None for result in results)
+    yield f"Each learner was run {ways}on the attributes chosen by {'each of ' * (len(methods) > 1)}{named}."
+    if any(result.leaks for result in results):
+        yield "Attributes were selected on all rows, the test rows among them, so these estimates are optimistic."
+    else:
+        yield "Attributes were selected within each training set."
+
+
+def _evaluation(study: Study) -> Iterator[str]:
+    ways: dict[str, list[str]] = {}
+    for comparison in study.comparisons:
+        ways.setdefault(_resampling_text(comparison.resampling, comparison), []).append(comparison.name)
+    count = len(distinct_data(study))
+    texts = [way if len(names) == count else f"{way} for {joined(names)}" for way, names in ways.items()]
+    yield f"All learners were evaluated on the same rows, by {' and by '.join(texts)}."
+
+
+def _resampling_text(resampling: Resampling, comparison: Comparison) -> str:
+    if resampling.method == "test":
+        return "a separate test set"
+    if resampling.method == "train":
+        return "testing on the training rows (an optimistic estimate)"
+    if resampling.method == "folds":
+        text = f"{'stratified ' * bool(comparison.labels)}{resampling.folds}-fold cross-validation"
+    else:
+        is_stratified = resampling.order == "stratified" and comparison.labels
+        kind = "stratified random " if is_stratified else "random " * resampling.is_random
+        text = f"a {kind}split{' in file order' * (not resampling.is_random)} with {resampling.percent:g}% for training"
+    if resampling.repeats > 1:
+        last = resampling.seed + resampling.repeats - 1
+        return f"{text} (repeated {resampling.repeats} times, with seeds {resampling.seed} to {last})"
+    return text + f" (seed {resampling.seed})" * resampling.is_random
+
+
+def _measures(study: Study, cite: Citations) -> Iterator[str]:
+    tasks = {comparison.task for comparison in study.comparisons}
+    if "classification" in tasks:
+        yield (
+            "Accuracy, sensitivity, specificity and the area under the ROC curve (AUC) were computed over the pooled "
+            "test rows. The last three take each class against the rest, and are averaged by the classes' sizes. "
+            "The baseline predicts the majority class of each training set."
+        )
+    if any(comparison.cost_matrix is not None for comparison in study.comparisons):
+        yield f"The misclassification cost measure (MCM){cite('mcm')} is the sum of each true class's mean cost."
+    if "regression" in tasks:
+        yield (
+            "The root mean squared error (RMSE), the mean absolute error (MAE) and the correlation were computed over "
+            "the pooled test rows. The baseline predicts the mean of each training set."
+        )
+
+
+def _tests(study: Study, cite: Citations) -> Iterator[str]:
+    found = [finding for findings in study.findings.values() for finding in findings]
+    names = {finding.test.name for finding in found if finding.test}
+    tests = []
+    if any("McNemar" not in name for name in names):
+        tests.append(f"the corrected resampled t-test{cite('t-test')}")
+    if any("McNemar" in name for name in names):
+        tests.append(f"McNemar's test{cite('McNemar')} for accuracy on a single split")
+    if any(finding.interval for finding in found):
+        tests.append(f"a paired bootstrap of {DRAWS} draws for MCM")
+    if tests:
+        yield (
+            f"The best learner by each measure was compared with the next by {joined(tests)}, at the {LEVEL:g} level "
+            "and without correction for multiple comparisons."
+        )
+    if any(analysis.friedman for analysis in study.analyses):
+        yield f"Ranks across the data sets were compared by Friedman's and Nemenyi's tests{cite('Friedman')}."
+
+
+def _software(results: list[Result], cite: Citations) -> Iterator[str]:
+    def having(*families: str) -> dict[str, list[str]]:
+        return versions_of([result for result in results if result.learner.partition(":")[0] in families])
+
+    versions, in_weka = versions_of(results), having("weka")
+    own = versions.get("wekabridge") or [str(library_versions()["wekabridge"])]
+    tools = [f"wekabridge {joined(own)}"]
+    if "weka" in in_weka:
+        tools.append(f"WEKA {joined(in_weka['weka'])}{cite('WEKA')}")
+    if "java" in in_weka:
+        tools.append(f"Java {joined(in_weka['java'])}")
+    if in_sklearn := having("sklearn", "py").get("scikit-learn"):
+        tools.append(f"scikit-learn {joined(in_sklearn)}")
+    if "python" in versions:
+        tools.append(f"Python {joined(versions['python'])}")
+    yield f"The experiments were run with {joined(tools)}."
