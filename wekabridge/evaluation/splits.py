@@ -75,6 +75,10 @@ class Resampling:
     def is_random(self) -> bool:
         return self.method == "folds" or (self.method == "split" and self.order != "preserved")
 
+    @property
+    def split_count(self) -> int:
+        return self.repeats * (self.folds if self.method == "folds" else 1)
+
     def __str__(self) -> str:
         text = {
             "folds": f"{self.folds}-fold cross-validation",

@@ -4,6 +4,7 @@ import math
 
 from wekabridge.experiment.results import Comparison
 from wekabridge.report.figures import figure, percent, title_of
+from wekabridge.report.sentences import counted
 from wekabridge.report.tables import Table, caption_of, in_rank_order
 from wekabridge.rounding import trimmed
 
@@ -69,9 +70,8 @@ def kept_table(comparison: Comparison) -> Table | None:
     names = dict.fromkeys(name for counts in kept.values() for name in counts)
     ordered = sorted(names, key=lambda name: -sum(counts.get(name, 0) for counts in kept.values()))
     rows = [[name, *(str(counts.get(name, 0)) for counts in kept.values())] for name in ordered]
-    resampling = comparison.resampling
-    splits = resampling.repeats * (resampling.folds if resampling.method == "folds" else 1)
-    subject = f"How often each selection kept each attribute, in {splits} training set{'s' * (splits > 1)}."
+    splits = counted(comparison.resampling.split_count, "training set")
+    subject = f"How often each selection kept each attribute, in {splits}."
     if comparison.description and (never := sum(comparison.description.kinds.values()) - len(names)):
         subject += f" {never} other{' was' if never == 1 else 's were'} never kept."
     return Table(caption_of(comparison, subject), ["Attribute", *kept], rows)

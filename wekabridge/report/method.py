@@ -7,10 +7,11 @@ from wekabridge.evaluation.significance import LEVEL
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study, weka_class_of
+from wekabridge.learners.selection import METHODS
 from wekabridge.provenance import library_versions
 from wekabridge.report.data_tables import data_text, distinct_data
 from wekabridge.report.references import Citations
-from wekabridge.report.sentences import joined
+from wekabridge.report.sentences import counted, joined
 
 _SELECTIONS = {
     "cfs": "correlation-based feature selection",
@@ -31,6 +32,7 @@ def method(study: Study) -> tuple[str, list[str]]:
         _data(study),
         _learners(results, cite),
         _selections(results, cite),
+        _ranked_counts(study),
         _evaluation(study),
         _measures(study, cite),
         _tests(study, cite),
@@ -94,6 +96,18 @@ def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
         yield "Attributes were selected on all rows, the test rows among them, so these estimates are optimistic."
     else:
         yield "Attributes were selected within each training set."
+
+
+def _ranked_counts(study: Study) -> Iterator[str]:
+    """A ranking keeps as many attributes in every split, unless the data has fewer."""
+    counts = [
+        sum(result.kept.values()) // comparison.resampling.split_count
+        for comparison in study.comparisons
+        for result in comparison.results
+        if result.kept and result.selection and METHODS[result.selection.partition(",")[0]][1] == "Ranker"
+    ]
+    if counts:
+        yield f"A ranking kept {'up to ' * (len(set(counts)) > 1)}the best {counted(max(counts), 'attribute')}."
 
 
 def _evaluation(study: Study) -> Iterator[str]:
