@@ -68,6 +68,8 @@ class Result(Plotted):
     """The user's files that the learner read, with their sums."""
     kept: dict[str, int] | None = field(default=None, repr=False)
     """The attributes that its selection kept, each with the number of splits in which it was kept."""
+    selection_version: str | None = field(default=None, repr=False)
+    """The WEKA release that ran its selection. None if no WEKA did."""
 
     @classmethod
     def of(cls, problem: Problem, learner: Learner, made: Predictions | None, **facts: Any) -> "Result":

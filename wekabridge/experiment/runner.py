@@ -144,7 +144,9 @@ class Runner:
     def _finish(self, cell: Cell, result: Result) -> Result:
         """Store a new result, and score it."""
         if cell.selection:
-            result = replace(result, selection=cell.selection.method.name, leaks=cell.selection.method.on_all_rows)
+            method = cell.selection.method
+            version = None if method.is_native else method.version
+            result = replace(result, selection=method.name, leaks=method.on_all_rows, selection_version=version)
             if cell.selection.columns is not None:
                 result = replace(result, kept=_kept(cell, cell.selection.columns))
         if self.store:

@@ -12,6 +12,7 @@ from wekabridge.files import FilePath, write_text
 from wekabridge.report import data_tables, detail_tables, heat_maps, images, plots, sentences
 from wekabridge.report.comparison import heading
 from wekabridge.report.figures import title_of
+from wekabridge.report.flags import with_flags
 from wekabridge.report.method import method, versions_of
 from wekabridge.report.pages import rendered
 from wekabridge.report.table_files import WORKBOOK_NAME, write_tables
@@ -47,9 +48,11 @@ def _page(study: Study, command: str | None) -> str:
         if len(analysis.learners) > 1 and (analysis.friedman or any(map(any, map(analysis.record, analysis.learners))))
     ]
     data, with_tree = data_tables.distinct_data(study), _with_new_tree(study)
+    has_several_resamplings = len({comparison.resampling for comparison in study.comparisons}) > 1
     sections = []
     for position, comparison in enumerate(study.comparisons):
         section = _summary(study, comparison)
+        section["title"] = comparison.name + f", {comparison.resampling}" * has_several_resamplings
         section["data"] = _data(comparison) if comparison in data and position < DETAILED else None
         section["details"] = _details(study, comparison) if position < DETAILED and study.findings[comparison] else None
         section["rules"] = detail_tables.rules_table(comparison) if comparison in with_tree else None
@@ -65,7 +68,12 @@ def _page(study: Study, command: str | None) -> str:
         has_one_data_set=len(data) == 1,
         is_folded=len(sections) > _UNFOLDED,
         across=across,
-        failures=[(c.name, result) for c in study.comparisons for result in c.results if result.error],
+        failures=[
+            f"{result.name} on {comparison.name}: {with_flags(result.error) if command else result.error}"
+            for comparison in study.comparisons
+            for result in comparison.results
+            if result.error
+        ],
         leaks=any(c.leaks for c in study.comparisons) or any(result.leaks for result in results),
         method=paragraph,
         references=references,
@@ -98,10 +106,10 @@ def _summary(study: Study, comparison: Comparison) -> dict[str, Any]:
                 "value": sentences.value_text(finding),
                 "baseline": sentences.baseline_text(comparison, finding, baseline.get(finding.measure, math.nan)),
                 "lead": sentences.lead_text(finding),
-                "is_significant": finding.is_significant,
             }
             for finding in study.findings[comparison]
         ],
+        "significant": sentences.joined([RANKED[f.measure] for f in study.findings[comparison] if f.is_significant]),
         "remarks": [remark.text for remark in comparison.remarks if remark.kind != "winners"],
         "notes": list(dict.fromkeys(f"{r.learner}: {r.note}." for r in comparison.results if r.note)),
         "ranking": ranking_table(comparison),
@@ -138,18 +146,29 @@ def _details(study: Study, comparison: Comparison) -> dict[str, Any]:
     has_maps = classes <= detail_tables.MAX_MATRIX_CLASSES
     room = _MATRIX_CELLS // min(len(study.comparisons), DETAILED) // classes**2 if has_maps else 0
     by_class = detail_tables.class_tables(comparison)
+    shown = {title_of(name): _first_rows(table, 2 * _MAX_LISTED) for name, table in by_class.items()}
     return details | {
-        "by_class": {title_of(name): _first_rows(table, 2 * _MAX_LISTED) for name, table in by_class.items()},
+        "by_class": shown,
+        "is_by_class_cut": list(shown.values()) != list(by_class.values()),
         "trade_offs": images.trade_offs(comparison, numbers) if len(curves) > 1 or len(ranked) > 2 else None,
         "is_numbered": len({result.learner for result in ranked}) > len(plots.COLOURS),
         "roc": images.roc_curves(curves) if curves else None,
         "has_all_curves": len(curves) == len(ranked),
         "is_roc_cut": classes > plots.MAX_PANELS,
         "has_unclassified": any(result.value("unclassified") for result in ranked),
-        "confusion": heat_maps.confusion_maps(ranked[:room]),
+        "confusion": heat_maps.confusion_maps(_leaders_first(comparison, ranked)[:room]),
         "has_all_matrices": len(ranked) <= room,
         "costs": heat_maps.cost_maps(comparison) if has_maps else [],
     }
+
+
+def _leaders_first(comparison: Comparison, ranked: list[Result]) -> list[Result]:
+    """The winners, then each learner with its best selection, then the others."""
+    best: dict[str, Result] = {}
+    for result in ranked:
+        best.setdefault(result.learner, result)
+    winners = [comparison[names[0]] for names in comparison.winners().values()]
+    return list(dict.fromkeys([ranked[0], *winners, *best.values(), *ranked]))
 
 
 def _with_curves(comparison: Comparison) -> list[Result]:

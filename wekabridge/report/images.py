@@ -65,7 +65,8 @@ def roc_curves(results: Sequence[Result]) -> Figure:
     ax = figure.add_subplot()
     rows, columns = plots.draw_roc_curves(ax, results)
     side = min(_PAGE_WIDTH / columns, 3.1)
-    return _fitted(figure, ax, max(side * columns, 7.5), 1.1 * side * rows + 0.1, 0.25 + 0.1 * len(results))
+    legend_lines = math.ceil(len(results) / plots.legend_columns([result.name for result in results]))
+    return _fitted(figure, ax, max(side * columns, 7.5), 1.1 * side * rows + 0.1, 0.1 + 0.2 * legend_lines)
 
 
 @as_image
@@ -100,7 +101,7 @@ def predicted_against_true(results: Sequence[Result], class_name: str) -> Figure
 def trade_offs(comparison: Comparison, numbers: Mapping[str, int]) -> Figure:
     """Accuracy against AUC and against cost, with one legend at the right."""
     measures = [str(name) for name in comparison.rankings if name != "accuracy"]
-    panel, legend = (3.65 if len(measures) > 1 else 4.8), 2.5
+    panel, legend = (3.65 if len(measures) > 1 else 4.8), 2.9
     width = panel * len(measures) + legend
     figure = Figure((width, 3.5))
     for place, measure in enumerate(measures):

@@ -15,7 +15,7 @@ from wekabridge.report.sentences import counted, joined
 
 _SELECTIONS = {
     "cfs": "correlation-based feature selection",
-    "consistency": "consistency of subsets",
+    "consistency": "consistency-based subset selection",
     "chi-square": "chi-square ranking",
     "gain-ratio": "gain-ratio ranking",
     "info-gain": "information-gain ranking",
@@ -173,18 +173,23 @@ def _tests(study: Study, cite: Citations) -> Iterator[str]:
 
 
 def _software(results: list[Result], cite: Citations) -> Iterator[str]:
-    def having(*families: str) -> dict[str, list[str]]:
-        return versions_of([result for result in results if result.learner.partition(":")[0] in families])
-
-    versions, in_weka = versions_of(results), having("weka")
+    versions = versions_of(results)
+    in_weka = versions_of([result for result in results if result.versions.get("java")])
+    in_python = [r for r in results if not r.versions.get("java") and not r.learner.startswith(("native:", "file:"))]
     own = versions.get("wekabridge") or [str(library_versions()["wekabridge"])]
     tools = [f"wekabridge {joined(own)}"]
     if "weka" in in_weka:
         tools.append(f"WEKA {joined(in_weka['weka'])}{cite('WEKA')}")
+    add_ons = [name for name in in_weka if name not in ("weka", "java", *library_versions())]
+    tools += [f"the WEKA package {name} {joined(in_weka[name])}" for name in add_ons]
     if "java" in in_weka:
         tools.append(f"Java {joined(in_weka['java'])}")
-    if in_sklearn := having("sklearn", "py").get("scikit-learn"):
+    if in_sklearn := versions_of(in_python).get("scikit-learn"):
         tools.append(f"scikit-learn {joined(in_sklearn)}")
     if "python" in versions:
         tools.append(f"Python {joined(versions['python'])}")
     yield f"The experiments were run with {joined(tools)}."
+    selections = {(r.selection, r.selection_version): None for r in results if r.selection and r.selection_version}
+    for name, version in selections:
+        if [version] != in_weka.get("weka"):
+            yield f"The {_SELECTIONS.get(name.partition(',')[0], name)} ran in WEKA {version}."

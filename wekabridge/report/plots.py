@@ -20,6 +20,7 @@ COLOURS = ("#1f5fa8", "#d1621b", "#2e8b57", "#8a4fa3", "#b8960c", "#c2305c", "#2
 MAX_PANELS = 30
 MAX_POINTS = 1000
 _MARKERS = "os^DvPX*"
+_LEGEND_LIMIT = 38
 _CURVE_POINTS = 300
 _LARGEST_ERRORS = 20
 
@@ -36,9 +37,14 @@ def _colour(position: int) -> str:
 
 def _legend(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], **place: object) -> None:
     # Matplotlib drops a label that starts with an underscore, so each starts with a space.
-    legend = ax.legend(handles, [f" {shortened(name)}" for name in names], frameon=False, **place)
+    legend = ax.legend(handles, [f" {shortened(name, _LEGEND_LIMIT)}" for name in names], frameon=False, **place)
     for text in legend.get_texts():
         text.set_parse_math(False)
+
+
+def legend_columns(names: Sequence[str]) -> int:
+    """How many of these names fit side by side above the ROC curves."""
+    return 100 // (8 + min(max(map(len, names)), _LEGEND_LIMIT))
 
 
 def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -80,9 +86,10 @@ def draw_roc_curves(ax: Axes, results: Sequence[Result]) -> tuple[int, int]:
     ax.text((right_edge - 0.05) / 2, bottom_edge, "False positive rate", ha="center", va="bottom")
     ax.text(left_edge, (bottom_edge + 1.25) / 2, "True positive rate", rotation=90, ha="left", va="center")
     names = [result.name for result in results]
-    per_line = max(1, 90 // (8 + max(len(shortened(name)) for name in names)))
     handles = [Line2D([], [], color=_colour(number)) for number in range(len(results))]
-    _legend(ax, handles, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=per_line, borderaxespad=0)
+    _legend(
+        ax, handles, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=legend_columns(names), borderaxespad=0
+    )
     return rows, columns
 
 
@@ -137,7 +144,7 @@ def draw_trade_off(
     points = np.array([(100 * result.value("accuracy"), result.value(measure)) for result in results]).reshape(-1, 2)
     for result, point in zip(results, points, strict=True):
         colour = colours[groups[result.learner]]
-        ax.plot(*point, shapes[result.selection], color=colour, markerfacecolor=colour + "55", markersize=7)
+        ax.plot(*point, shapes[result.selection], color=colour, markerfacecolor=colour + "88", markersize=7)
     if not has_colours:
         numbers = numbers or {result.name: place for place, result in enumerate(comparison.results, 1)}
         _number_points(ax, points, [numbers[result.name] for result in results])
@@ -176,7 +183,7 @@ def draw_critical_difference(ax: Axes, analysis: Analysis) -> None:
     ends = np.searchsorted(ranks, ranks + gap, side="right") - 1
     bars = [(start, end) for start, end in enumerate(ends) if end > start and (not start or end > ends[start - 1])]
     half, top, span = math.ceil(count / 2), 0.45 * len(bars) + 0.9, count - 1
-    ax.set(xlim=(1 - 0.65 * span, count + 0.65 * span), ylim=(top + half - 0.5, 0), yticks=[])
+    ax.set(xlim=(1 - 0.7 * span, count + 0.7 * span), ylim=(top + half - 0.5, 0), yticks=[])
     ax.xaxis.tick_top()
     ax.set_xticks(range(1, count + 1, 1 + count // 16))
     ax.set_title(f"Mean rank (critical difference {gap:.2f})", fontsize="medium", pad=22)
@@ -187,8 +194,15 @@ def draw_critical_difference(ax: Axes, analysis: Analysis) -> None:
         is_left = place < half
         edge, depth = (1 - 0.03 * span, top + place) if is_left else (count + 0.03 * span, top + span - place)
         ax.plot([rank, rank, edge], [0, depth, depth], color="#555555", linewidth=0.8)
-        text = f" {shortened(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)}) "
-        ax.text(edge, depth, text, ha="right" if is_left else "left", va="center", parse_math=False)
+        text = f"{shortened(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)})"
+        ax.text(
+            edge + 0.015 * span * (-1 if is_left else 1),
+            depth,
+            text,
+            ha="right" if is_left else "left",
+            va="center",
+            parse_math=False,
+        )
     for level, (start, end) in enumerate(bars):
         heights = [0.45 * (level + 1)] * 2
         ax.plot([ranks[start], ranks[end]], heights, color=COLOURS[0], linewidth=3.5, solid_capstyle="round")

@@ -40,9 +40,10 @@ def headline(comparison: Comparison) -> str:
     if common := [name for name in next(iter(winners.values())) if all(name in best for best in winners.values())]:
         by = joined([RANKED[name] for name in winners])
         return f"{listed(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
-    return (
-        f"The measures disagree: {'; '.join(f'{listed(best, 2)} by {RANKED[name]}' for name, best in winners.items())}."
-    )
+    measures: dict[str, list[str]] = {}
+    for name, best in winners.items():
+        measures.setdefault(listed(best, 2), []).append(RANKED[name])
+    return f"The measures disagree: {'; '.join(f'{best} by {joined(names)}' for best, names in measures.items())}."
 
 
 def friedman_text(analysis: Analysis) -> str:

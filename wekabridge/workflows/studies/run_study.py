@@ -119,7 +119,7 @@ def run_study(
     title = study.top.get("title", study.path.stem if study.path else "Study")
     with open_store(out, [*own_file, *inputs]) as store, open_cluster(scheduler) as cluster:
         runner = Runner(limits, store, progress, cluster, is_frugal=True)
-        return finished(title, runner, plan.groups(), cell_count, plan.measure, study.text or None)
+        return finished(title, runner, plan.groups(), cell_count, plan.measure, plan.text or None)
 
 
 class _Plan:
@@ -132,7 +132,7 @@ class _Plan:
         overrides: Mapping[str, Any],
         native: bool,
     ) -> None:
-        self.study, self.native = study, native
+        self.study, self.native, self.text = study, native, study.text_for(data)
         self.measure = study.top.get("measure", "").lower() or None
         own = [{"path": source if is_in_memory(source) else Path(source)} for source in data] or study.sources
         if not own:

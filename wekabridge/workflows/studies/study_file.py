@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import tomli_w
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import DataError, StudyError, UsageError, listed, shown, suggestion
@@ -90,6 +91,14 @@ class StudyFile:
     @property
     def shared(self) -> dict[str, Any]:
         return {key: value for key, value in self.top.items() if key in _DATA_KEYS}
+
+    def text_for(self, data: Sequence[Any]) -> str:
+        """The study as it runs on these data sets, if any are given. Its comments may speak of its own, so they go."""
+        if not len(data) or not self.text:
+            return self.text
+        keys = {key: value for key, value in tomllib.loads(self.text).items() if key.lower() != "data"}
+        names = ["(in memory)" if is_in_memory(source) else os.fspath(source) for source in data]
+        return tomli_w.dumps(keys | {"data": [name.encode(errors="replace").decode() for name in names]})
 
     def fault(self, message: str, word: str) -> DataError:
         """An error at the first line that has this key or value."""
