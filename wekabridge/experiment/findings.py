@@ -58,8 +58,8 @@ def baseline(comparison: Comparison) -> dict[str, float]:
     if made is None or made.priors is None:
         return {}
     if made.task == "regression":
-        made = replace(made, predicted=made.priors[:, 0])
+        zero_r = replace(made, predicted=made.priors[:, 0])
     else:
-        made = replace(made, predicted=most_probable(made.priors), probabilities=made.priors)
-    evidence = Evidence.of(made, comparison.cost_matrix)
+        zero_r = replace(made, predicted=most_probable(made.priors), probabilities=made.priors)
+    evidence = Evidence.of(zero_r, comparison.cost_matrix)
     return {str(name): float(MEASURES[str(name)].function(evidence)) for name in comparison.rankings}

@@ -143,8 +143,8 @@ class Comparison(Plotted):
         facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
         name = problem.name or unfiltered_name(data.relation)[:60]
         notes = (*problem.notes, *identifier_notes(problem.data))
-        run = weka_version, tuple(results), problem.leaks, name, problem.sha256, trained, notes
-        return cls(*facts, *run, description=described(problem))
+        done = cls(*facts, weka_version, tuple(results), problem.leaks, name, problem.sha256, trained, notes)
+        return replace(done, description=described(problem))
 
     @property
     def task(self) -> Task:

@@ -54,11 +54,8 @@ def heading(comparison: Comparison) -> str:
 def _spread(result: Result) -> str:
     assert result.scores is not None
     if result.task == "regression":
-        mean, spread = (
-            figure("rmse", value, result.weka_version)
-            for value in (result.scores.fold_mean("rmse"), result.scores.fold_std("rmse"))
-        )
-        return f"{mean} ±{spread}"
+        values = result.scores.fold_mean("rmse"), result.scores.fold_std("rmse")
+        return " ±".join(figure("rmse", value, result.weka_version) for value in values)
     mean, spread = result.scores.fold_mean("accuracy"), result.scores.fold_std("accuracy")
     return f"{fixed(round(100 * mean, 9), 1, 'shortest')} ±{fixed(100 * spread, 1):>4}"
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -35,7 +36,7 @@ def _colour(position: int) -> str:
     return COLOURS[position % len(COLOURS)]
 
 
-def _legend(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], **place: object) -> None:
+def _legend(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], **place: Any) -> None:
     # Matplotlib drops a label that starts with an underscore, so each starts with a space.
     legend = ax.legend(handles, [f" {shortened(name, _LEGEND_LIMIT)}" for name in names], frameon=False, **place)
     for text in legend.get_texts():

@@ -15,7 +15,9 @@ _OWN_STEM = re.compile(r"(ranking|significance|sensitivity|specificity|kept|grid
 
 def write_tables(study: Study, folder: Path) -> None:
     """Replace the tables that an earlier report left, and no other file."""
-    rankings, by_class, by_selection = {}, {}, {}
+    rankings: dict[str, Table] = {}
+    by_class: dict[str, Table] = {}
+    by_selection: dict[str, Table] = {}
     for number, comparison in enumerate(study.comparisons, 1):
         ending = f"{number}-{re.sub(r'[^a-z0-9]+', '-', comparison.name.lower())[:40]}"
         rankings[f"ranking-{ending}"] = ranking_table(comparison)
