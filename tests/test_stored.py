@@ -9,6 +9,7 @@ from datasets import described
 from helpers import ROOT
 
 from wekabridge import compare, load_model, read_arff, read_data, read_tree, replicate, run_study
+from wekabridge.experiment.store import Store
 from wekabridge.legacy.published.reader import read_table
 from wekabridge.workflows.folders import records
 from wekabridge.workflows.studies.study_file import read_study
@@ -117,3 +118,10 @@ def test_a_claims_file(tmp_path):
     assert not table.not_understood and {entry.claim.origin.folds for entry in table.entries} == {10}
     audit = replicate(folder / "claims.csv", folder / "data.arff", out=folder / "results")
     assert [claim.verdict for claim in audit.claims] == ["replicated"] * 6
+
+
+def test_a_stored_cell_names_the_attributes_that_its_selection_kept(tmp_path, monkeypatch):
+    monkeypatch.delattr(Store, "add_kept")  # which would find them again
+    folder = copied("selection-v1", tmp_path)
+    (result,) = run_study(folder / "study.toml", folder / "results").comparisons[0].results
+    assert (result.is_reused, result.value("correct"), result.kept) == (True, 24, {"size": 3, "colour": 3})
