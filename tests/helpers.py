@@ -20,11 +20,23 @@ from wekabridge.cli import main
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.release import find_release
+from wekabridge.user_shell import typed_command
 
 ROOT = Path(__file__).parents[1]
 STUDENTS, LOANS, KILNS = (ROOT / "arff_samples" / f"{name}.arff" for name in ("students", "loans", "kilns"))
 BUFFER = ROOT / "arff_samples/students-j48.txt"
 RANKS = "excellent=0,very-good=0.1,good=0.2,fair=0.3,fail=0.9"
+ON_WINDOWS = sys.platform == "win32"
+KILLED = signal.SIGTERM if ON_WINDOWS else -signal.SIGKILL
+"""The exit status of a process that psutil has killed."""
+_PRESS_CTRL_C = """
+import ctypes, sys
+system = ctypes.windll.kernel32
+system.FreeConsole()
+assert system.AttachConsole(int(sys.argv[1]))
+system.SetConsoleCtrlHandler(None, True)
+assert system.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 @dataclass
@@ -75,6 +87,17 @@ def process(*arguments, **keywords):
     return python("-m", "wekabridge", *arguments, **keywords)
 
 
+def typed(line, cwd=None):
+    """Run a printed command in the system's shell."""
+    program = typed_command([sys.executable, "-m", "wekabridge"])
+    return in_shell(program + line.removeprefix("wekabridge"), cwd)
+
+
+def in_shell(line, cwd=None):
+    done = subprocess.run(line, shell=True, capture_output=True, encoding="utf-8", cwd=cwd, timeout=240)
+    return Done(done.returncode, done.stdout, done.stderr)
+
+
 def ask_weka(function, *arguments, release=None):
     """Call a function of oracle.py inside the JVM."""
     return runtime.worker.call(f"oracle:{function}", find_release(release).classpath(" ".join(ADD_ONS)), *arguments)
@@ -111,17 +134,26 @@ def study_file(folder, name="study.toml", **keys):
 
 
 def started(*arguments, **environment):
-    """A command that runs on while the test acts on it."""
+    """A command that runs on while the test acts on it, with a process group or a console of its own."""
     env = {**os.environ, **{name: str(value) for name, value in environment.items()}}
     command = [sys.executable, *map(str, arguments)]
     # A test run in the background ignores Ctrl-C, and its children would inherit that.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        run = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=env)
+        apart = {"creationflags": subprocess.CREATE_NO_WINDOW} if ON_WINDOWS else {"process_group": 0}
+        run = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=env, **apart)
     finally:
         signal.signal(signal.SIGINT, previous)
     atexit.register(lambda: run.poll() is None and run.kill())
     return run
+
+
+def press_ctrl_c(run):
+    """As in a terminal, it reaches every process that the command has not set apart."""
+    if ON_WINDOWS:
+        subprocess.run([sys.executable, "-c", _PRESS_CTRL_C, str(run.pid)], check=True)
+    else:
+        os.killpg(run.pid, signal.SIGINT)
 
 
 def wait_until(condition, seconds=90):

@@ -1,16 +1,29 @@
 """Faults, each on the real worker."""
 
+import contextlib
 import json
-import os
 import shutil
-import signal
 import threading
 
 import numpy as np
 import pandas as pd
 import psutil
 import pytest
-from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, process, python, started, wait_until, written
+from helpers import (
+    BUFFER,
+    KILLED,
+    KILNS,
+    LOANS,
+    ON_WINDOWS,
+    STUDENTS,
+    cli,
+    press_ctrl_c,
+    process,
+    python,
+    started,
+    wait_until,
+    written,
+)
 
 from wekabridge import WekabridgeError, compare, read_arff, write_arff
 from wekabridge.evaluation.splits import Split
@@ -21,9 +34,11 @@ from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.cache import fetch
 
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
+BUSY_SECONDS = 6 if ON_WINDOWS else 2.5
 ON_A_FULL_DISK = (
     "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); from wekabridge.__main__ import run; run()"
 )
+needs_a_size_limit = pytest.mark.skipif(ON_WINDOWS, reason="Windows has no limit on the size of a process's files")
 SLEEPER = """
 import pathlib, time
 from sklearn.dummy import DummyClassifier
@@ -37,7 +52,13 @@ class Sleeper(DummyClassifier):
 
 def busy_worker(run):
     """The worker of a command, once it is well into its fit."""
-    return wait_until(lambda: next((child for child in run.children() if sum(child.cpu_times()[:2]) > 2.5), None))
+
+    def is_busy(child):
+        # Wine gives the time of another process only thread by thread.
+        with contextlib.suppress(psutil.Error):
+            return sum(thread.user_time + thread.system_time for thread in child.threads()) > BUSY_SECONDS
+
+    return wait_until(lambda: next(filter(is_busy, run.children(recursive=True)), None))
 
 
 def is_gone(worker):
@@ -47,15 +68,15 @@ def is_gone(worker):
         return True
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_no_java_outlives_a_stopped_command(how):
+@pytest.mark.parametrize(("stop", "status"), [(press_ctrl_c, 130), (psutil.Popen.kill, KILLED)], ids=["ctrl_c", "kill"])
+def test_no_java_outlives_a_stopped_command(stop, status):
     run = started("-m", "wekabridge", "compare", LOANS, "-m", ENDLESS, WEKABRIDGE_JAVA_OPTIONS="-Xss64m")
     worker = busy_worker(run)
-    run.send_signal(how)
+    stop(run)
     out, err = run.communicate(timeout=2)
-    assert (run.returncode, out) == (130 if how == signal.SIGINT else -9, "")
+    assert (run.returncode, out) == (status, "")
     # From Python 3.14, its own resource tracker reports what it cleans up after a killed process.
-    assert not err.strip() or (how == signal.SIGKILL and "resource_tracker" in err)
+    assert not err.strip() or (status == KILLED and "resource_tracker" in err)
     assert wait_until(lambda: is_gone(worker), 2)
 
 
@@ -63,7 +84,7 @@ def test_ctrl_c_ends_a_scikit_learn_fit(tmp_path):
     written(tmp_path / "slow.py", SLEEPER)
     run = started("-m", "wekabridge", "compare", LOANS, "-m", "py:slow:Sleeper", PYTHONPATH=tmp_path)
     wait_until((tmp_path / "fitting").exists)
-    run.send_signal(signal.SIGINT)
+    press_ctrl_c(run)
     assert (run.communicate(timeout=2)[1].strip(), run.returncode) == ("", 130)
 
 
@@ -75,14 +96,14 @@ def test_after_a_keyboard_interrupt_the_next_call_works():
     )
     run = started("-c", code, LOANS)
     busy_worker(run)
-    run.send_signal(signal.SIGINT)
+    press_ctrl_c(run)
     assert run.communicate(timeout=60) == ("repaid\n", "")
 
 
 def test_a_killed_worker_fails_one_learner():
     def kill_later(label, share):
         if label == ENDLESS:
-            threading.Timer(0.5, os.kill, [runtime.worker.pid, signal.SIGKILL]).start()
+            threading.Timer(0.5, psutil.Process(runtime.worker.pid).kill).start()
 
     killed, finished = compare(LOANS, [ENDLESS, "weka:J48"], progress=kill_later).results
     assert "fewer `jobs`" in killed.error
@@ -115,6 +136,10 @@ def test_a_deep_tree_runs_or_names_the_remedy(tmp_path):
     assert finished["correct"] == 4000
 
 
+def test_the_stack_may_be_as_large_as_java_allows():
+    assert process("compare", KILNS, "-m", "weka:J48", "--folds", 2, WEKABRIDGE_JAVA_OPTIONS="-Xss1g").code == 0
+
+
 def test_a_timeout_stops_weka_and_scikit_learn(tmp_path):
     written(tmp_path / "slow.py", SLEEPER)
     learners = "-m", ENDLESS, "-m", "py:slow:Sleeper", "-m", "weka:J48", "-m", "sklearn:RandomTree"
@@ -138,6 +163,8 @@ def test_two_first_runs_at_once_mend_a_damaged_jar(tmp_path):
 def test_a_home_that_cannot_be_written(tmp_path):
     home = written(tmp_path / "home", "a file, in which not even root can make a folder")
     places = {"HOME": home, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "WEKABRIDGE_CACHE": ""}
+    if ON_WINDOWS:  # which names the cache's place itself, whatever the variables say
+        places["WEKABRIDGE_CACHE"] = home / "cache"
     done = process(
         "compare", LOANS, "-m", "weka:J48", "-m", "weka:SimpleCart", "--json", "--out", tmp_path / "out", **places
     )
@@ -147,6 +174,7 @@ def test_a_home_that_cannot_be_written(tmp_path):
     assert "weka:J48" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
+@needs_a_size_limit
 @pytest.mark.parametrize("target", ["out.arff", "out.csv", "out.xlsx", "out.parquet", None])
 def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
     arguments = (
@@ -157,6 +185,7 @@ def test_a_full_disk_leaves_nothing_half_written(target, tmp_path):
     assert all(path.suffix == ".json" and json.loads(path.read_text()) for path in left)
 
 
+@needs_a_size_limit
 def test_on_a_full_disk_a_learner_compiles_without_its_cache(tmp_path):
     learners = "-m", "native:Id3", "-m", "sklearn:RandomTree"
     done = python("-c", ON_A_FULL_DISK, "compare", KILNS, *learners, "--json", WEKABRIDGE_CACHE=tmp_path)
@@ -164,6 +193,7 @@ def test_on_a_full_disk_a_learner_compiles_without_its_cache(tmp_path):
     assert not list(tmp_path.rglob("*.nbc"))
 
 
+@needs_a_size_limit
 @pytest.mark.parametrize("options", [[], ["--json"]])
 def test_a_full_disk_under_standard_output(options, tmp_path):
     redirected = f"import sys; sys.stdout = open('out', 'w'); print(' ' * 2990); {ON_A_FULL_DISK}"
@@ -192,7 +222,7 @@ def test_500_fits_leave_memory_flat():
         "import sys, psutil; from wekabridge import *\nd = read_arff(sys.argv[1]); me = psutil.Process()\n"
         "for count in range(1, 501):\n"
         "    WekaClassifier('RandomTree', seed=count).fit(d.X, d.y).predict(d.X)\n"
-        "    if count in (150, 500): print(sum(p.memory_info().rss for p in [me, *me.children()]))"
+        "    if count in (150, 500): print(sum(p.memory_info().rss for p in [me, *me.children(True)]))"
     )
     early, late = map(int, python("-c", code, LOANS).out.split())
     assert late < 1.1 * early
@@ -203,7 +233,7 @@ def test_javas_garbage_does_not_pile_up():
         "import psutil, numpy as np; from wekabridge import WekaClassifier\n"
         "X, y = np.ones((20_000, 400)), np.arange(20_000) % 2\n"
         "for _ in range(25): WekaClassifier('ZeroR').fit(X, y)\n"
-        "print(sum(child.memory_info().rss for child in psutil.Process().children()) / X.nbytes)"
+        "print(sum(child.memory_info().rss for child in psutil.Process().children(True)) / X.nbytes)"
     )
     assert float(python("-c", code).out) < 15
 

@@ -5,6 +5,7 @@ import sys
 from importlib.metadata import requires
 
 from wekabridge.errors import SetupError
+from wekabridge.user_shell import typed_command
 
 
 def missing_extra(job: str, extra: str) -> SetupError:
@@ -15,6 +16,5 @@ def missing_extra(job: str, extra: str) -> SetupError:
 
 
 def missing_libraries(need: str, *libraries: str) -> SetupError:
-    words = [sys.executable, "-m", "pip", "install", *libraries]
-    command = " ".join(f'"{word}"' if re.search(r"[ <>]", word) else word for word in words)
+    command = typed_command([sys.executable, "-m", "pip", "install", *libraries])
     return SetupError(f"{need}. Install it with: {command}")

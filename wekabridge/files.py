@@ -170,10 +170,14 @@ def atomic(path: FilePath, *, overwrite: bool = True) -> Iterator[Path]:
             temporary.chmod(target.stat().st_mode)
         temporary.replace(target)
     except OSError as error:
-        reason = error.strerror or error
-        raise DataError(f"cannot be written ({reason}). Free some space or choose another folder.", path) from None
+        # Windows replaces no file that a program, such as Excel, holds open.
+        is_held = isinstance(error, PermissionError) and os.path.isfile(target)
+        remedy = "Close it in any other program, and check that it is not read-only"
+        remedy = remedy if is_held else "Free some space or choose another folder"
+        raise DataError(f"cannot be written ({error.strerror or error}). {remedy}.", path) from None
     finally:
         if temporary.exists():
+            temporary.chmod(0o600)  # Windows deletes no read-only file
             temporary.unlink()
 
 

@@ -8,6 +8,7 @@ from wekabridge.errors import UsageError, shown
 _OPTION = re.compile(r'"((?:[^"\\]++|\\.)*+)"|([^\s"]\S*+)|"', re.DOTALL)
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\t": "\\t", "\n": "\\n", "\r": "\\r", '"': '\\"', "%": "\\%"}
 _UNESCAPES = {escape: char for char, escape in _ESCAPES.items()}
+_TYPED_WINDOWS_PATH = re.compile(r"(?<!\S)[A-Za-z]:\\\w")
 
 
 def split_options(text: str) -> list[str]:
@@ -15,8 +16,14 @@ def split_options(text: str) -> list[str]:
     for match in _OPTION.finditer(text):
         if match[0] == '"':
             raise UsageError(f"A quote in the options {shown(text)} never closes. Close it.")
-        options.append(match[2] or re.sub(r"\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), match[1]))
+        options.append(match[2] or _unescaped(match[1]))
     return options
+
+
+def _unescaped(group: str) -> str:
+    """WEKA doubles the backslashes of a path. In one that a person typed, as in C:\\new, they start no escapes."""
+    escapes = {'\\"': '"'} if _TYPED_WINDOWS_PATH.search(group) else _UNESCAPES
+    return re.sub(r"\\.", lambda escape: escapes.get(escape[0], escape[0]), group)
 
 
 def join_options(options: Iterable[str]) -> str:

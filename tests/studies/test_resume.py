@@ -5,7 +5,7 @@ import time
 import pandas as pd
 import psutil
 import pytest
-from helpers import KILNS, LOANS, STUDENTS, process, started, study_file, wait_until, written
+from helpers import KILLED, KILNS, LOANS, STUDENTS, process, started, study_file, wait_until, written
 
 from wekabridge.experiment.store import open_store
 
@@ -54,7 +54,7 @@ def test_killed_five_times_it_resumes_to_the_same_results(unbroken, tmp_path):
         wait_until(lambda: finished_cells(tmp_path) >= cells)  # noqa: B023
         time.sleep(chance.random() / 20)
         run.kill()
-        assert run.wait() == -9
+        assert run.wait() == KILLED
     assert process(*arguments).code == 0
     assert_same(tmp_path, unbroken / "out")
 

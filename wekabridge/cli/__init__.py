@@ -1,5 +1,7 @@
 """The command line: arguments, progress and exit codes. Commands import their work only when they run."""
 
+import errno
+import io
 import logging
 import os
 import sys
@@ -24,6 +26,7 @@ from wekabridge.cli import (
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, StudyError, WekabridgeError, shortages_named
 from wekabridge.report.flags import with_flags
+from wekabridge.user_shell import with_paths_expanded
 
 app = typer.Typer(
     help="Replicate WEKA results, cross-check scikit-learn ports and convert legacy ARFF studies.",
@@ -68,7 +71,8 @@ def _options(
 
 def _run() -> None:
     try:
-        app(prog_name="wekabridge")
+        # Given no arguments, Click on Windows would expand %NAME% and $NAME in them, within WEKA's options too.
+        app(with_paths_expanded(sys.argv[1:]), prog_name="wekabridge")
     finally:
         try:
             sys.stdout.flush()
@@ -77,9 +81,23 @@ def _run() -> None:
             raise
 
 
+def _set_up_output() -> None:
+    """On Windows, a pipe or a file would get the system's code page, which lacks most letters. It gets UTF-8."""
+    is_left_to_us = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if is_left_to_us else None, errors="backslashreplace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a pipe that nobody reads an invalid argument."""
+    is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (is_invalid_write and not sys.stdout.isatty())
+
+
 def main() -> None:
     """Exit status: 0 done; 1 a check or a learner failed; 2 bad input or usage; 130 interrupted."""
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _set_up_output()
     log = logging.getLogger("wekabridge")
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
@@ -90,7 +108,9 @@ def main() -> None:
         complain(f"Error: {error if isinstance(error, StudyError) else with_flags(str(error))}")
         sys.unraisablehook = lambda _: None  # a library that was cut short may fail again as it cleans up
         sys.exit(1 if isinstance(error, LearnerError | SetupError) else 2)
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import Any
 from wekabridge.errors import StudyError
 from wekabridge.report.flags import with_flags
 from wekabridge.report.terminal import console, plain
+from wekabridge.user_shell import typed_command
 
 
 def complain(message: str) -> None:
@@ -53,5 +53,5 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 def store_report(results: Any, out: Path, document: str | None = None) -> None:
     from wekabridge.report.writing import write_report
 
-    path = write_report(results, out, command=shlex.join(["wekabridge", *sys.argv[1:]]), scores_json=document)
+    path = write_report(results, out, command=typed_command(["wekabridge", *sys.argv[1:]]), scores_json=document)
     complain(f"The report is {path}.")

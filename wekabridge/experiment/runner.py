@@ -15,6 +15,7 @@ from wekabridge.experiment.parts import divided, joined
 from wekabridge.experiment.predicting import Limits, Progress, part_of, select_columns, silent, train_and_test
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.store import Store
+from wekabridge.waiting import awaited
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -66,9 +67,9 @@ class Runner:
                     unfinished = work(item, progress)
                     waiting.append(pool.apply_async(finish, (item, unfinished)))
                 if len(waiting) > most_waiting:
-                    yield waiting.popleft().get()
+                    yield awaited(waiting.popleft())
             while waiting:
-                yield waiting.popleft().get()
+                yield awaited(waiting.popleft())
 
     def compare(self, group: Group) -> Comparison:
         results = list(self.run(group.cells(), group.cell_count))

@@ -15,6 +15,7 @@ from zipfile import ZipFile, is_zipfile
 from wekabridge.errors import DataError, SetupError
 from wekabridge.files import atomic, cache_folder
 from wekabridge.jvm.artifacts import Artifact
+from wekabridge.jvm.process import NO_WINDOW
 
 MVN_SECONDS = 120
 
@@ -99,7 +100,7 @@ def _with_mvn(artifact: Artifact, scratch: Path) -> Path:
     coordinates = f"{artifact.group}:{artifact.name}:{artifact.version}"
     command = [str(shutil.which("mvn")), "-B", "dependency:copy", f"-Dartifact={coordinates}", "-DoutputDirectory=."]
     quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-    subprocess.run(command, cwd=scratch, timeout=MVN_SECONDS, check=True, **quiet)
+    subprocess.run(command, cwd=scratch, timeout=MVN_SECONDS, check=True, creationflags=NO_WINDOW, **quiet)
     return scratch / artifact.file_name
 
 

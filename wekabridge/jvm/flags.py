@@ -30,11 +30,9 @@ def java_flags(*extra: str) -> str:
     return " ".join([*_FLAGS, f"-Xmn{young // 1024}k", *extra, users_flags()])
 
 
-def layout_flags(java: Path) -> list[str]:
+def layout_flags(java_version: int) -> list[str]:
     """From Java 25 on, objects can have smaller headers, which makes WEKA's rows several percent quicker to work on."""
-    release = java.parents[1] / "release"
-    found = re.search(r'JAVA_VERSION="(\d+)', release.read_text("latin-1")) if release.is_file() else None
-    return ["-XX:+UseCompactObjectHeaders"] if found and int(found[1]) >= 25 else []
+    return ["-XX:+UseCompactObjectHeaders"] if java_version >= 25 else []
 
 
 def path_flag(name: str, path: Path) -> str:

@@ -25,8 +25,9 @@ from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 
-
 START_SECONDS = 120
+NO_WINDOW = subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0
+"""The flag that gives a child on Windows a hidden console of its own, which the user's Ctrl-C does not reach."""
 _POLL_SECONDS = 0.05
 
 
@@ -49,6 +50,7 @@ class _Child:
             bufsize=0,
             env={**os.environ, "PYTHONPATH": path, **environment},
             start_new_session=True,
+            creationflags=NO_WINDOW,
         )
         assert self.process.stdin is not None
         with self.process.stdin as orders:
@@ -196,6 +198,7 @@ def serve() -> None:
     threading.Thread(target=_receive, args=[address, key, inbox], daemon=True).start()
     if setup:
         pkgutil.resolve_name(setup)()
+    _leave_folder()
     connection = inbox.get()
     connection.send(True)
     # Calls run on a thread, whose stack size `setup` can choose.
@@ -225,11 +228,18 @@ def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
             del arguments
             for item in result if isinstance(result, Iterator) else [result]:
                 connection.send(("item", item))
-            connection.send(("end", None))
+            failure = None
         except WekabridgeError as error:
-            connection.send(("end", error))
+            failure = error
         except Exception as error:
-            connection.send(("end", LearnerError(f"{type(error).__name__}: {error}")))
+            failure = LearnerError(f"{type(error).__name__}: {error}")
+        _leave_folder()
+        connection.send(("end", failure))
+
+
+def _leave_folder() -> None:
+    """Windows lets nobody rename or delete a folder in which a process stands."""
+    os.chdir(sys.prefix)
 
 
 def _each_worker(action: Callable[[Worker], None]) -> None:

@@ -12,6 +12,7 @@ import cloudpickle
 
 from wekabridge.jvm.process import Worker
 from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.waiting import as_finished
 
 _worker = Worker()
 
@@ -46,7 +47,7 @@ def within(timeout: float, task: Callable[[], Iterable[Any]], modules: tuple[str
 def on_threads(answer: Callable[[int], Answer], job: Job) -> Iterator[Answer]:
     """The calling thread only waits, so that Ctrl-C reaches it during a fit."""
     with ThreadPool(min(job.jobs, len(job.splits))) as pool:
-        yield from pool.imap_unordered(answer, range(len(job.splits)))
+        yield from as_finished(pool, answer, len(job.splits))
 
 
 def _load(libraries: tuple[str, ...]) -> None:

@@ -2,11 +2,12 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
+
+from wekabridge.user_shell import typed_command
 
 _KEYWORDS = (
     "table selections select_on_all_rows "
@@ -54,7 +55,7 @@ def command_line(command: str, data: object, **keywords: Any) -> str:
     for keyword, value in keywords.items():
         for item in value if isinstance(value, list | tuple) else [value] * (value is not None and value is not False):
             words += [flag_of(keyword)] if item is True else [flag_of(keyword), _word(item, keyword.upper())]
-    return shlex.join(words)
+    return typed_command(words)
 
 
 def _word(value: object, stand_in: str) -> str:

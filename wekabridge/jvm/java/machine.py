@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,10 @@ from wekabridge.jvm.java import heap
 from wekabridge.jvm.java.objects import fields_of
 from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme, find_release
+from wekabridge.user_shell import how_to_set
 
+_MAX_STACK_MB = 255 if sys.platform == "win32" else 1024
+"""On Windows, Python refuses a thread a larger stack. Elsewhere Java does."""
 _started_with: list[str] = []
 
 
@@ -26,10 +30,14 @@ def start() -> None:
     from weka.core import jvm
 
     # Java runs on Python's threads here, and -Xss alone would not reach them.
-    threading.stack_size(size_in(os.environ["JAVA_TOOL_OPTIONS"], "-Xss"))
+    threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
     heap.keep_small()
+
+
+def _stack_bytes() -> int:
+    return min(size_in(os.environ["JAVA_TOOL_OPTIONS"], "-Xss"), _MAX_STACK_MB * 2**20)
 
 
 class Weka:
@@ -134,9 +142,13 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
         error = error.getCause()
     kind = error.getClass().getSimpleName()
     if kind == "OutOfMemoryError":
-        return Exhausted("Java ran out of memory. Use fewer `jobs`, or set WEKABRIDGE_JAVA_OPTIONS=-Xmx16g or more.")
+        more_memory = how_to_set("WEKABRIDGE_JAVA_OPTIONS", "-Xmx16g")
+        return Exhausted(f"Java ran out of memory. Use fewer `jobs`, or {more_memory} or more.")
     if kind == "StackOverflowError":
-        return Exhausted("Java ran out of stack on a deep model. Set WEKABRIDGE_JAVA_OPTIONS=-Xss512m or more.")
+        if _stack_bytes() >= _MAX_STACK_MB * 2**20:
+            return Exhausted("Java ran out of the largest stack that it can have here. Limit the model's depth.")
+        more_stack = how_to_set("WEKABRIDGE_JAVA_OPTIONS", f"-Xss{_MAX_STACK_MB}m")
+        return Exhausted(f"Java ran out of stack on a deep model. To give it the most that it can have, {more_stack}.")
     message = " ".join((error.getMessage() or "").split())[:400]
     message = message.replace("unary class!", "unary class! The data has only one class.")
     speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in (
