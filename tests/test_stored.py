@@ -43,6 +43,13 @@ def test_a_study_takes_its_stored_results(tmp_path):
     assert result.predictions.probabilities.tolist() == fresh.predictions.probabilities.tolist()
 
 
+def test_a_stored_cell_names_the_attributes_that_were_kept(tmp_path):
+    folder = ROOT / "tests/stored/kept-v1"
+    out = shutil.copytree(folder / "results", tmp_path / "results")
+    (result,) = run_study(folder / "study.toml", out).comparisons[0].results
+    assert result.is_reused and result.kept == {"signal": 2}
+
+
 MODELS = ROOT / "tests/stored/model-v1"
 ANSWERS = json.loads((MODELS / "answers.json").read_text())
 

@@ -90,7 +90,7 @@ def predicted_against_true(results: Sequence[Result], class_name: str) -> Figure
     """One panel for each learner. All have the same scale, so that their errors can be compared by eye."""
     columns = min(len(results), 3)
     rows = math.ceil(len(results) / columns)
-    figure = Figure((3.2 * columns, 3.4 * rows), layout="constrained")
+    figure = Figure((3.2 * columns, 3.7 * rows), layout="constrained")
     limits = plots.limits_around(np.hstack([plots.scatter_points(result) for result in results]))
     for number, result in enumerate(results, 1):
         plots.draw_predicted_against_true(figure.add_subplot(rows, columns, number), result, class_name, limits)
