@@ -88,7 +88,7 @@ class Problem:
             leaks,
             costs.class_ranks(data.labels) if costs else None,
             notes=tuple(f"{scheme.short_name}: {note}." for scheme in filters for note in scheme.notes),
-            filters=tuple(join_options([scheme.short_name, *scheme.options]) for scheme in filters),
+            filters=tuple(join_options([scheme.class_name, *scheme.options]) for scheme in filters),
         )
 
     def resampled(self, resampling: Resampling) -> "Problem":
