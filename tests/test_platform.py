@@ -8,6 +8,7 @@ from helpers import BUFFER, KILNS, LOANS, ON_WINDOWS, STUDENTS, cli, in_shell, p
 
 from wekabridge import DataError, compare
 from wekabridge.files import write_text
+from wekabridge.jvm import runtime
 from wekabridge.options import join_options, split_options
 from wekabridge.report.flags import command_line
 from wekabridge.user_shell import typed_command
@@ -100,6 +101,7 @@ def test_a_closed_pipe_ends_quietly():
 
 
 def test_the_worker_does_not_hold_the_users_folder(tmp_path, monkeypatch):
+    runtime.worker.start()  # elsewhere, since the console that Wine gives it stays in the folder of its start
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     written(tmp_path / "c.cost", COSTS)
