@@ -26,7 +26,7 @@ from wekabridge.errors import LearnerError, SetupError, WekabridgeError
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 
 START_SECONDS = 120
-NO_WINDOW = subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 """The flag that gives a child on Windows a hidden console of its own, which the user's Ctrl-C does not reach."""
 _POLL_SECONDS = 0.05
 
