@@ -36,6 +36,7 @@ from wekabridge.jvm.cache import fetch
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
 BUSY_SECONDS = 6 if ON_WINDOWS else 2.5
 ON_A_FULL_DISK = (
+    "import sys; sys.dont_write_bytecode = True; "  # Python would keep a cut .pyc, and fail on it ever after
     "from resource import *; setrlimit(RLIMIT_FSIZE, (3000, 3000)); from wekabridge.__main__ import run; run()"
 )
 needs_a_size_limit = pytest.mark.skipif(ON_WINDOWS, reason="Windows has no limit on the size of a process's files")
