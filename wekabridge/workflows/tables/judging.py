@@ -127,7 +127,8 @@ def _judge_by_spread(claim: JudgedClaim, finding: Finding, values: list[float]) 
         claim.verdict = "plausible" if is_within else "differs"
         seeds = f"{len(values)} seeds give {fixed(low, decimals)} to {fixed(high, decimals)}"
         seeds += ", and a mean of repeats moves less" * (resampling.repeats > 1)
-        claim.causes.append(f"{side}, {'within' if is_within else 'outside'} the spread over seeds. {seeds}.")
+        place = "outside" if not is_within else "within" if low <= claim.claimed <= high else "near enough to"
+        claim.causes.append(f"{side}, {place} the spread over seeds. {seeds}.")
 
 
 def _deviations_for(seeds: int) -> float:
