@@ -12,6 +12,7 @@ from wekabridge import DataError, read_data, write_data
 HEADER = "stand,age,height,state\n"
 ROWS = "A1,31,12.5,sound\nA2,44,17,sick\nB1,27,9.25,sound\nB2,58,21,sick\nC1,36,14,sound\nC2,40,16,sick\n"
 FIRST, REST = ROWS[: ROWS.index("B2")], ROWS[ROWS.index("B2") :]
+PUPILS = "1,Ann,14,70\n2,Bo,17,52\n3,Cy,14,80\n4,Di,16,43\n"
 LABELS = "oak,clay,sound\nash,sand,sick\n" * 3
 
 
@@ -62,6 +63,8 @@ def test_notes_above_the_header_are_passed_over(table, above, clean):
         (HEADER + FIRST + "Suma,102,38.75,todo\n" + REST + "Suma,134,51,todo\n", "line 5: .*total"),
         (HEADER + FIRST + "Subtotal north,3,,\n" + REST, "line 5: .*total"),
         ("age,state\n31,sound\n44,sick\n27,sound\n58,sick\n160,Totaal\n", "line 6: .*total"),
+        ("no,name,age,mark\n" + PUPILS + ",Average,15,61\n", "line 6: .*total"),
+        ("no,name,age,mark\n" + PUPILS + ",Class average:,15,61\n,Highest,17,80\n", "line 6: .*total"),
         ("tree,soil,state\n" + LABELS + "Southern plots,,\n" + LABELS, "line 8: .*note"),
         (HEADER + ",años,m,\n" + ROWS, "line 2: .*units"),
         ("tree,soil,state\n[Art],[Boden],[Zustand]\n" + LABELS, "line 2: .*units"),
@@ -84,6 +87,8 @@ def test_a_row_that_is_not_data_is_named(table, text, message):
         "id,twin,state\n1,1,a\n2,2,b\n3,3,\n4,4,a\n5,5,b\n",
         "mark,grade\n15,good\n4,poor\n16,good\n5,poor\n11,average\n",
         "skill,age,state\ngood,31,a\ngood,44,b\npoor,27,a\npoor,58,b\ngood,36,a\naverage,40,b\n",
+        "no,name,age,mark\n" + PUPILS + ",Eve,15,61\n",
+        "no,skill,mark\n1,good,70\n2,average,52\n3,good,80\n4,poor,43\n,average,55\n",
         "tree,soil,state\n" + LABELS,
         "day,wind\n" + "".join(f"d{day},{'' if day % 3 else 50 - day}\n" for day in range(21)),
         "doors,state\nmore,a\n2,b\n3,a\nmore,b\n2,a\nmore,b\n",

@@ -8,7 +8,9 @@ import numpy as np
 from wekabridge.data.tables.column import Column
 from wekabridge.errors import DataError, listed
 
-_SUMMARY_WORD = re.compile(r"(?:grand |sub-?)?totals?(?: .*)?|sum|average|mean", re.I)
+_SUMMARY_WORD = re.compile(
+    r"(?:grand |sub-?)?totals?(?: .*)?|sum|(?:class |overall )?(?:average|avg\.?|mean)(?: marks?| scores?)?", re.I
+)
 _CHANCE_SUM = 10
 """Small counts and row numbers add up by chance, as in 1, 2, 3."""
 
@@ -23,6 +25,7 @@ def check_no_summaries(columns: Sequence[Column], target: Column) -> None:
     has_own_class = target.by_row(target.counts == 1, False) & (2 * (target.counts > 1).sum() >= len(target.values))
     is_odd = lacks_class | (has_own_class & target.by_row(target.is_text, False))
     found = _adds_up(columns, is_odd) | _is_captioned(columns, target, lacks_class)
+    found |= _is_captioned_further_right(columns, target)
     if found.any():
         row = int(found.argmax())
         cells = listed((column.cells[row] for column in columns if column.codes[row] >= 0), 4)
@@ -72,8 +75,7 @@ def _is_captioned(columns: Sequence[Column], target: Column, lacks_class: np.nda
     is_suspect = lacks_class | is_last
     is_caption = first.is_text.copy()
     is_caption[first.codes[~is_suspect & (first.codes >= 0)]] = False
-    is_summary = is_caption.copy()
-    is_summary[is_caption] = [bool(_SUMMARY_WORD.fullmatch(str(v).rstrip(":"))) for v in first.values[is_caption]]
+    is_summary = _summary_words(first, is_caption)
     is_alone = np.full(len(is_last), len(columns) > 2)
     for column in columns[1:]:
         is_alone &= column.codes < 0
@@ -83,3 +85,28 @@ def _is_captioned(columns: Sequence[Column], target: Column, lacks_class: np.nda
     return is_note | (
         first.by_row(is_summary, False) & (lacks_class | (first is not target and not first.is_repetitive))
     )
+
+
+def _is_captioned_further_right(columns: Sequence[Column], target: Column) -> np.ndarray:
+    """Which rows lack the number or the name that the others start with, and start with a word such as `Average`."""
+    first = columns[0]
+    found = np.zeros(len(first.codes), bool)
+    is_empty_so_far = first.codes < 0
+    if first.is_repetitive or 2 * is_empty_so_far.sum() >= len(found):
+        return found
+    for column in columns[1:]:
+        if not is_empty_so_far.any():
+            break
+        if column is not target:
+            is_caption = column.is_text.copy()
+            is_caption[column.codes[~is_empty_so_far & (column.codes >= 0)]] = False
+            found |= column.by_row(_summary_words(column, is_caption), False)
+        is_empty_so_far &= column.codes < 0
+    return found
+
+
+def _summary_words(column: Column, is_caption: np.ndarray) -> np.ndarray:
+    """Which of a column's captions call their row a total or an average."""
+    is_summary = is_caption.copy()
+    is_summary[is_caption] = [bool(_SUMMARY_WORD.fullmatch(str(v).rstrip(": "))) for v in column.values[is_caption]]
+    return is_summary
