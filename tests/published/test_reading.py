@@ -283,3 +283,23 @@ def test_claims_that_have_lost_their_measures_are_not_taken_for_accuracies(read)
 def test_a_claims_file_of_a_later_version_is_refused(read):
     with pytest.raises(DataError, match=r"line 2: .*format version 2\. Upgrade"):
         read("learner,measure,claimed,format_version\nJ48,kappa,0.93,2\n")
+
+
+def test_one_learner_among_rows_of_conditions_does_not_make_them_learners(read):
+    rows = "Raw data,70.1,71.2\nAfter SMOTE,72.3,73.4\nJ48 reduced error pruning,,74.5\n"
+    table = read(",Naive Bayes,J48\n" + rows)
+    assert [(entry.schemes[0], entry.measure, entry.condition) for entry in table.entries] == [
+        ("NaiveBayes", "accuracy", "Raw data"),
+        ("J48", "accuracy", "Raw data"),
+        ("NaiveBayes", "accuracy", "After SMOTE"),
+        ("J48", "accuracy", "After SMOTE"),
+        ("J48 -R", "accuracy", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme"), [("Reduced Error Pruning Tree", "REPTree"), ("C4.5 (reduced-error pruning)", "J48 -R")]
+)
+def test_the_word_error_in_a_method_is_no_measure(read, name, scheme):
+    table = read(f"Classifier,Accuracy\nOneR,70.1\n{name},74.5\n")
+    assert claims(table) == {("OneR", "accuracy", "70.1"), (scheme, "accuracy", "74.5")}

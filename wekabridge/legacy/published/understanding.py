@@ -216,6 +216,10 @@ def _roles(layout: Layout, labels: dict[str, Label], caption: Label) -> dict[Axi
         for placed in slot.labels:
             texts[placed.axis].add(placed.text)
     roles = {axis: _role(layout.headings.get(axis, ""), [labels[text] for text in texts[axis]]) for axis in texts}
+    for axis in texts:
+        has_other_learners = any(role == "learner" for other, role in roles.items() if other != axis)
+        if roles[axis] == "learner" and has_other_learners and _are_conditions([labels[text] for text in texts[axis]]):
+            roles[axis] = "condition"
     has_measure = caption.measure or "measure" in roles.values()
     for axis, role in roles.items():
         if role == "unknown" and len(texts[axis]) == 1 and axis[0] == "row" and not has_measure:
@@ -246,6 +250,13 @@ def _role(heading: str, labels: list[Label]) -> str:
     if any(words(vocabulary.CONDITIONS).search(folded(label.text)) for label in labels if "weka." not in label.text):
         return stated or "condition"
     return stated or ("unknown" if any(without_fillers(folded(label.text)) for label in labels) else "nothing")
+
+
+def _are_conditions(labels: list[Label]) -> bool:
+    """Whether more of the labels say what was done to the data than name a learner."""
+    others = [label for label in labels if not label.learner]
+    conditions = [label for label in others if words(vocabulary.CONDITIONS).search(folded(label.text))]
+    return len(conditions) > len(labels) - len(others)
 
 
 def _counts_or_shares(entries: list[Entry]) -> list[Entry]:

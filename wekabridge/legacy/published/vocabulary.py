@@ -25,6 +25,7 @@ PACKAGE_OF = {name: package for package, names in _CLASSES.items() for name in n
 PAPER_NAMES: dict[str, tuple[str, ...]] = {
     r"c 4[.,]?5|j 48": ("J48",),
     r"cart": ("SimpleCart",),
+    r"reduced error pruning trees?": ("REPTree",),
     r"decision trees?|dt": ("J48", "REPTree", "SimpleCart", "DecisionTable"),
     r"svm|support vector machines?": ("SMO", "LibSVM", "SMOreg"),
     r"svr|support vector regression": ("SMOreg",),
@@ -53,6 +54,7 @@ COUNT_FLAGS = {"IBk": "-K"} | dict.fromkeys(("RandomForest", "AdaBoostM1", "Bagg
 COUNT = r"(?:(?:k|n|i|(?:num )?(?:trees|iterations)) [=:]? )?(\d{1,5})(?: (?:trees|iterations|rounds|neighbou?rs))?"
 OPTION_WORDS = {
     ("J48", r"un pruned"): "-U",
+    ("J48", r"reduced error prun(?:ing|ed)"): "-R",
     ("J48", r"pruned"): "",
     ("SMO", r"rbf"): "-K weka.classifiers.functions.supportVector.RBFKernel",
     ("SMO", r"linear"): "",
@@ -72,7 +74,8 @@ MEASURE_NAMES = {
     "mae": r"mean absolute error|mae",
     "incorrect": r"(?<!percent\s)incorrect(?:ly)?(?: classified)?|mis classified|wrong|errors",
     "correct": r"(?<!percent\s)correct(?:ly)?(?: classified)?",
-    "error": r"percent incorrect|(?:(?:mis)?classification )?error|misclassification|erreur|erro",
+    "error": r"percent incorrect|(?:(?:mis)?classification )?error(?! (?:prun|correcting|back prop))|"
+    r"misclassification|erreur|erro",
     "accuracy": r"percent correct|(?:classification )?accuracy|acc|success|"
     r"acuracia|akurasi|exactitude?|fiabilite",
     "kappa": r"(?:cohen'?s )?kappa",
