@@ -39,7 +39,7 @@ def wine_environment(folder: Path) -> dict[str, str]:
 
 
 def cache_in(folder: Path) -> Path:
-    return folder / "cache é x"  # like the folder of many a user, it has a space and an accent
+    return folder / "a cache"  # With an accent, Java would do without its class archive. test_faults.py tries that.
 
 
 def prepare(folder: Path) -> None:

@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import pytest
-from helpers import ROOT, process, python
+from helpers import ON_WINDOWS, ROOT, process, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(console|pycon|python|toml|csv)(?: title="(.+?)")?\n(.*?)^```', re.M | re.S)
@@ -16,6 +16,8 @@ def assert_shown(shown, printed):
     # These figures, and so the ranks and the table's width, depend on the version of scikit-learn.
     shown = re.sub(r"(?m)^(sklearn:\w+) +\d.*", r"\1 ...", re.sub(r"(?m)\d+/\d+/\d+$", "...", shown))
     shown, printed = (re.sub("─+", "─", text) for text in (shown, printed))
+    if ON_WINDOWS:  # the pages show the paths and quotes of a POSIX shell
+        shown, printed = (text.replace("\\", "/").replace("'", '"') for text in (shown, printed))
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     assert doctest.OutputChecker().check_output(shown, printed, flags), printed
 

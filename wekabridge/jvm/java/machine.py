@@ -1,5 +1,6 @@
 """Starting the JVM, loading each release's classes, and turning Java's exceptions into ours."""
 
+import ctypes
 import logging
 import os
 import re
@@ -32,8 +33,18 @@ def start() -> None:
     # Java runs on Python's threads here, and -Xss alone would not reach them.
     threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
+    _load_zip_library()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
     heap.keep_small()
+
+
+def _load_zip_library() -> None:
+    """Java checks its class archive with zip.dll, before it has loaded what that needs. Windows would not find it."""
+    if sys.platform == "win32":
+        folder = os.path.join(os.environ["JAVA_HOME"], "bin")
+        with os.add_dll_directory(folder):
+            ctypes.CDLL(jpype.getDefaultJVMPath())
+            ctypes.CDLL(os.path.join(folder, "zip.dll"))
 
 
 def _stack_bytes() -> int:
