@@ -23,7 +23,7 @@ def compare(
         ),
     ] = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     filters: options.Filters = None,
     selections: Annotated[
         list[str] | None,
@@ -40,11 +40,11 @@ def compare(
     select_on_all_rows: Annotated[
         bool, typer.Option("--select-on-all-rows", help="Select before the split, which lets the test rows leak.")
     ] = False,
-    resampling: options.Resampling,
-    costs: options.Costs,
+    resampling: options.ResamplingGroup,
+    costs: options.CostsGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
-    limits: options.Limits,
+    limits: options.LimitsGroup,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Store predictions, scores and a report here.")
     ] = None,

@@ -26,7 +26,7 @@ def convert(
         ),
     ] = None,
     *,
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     check: Annotated[bool, Option("--check", help="Tell whether liac-arff reads the ARFF differently.")] = False,
     data: Annotated[
         list[Path] | None,
@@ -123,7 +123,7 @@ def convert(
 
 
 def _convert_table(
-    source: Path, target: Path | None, choice: int | None, reading: options.Reading, *, overwrite: bool, json: bool
+    source: Path, target: Path | None, choice: int | None, reading: options.ReadingGroup, *, overwrite: bool, json: bool
 ) -> None:
     from wekabridge.files import check_not_an_input, write_text
     from wekabridge.legacy.published.claims_file import claims_text

@@ -31,13 +31,13 @@ def crosscheck(
     port_sampler: Annotated[
         str | None, Option(metavar="py:...", help="The sampler that the port's script applies before it splits.")
     ] = None,
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     filters: options.Filters = None,
-    resampling: options.Resampling,
-    costs: options.Costs,
+    resampling: options.ResamplingGroup,
+    costs: options.CostsGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
-    limits: options.Limits,
+    limits: options.LimitsGroup,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write a page, the JSON and all rows that differ here.")
     ] = None,

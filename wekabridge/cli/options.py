@@ -33,7 +33,7 @@ Jars = Annotated[
 Test = Annotated[Path | None, Option(metavar="FILE", help="A separate test set.")]
 
 
-class Reading(TypedDict, total=False):
+class ReadingGroup(TypedDict, total=False):
     class_name: Annotated[str, Option("--class", metavar="NAME", help="The class column. [default: the last]")]
     nominal: Annotated[list[str], Option(metavar="A,B", help="Take these columns as labels.")]
     drop: Annotated[list[str], Option(metavar="A,B", help="Leave out these columns.")]
@@ -52,7 +52,7 @@ class Reading(TypedDict, total=False):
     like_weka: LikeWeka
 
 
-class Resampling(TypedDict, total=False):
+class ResamplingGroup(TypedDict, total=False):
     folds: Annotated[int, Option(metavar="N", help="Cross-validation folds. [default: 10]")]
     split: Annotated[float, Option(metavar="PERCENT", help="Train on this share of the rows, test on the rest.")]
     split_order: Annotated[
@@ -65,7 +65,7 @@ class Resampling(TypedDict, total=False):
     repeats: Annotated[int, Option(metavar="N", help="Repeat with the following seeds. [default: 1]")]
 
 
-class Costs(TypedDict, total=False):
+class CostsGroup(TypedDict, total=False):
     cost: Annotated[Path, Option(metavar="FILE", help="A WEKA cost file, or CSV with classes on both sides.")]
     ranks: Annotated[str, Option(metavar="A=0,B=0.1", help="Make the cost matrix from class ranks.")]
     cost_scale: Annotated[float, Option(metavar="S", help="The scale of the costs from --ranks. [default: 100]")]
@@ -74,7 +74,7 @@ class Costs(TypedDict, total=False):
     ]
 
 
-class Limits(TypedDict, total=False):
+class LimitsGroup(TypedDict, total=False):
     jobs: Annotated[int, Option(metavar="N", help="Threads. [default: one for each core, fewer on large data]")]
     timeout: Annotated[float, Option(metavar="SECONDS", help="Stop a learner that takes longer on a data set.")]
 

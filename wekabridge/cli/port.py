@@ -16,13 +16,13 @@ def port(
     *,
     out: Annotated[Path, Option(metavar="FILE", help="The .py file to write.")] = Path("port.py"),
     overwrite: options.Overwrite = False,
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     folds: Annotated[
         int | None, Option(metavar="N", help="Cross-validation folds. [default: the saved output's, or 10]")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The seed of the folds.")] = 1,
     weka: options.Weka = None,
-    limits: options.Limits,
+    limits: options.LimitsGroup,
     json: options.Json = False,
 ) -> None:
     """Write a WEKA learner as a scikit-learn module, and run it beside WEKA."""

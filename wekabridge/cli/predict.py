@@ -9,7 +9,7 @@ from wekabridge.cli import options
 from wekabridge.cli.common import complain
 
 
-class Opening(TypedDict, total=False):
+class OpeningGroup(TypedDict, total=False):
     engine: Annotated[
         str, Option(metavar="auto|python|java", help="What runs the model. [default: Java only if needed]")
     ]
@@ -24,12 +24,12 @@ def predict(
     rows: options.Data,
     *,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write DATA with the predictions added.")] = None,
-    opening: Opening,
+    opening: OpeningGroup,
     sheet: options.Sheet = None,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
     like_weka: options.LikeWeka = False,
-    costs: options.Costs,
+    costs: options.CostsGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
     overwrite: options.Overwrite = False,

@@ -12,7 +12,7 @@ from wekabridge.errors import UsageError
 def read(
     output: options.Output,
     *,
-    costs: options.Costs,
+    costs: options.CostsGroup,
     measure: Annotated[
         str | None, Option(metavar="NAME", help="The measure to test an experiment by. [default: accuracy, or rmse]")
     ] = None,

@@ -39,8 +39,8 @@ def replicate(
         Path | None, Option(metavar="DIR", help="A folder for an HTML audit and a study file. A re-run resumes.")
     ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    reading: options.Reading,
-    limits: options.Limits,
+    reading: options.ReadingGroup,
+    limits: options.LimitsGroup,
     json: options.Json = False,
 ) -> None:
     """Re-run saved outputs or a published table with real WEKA, and say whether they hold."""

@@ -31,12 +31,12 @@ def rules(
     measure: Annotated[str, Option(metavar="NAME", help="The measure that picks the best tree.")] = "auc",
     folds: Annotated[int, Option(metavar="N", help="Cross-validation folds.")] = 10,
     seed: Annotated[int, Option(metavar="N", help="The seed of the folds.")] = 1,
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     filters: options.Filters = None,
-    costs: options.Costs,
+    costs: options.CostsGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
-    limits: options.Limits,
+    limits: options.LimitsGroup,
     json: options.Json = False,
 ) -> None:
     """Show a tree or a rule list as rules."""

@@ -19,11 +19,11 @@ def study(
     ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     native: Annotated[bool, Option("--native", help="Run the twin of each weka: learner, with no Java.")] = False,
-    reading: options.Reading,
-    costs: options.Costs,
+    reading: options.ReadingGroup,
+    costs: options.CostsGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
-    limits: options.Limits,
+    limits: options.LimitsGroup,
     json: options.Json = False,
 ) -> None:
     """Run a study file, and write its report. Options override the file."""

@@ -17,7 +17,7 @@ def train(
         str, Option("--learner", "-m", metavar="LEARNER", help='Such as "weka:RandomForest -I 50" or native:J48.')
     ],
     out: Annotated[Path, Option(metavar="MODEL", help="A .model file for WEKA, or a .json file that needs no Java.")],
-    reading: options.Reading,
+    reading: options.ReadingGroup,
     weka: options.Weka = None,
     jars: options.Jars = None,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help="Stop a training that takes longer.")] = None,

@@ -12,7 +12,7 @@ from typing import Any
 from wekabridge.errors import UsageError, listed, shown
 from wekabridge.report.flags import speaking_to_python
 from wekabridge.report.terminal import plain, printed_text
-from wekabridge.report.transcript import Block, Text, recording, shortened
+from wekabridge.report.transcript import Block, Text, abridged, recording
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def blocks_of(result: object) -> list[Block]:
 def _short_blocks(result: object) -> list[Block]:
     try:
         with speaking_to_python():
-            return shortened(blocks_of(result))
+            return abridged(blocks_of(result))
     except Exception as error:  # a debugger or a traceback asks for a repr too, even of a half-made object
         return [Text(plain(f"<{type(result).__name__} that cannot be shown: {error!r}>"))]
 

@@ -40,7 +40,7 @@ def recording() -> Iterator[list[Block]]:
         recorded_blocks.reset(token)
 
 
-def shortened(blocks: Sequence[Block]) -> list[Block]:
+def abridged(blocks: Sequence[Block]) -> list[Block]:
     """About two screens of it. A long block loses its end, and many blocks their middle, since verdicts stand last."""
     parts = [_short_grid(block) if isinstance(block, Grid) else _short_text(block) for block in blocks]
     if sum(map(_height, parts)) > 2 * _MAX_LINES:

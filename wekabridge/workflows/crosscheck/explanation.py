@@ -16,7 +16,7 @@ from wekabridge.learners.weka import WekaLearner
 from wekabridge.workflows.crosscheck import wording
 from wekabridge.workflows.crosscheck.edits import Set, code_of
 from wekabridge.workflows.crosscheck.experiments import unswapped, weka_experiments
-from wekabridge.workflows.crosscheck.floor import Floor, Spread, Yardstick, distances, rows_apart
+from wekabridge.workflows.crosscheck.floor import Floor, SeedNoise, Yardstick, distances, rows_apart
 from wekabridge.workflows.crosscheck.learner_proposals import learner_proposals
 from wekabridge.workflows.crosscheck.pair import PARTS, Pair
 from wekabridge.workflows.crosscheck.preparation_proposals import PreparationProposer
@@ -69,7 +69,7 @@ class Explainer:
         if swap:
             trials.mended = lambda made: (unswapped(ours, made) or (None, made))[1]
         goals, seeded = pair.reference_with_other_seeds(ours), trials.with_other_seeds((), start)
-        floor, yardstick = Floor(Spread.of(goals), Spread.of(seeded)), Yardstick.of(goals, seeded)
+        floor, yardstick = Floor(SeedNoise.of(goals), SeedNoise.of(seeded)), Yardstick.of(goals, seeded)
         repairs = self._repairs(trials, yardstick, floor, start)
         made = [proposal for repair in repairs for proposal in repair.proposals]
         best = repairs[-1].after if repairs else start
@@ -81,7 +81,7 @@ class Explainer:
         if pair.differ(ours, best):
             if repairs and floor.port:  # a mistake, such as too few trees, may have widened the port's own spread
                 seeded = trials.with_other_seeds(made, best)
-                floor = replace(floor, port=Spread.of(seeded), is_port_changed=True)
+                floor = replace(floor, port=SeedNoise.of(seeded), is_port_changed=True)
             remedy, replacement = self._replacement(trials, yardstick, best)
             first = self._what_is_left(trials.changed(made), floor, goals, [best, *seeded[1:]], remedy)
         return Explanation([*first, *map(self._repair_step, reversed(repairs)), *last], floor, changes, replacement)

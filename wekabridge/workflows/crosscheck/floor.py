@@ -33,7 +33,7 @@ def rows_apart(first: Predictions, second: Predictions) -> int:
 
 
 @dataclass(frozen=True)
-class Spread:
+class SeedNoise:
     """How far a random learner lies from itself with other seeds, on the same folds."""
 
     fewest_rows: int
@@ -42,7 +42,7 @@ class Spread:
     """The largest mean of `distances` between two seeds."""
 
     @classmethod
-    def of(cls, runs: Sequence[Predictions]) -> "Spread | None":
+    def of(cls, runs: Sequence[Predictions]) -> "SeedNoise | None":
         """None if the seed changes no prediction."""
         rows = [rows_apart(*pair) for pair in combinations(runs, 2)]
         if not any(rows):
@@ -59,8 +59,8 @@ class Spread:
 class Floor:
     """Each is None for a learner whose seed changes nothing."""
 
-    reference: Spread | None = None
-    port: Spread | None = None
+    reference: SeedNoise | None = None
+    port: SeedNoise | None = None
     is_port_changed: bool = False
     """Whether the port's spread is that after the changes that were found to help."""
 

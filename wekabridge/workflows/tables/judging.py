@@ -9,7 +9,7 @@ from wekabridge.errors import LearnerError, listed, shown
 from wekabridge.legacy.published.scales import COUNTS
 from wekabridge.rounding import fixed
 from wekabridge.workflows.tables.chance_of_protocol import HITS, measure_family
-from wekabridge.workflows.tables.match import Finding, Match
+from wekabridge.workflows.tables.match import FigureFinding, Match
 from wekabridge.workflows.tables.protocol import Protocol
 from wekabridge.workflows.tables.search import ProtocolSearch
 from wekabridge.workflows.tables.trials import NOT_RUN_IN_TIME, OutOfTime, Trials
@@ -26,7 +26,7 @@ _SHARE_OF_BUDGET = 0.85
 
 def judge_claims(claims: Sequence[JudgedClaim], search: ProtocolSearch, match: Match) -> None:
     explained = match.explained()
-    unequal: dict[JudgedClaim, Finding] = {}
+    unequal: dict[JudgedClaim, FigureFinding] = {}
     for claim in claims:
         finding = match.findings.get(claim.entry)
         if finding is None:
@@ -70,7 +70,7 @@ def judge_claims(claims: Sequence[JudgedClaim], search: ProtocolSearch, match: M
         search.not_tried.append("Other seeds for some figures, for lack of time. Raise `budget`.")
 
 
-def _compare_deviation(claim: JudgedClaim, finding: Finding, trials: Trials) -> None:
+def _compare_deviation(claim: JudgedClaim, finding: FigureFinding, trials: Trials) -> None:
     """The verdict is on the mean alone, since a table seldom says what stands after its ±."""
     entry, printed = claim.entry, claim.entry.spread
     if printed is None:
@@ -86,7 +86,7 @@ def _compare_deviation(claim: JudgedClaim, finding: Finding, trials: Trials) -> 
         claim.causes.append(f"Its spread, {printed.text}, is not the standard deviation over the splits, {found}.")
 
 
-def _values_by_seed(unequal: dict[JudgedClaim, Finding], trials: Trials) -> dict[JudgedClaim, list[float]]:
+def _values_by_seed(unequal: dict[JudgedClaim, FigureFinding], trials: Trials) -> dict[JudgedClaim, list[float]]:
     """All figures get one seed before any gets the next, so that a slow learner does not take all the time."""
     values: dict[JudgedClaim, list[float]] = {claim: [] for claim in unequal}
     for seed in _SEEDS:
@@ -101,7 +101,7 @@ def _values_by_seed(unequal: dict[JudgedClaim, Finding], trials: Trials) -> dict
     return values
 
 
-def _judge_by_spread(claim: JudgedClaim, finding: Finding, values: list[float]) -> None:
+def _judge_by_spread(claim: JudgedClaim, finding: FigureFinding, values: list[float]) -> None:
     entry, resampling = claim.entry, finding.protocol.resampling
     found, distance = claim.found or 0.0, claim.distance or 0.0
     decimals = min(max(entry.claim.decimals, 0) + 1, 6) if entry.claim.decimals < 2 else entry.claim.decimals
@@ -137,7 +137,7 @@ def _deviations_for(seeds: int) -> float:
     return float(stdtrit(seeds - 1, _QUANTILE))
 
 
-def _one_row(finding: Finding) -> float:
+def _one_row(finding: FigureFinding) -> float:
     """How far one more right answer moves the figure."""
     entry = finding.entry
     if measure_family(entry) != HITS:
@@ -146,7 +146,7 @@ def _one_row(finding: Finding) -> float:
     return step / finding.protocol.resampling.repeats
 
 
-def _add_other_match(claim: JudgedClaim, matches: Sequence[Finding], *, is_explained: bool) -> None:
+def _add_other_match(claim: JudgedClaim, matches: Sequence[FigureFinding], *, is_explained: bool) -> None:
     """Where the table has a protocol, only another release counts. Scores on the training rows are causes' work."""
     own = claim.protocol or Protocol()
     for other in matches:

@@ -15,7 +15,7 @@ _RISK_OF_A_PREDICTION = 0.05
 
 
 @dataclass(frozen=True)
-class Finding:
+class FigureFinding:
     """What became of one figure under a protocol."""
 
     entry: Entry
@@ -39,20 +39,20 @@ def run_of(entry: Entry) -> Hashable:
     return entry.data, entry.schemes, entry.condition, replace(entry.claim.origin, learner=None)
 
 
-def grouped(findings: Iterable[Finding], key: Callable[[Finding], Hashable]) -> list[list[Finding]]:
+def grouped(findings: Iterable[FigureFinding], key: Callable[[FigureFinding], Hashable]) -> list[list[FigureFinding]]:
     groups = defaultdict(list)
     for finding in findings:
         groups[key(finding)].append(finding)
     return list(groups.values())
 
 
-def run_counts(findings: Iterable[Finding]) -> tuple[int, int]:
+def run_counts(findings: Iterable[FigureFinding]) -> tuple[int, int]:
     """How many runs have an equal figure, and how many have none."""
     is_hit = [any(finding.is_equal for finding in run) for run in grouped(findings, lambda finding: finding.run)]
     return sum(is_hit), len(is_hit) - sum(is_hit)
 
 
-def is_mostly_equal(findings: Iterable[Finding]) -> bool:
+def is_mostly_equal(findings: Iterable[FigureFinding]) -> bool:
     hits, misses = run_counts(findings)
     return hits > misses
 
@@ -62,7 +62,7 @@ class Match:
     protocol: Protocol
     tries: int
     """How many protocols had been tried, this one included."""
-    findings: dict[Entry, Finding] = field(default_factory=dict)
+    findings: dict[Entry, FigureFinding] = field(default_factory=dict)
     failures: dict[Entry, str] = field(default_factory=dict)
     improves: "Match | None" = None
     """The same protocol under the first release, if this is under another."""
@@ -112,7 +112,7 @@ class Match:
         return {finding.entry for part in parts if len(part) > 1 and is_mostly_equal(part) for finding in part}
 
 
-def _chance_of(finding: Finding, is_near: bool, has_hits: bool) -> float:
+def _chance_of(finding: FigureFinding, is_near: bool, has_hits: bool) -> float:
     """ZeroR's figure follows from the class counts, so it says nothing of a protocol."""
     if finding.scheme.split()[0].endswith("ZeroR"):
         return 1.0

@@ -11,7 +11,7 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.problem import Problem
 from wekabridge.jvm.release import REFERENCE_VERSIONS
 from wekabridge.legacy.published.table import Entry
-from wekabridge.workflows.tables.match import Finding, Match, run_counts, run_of
+from wekabridge.workflows.tables.match import FigureFinding, Match, run_counts, run_of
 from wekabridge.workflows.tables.protocol import Protocol, usual_protocols
 from wekabridge.workflows.tables.trials import NOT_RUN_IN_TIME, OutOfTime, Trials
 from wekabridge.workflows.tables.values import factors_of, is_printed_as
@@ -37,7 +37,7 @@ class ProtocolSearch:
     """What the user's options state."""
     tries: int = 0
     not_tried: list[str] = field(default_factory=list)
-    equal_elsewhere: dict[Entry, list[Finding]] = field(default_factory=dict)
+    equal_elsewhere: dict[Entry, list[FigureFinding]] = field(default_factory=dict)
     """Every run of the search that gave a figure."""
     _has_plain_rows: dict[Problem, bool] = field(default_factory=dict)
     _seconds: dict[tuple[str, ...], float] = field(default_factory=dict)
@@ -201,7 +201,7 @@ class ProtocolSearch:
 
     def _outcomes(
         self, entries: list[Entry], scheme: str, candidate: Protocol, is_complete: bool
-    ) -> Iterator[tuple[Entry, Finding | str]]:
+    ) -> Iterator[tuple[Entry, FigureFinding | str]]:
         for entry in entries:
             protocol = self.protocol_of(entry, candidate)
             try:
@@ -211,7 +211,7 @@ class ProtocolSearch:
             except LearnerError as error:
                 yield entry, str(error)
                 continue
-            finding = Finding(entry, scheme, protocol, rows, value)
+            finding = FigureFinding(entry, scheme, protocol, rows, value)
             if finding.is_equal:
                 self.equal_elsewhere.setdefault(entry, []).append(finding)
             yield entry, finding
