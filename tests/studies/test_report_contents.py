@@ -14,7 +14,7 @@ from helpers import KILNS, LOANS, ROOT, STUDENTS, cli, random_arff, study_file, 
 from matplotlib.figure import Figure
 
 from wekabridge import compare, read_tree, run_study, write_report
-from wekabridge.experiment.findings import baseline
+from wekabridge.experiment.baseline import baseline
 from wekabridge.report.plots import draw_trade_off
 from wekabridge.report.tree_plot import draw_tree
 

@@ -135,6 +135,7 @@ def open_store(out: FilePath | None, inputs: Iterable[str] = ()) -> Iterator[Sto
         raise DataError(f"cannot be used as a folder ({error.strerror}). Choose another `out`.", folder) from None
     try:
         _claim(folder)
+        _remove_leftovers(folder)
         yield Store(folder)
     finally:
         lock.release()
@@ -160,9 +161,10 @@ def _claim(folder: Path) -> None:
         raise DataError("holds files of another program, which would be replaced. Choose another `out`.", folder)
     if found.get("version") != FORMAT["version"]:
         raise DataError(f"has results in format version {found.get('version')}. Upgrade wekabridge.", folder)
-    for leftover in [
-        *folder.glob(".*.part"),
-        *folder.glob("cells/.*.part"),
-        *folder.glob("tables/.*.part"),
-    ]:  # of a run that was killed
-        leftover.unlink()
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """The half-written files of a run that was killed."""
+    for place in (folder, folder / "cells", folder / "tables"):
+        for leftover in list(place.glob(".*.part")):
+            leftover.unlink()

@@ -12,12 +12,13 @@ from wekabridge.errors import WekabridgeError
 from wekabridge.evaluation.measures import USUAL_MEASURE
 from wekabridge.evaluation.predictions import Task
 from wekabridge.experiment.analysis import Analysis, Sample
+from wekabridge.experiment.baseline import baseline
 from wekabridge.experiment.cell import Group
-from wekabridge.experiment.findings import Finding, baseline, findings
+from wekabridge.experiment.findings import Finding, findings
 from wekabridge.experiment.fitted_trees import grown_rules
 from wekabridge.experiment.results import BestRules, Comparison
 from wekabridge.experiment.runner import Runner
-from wekabridge.learners.lookup import TREES
+from wekabridge.learners.lookup import TREES, weka_class_of
 
 DETAILED = 12
 """The report shows this many comparisons in full. Its tables hold all."""
@@ -111,9 +112,3 @@ def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRul
     except WekabridgeError:  # it worked on the folds, but not on all rows
         return None
     return BestRules(result.name, len(rules), rules.to_frame().nlargest(_SHOWN_RULES, "coverage"), rules.tree)
-
-
-def weka_class_of(name: str) -> str | None:
-    """The short name of the class that a `weka:` learner or its twin runs. None for any other learner."""
-    family, _, scheme = name.partition(":")
-    return scheme.partition(" ")[0].rpartition(".")[2] if family in ("weka", "native") else None

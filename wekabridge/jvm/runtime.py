@@ -13,6 +13,9 @@ from wekabridge.jvm.flags import java_flags, layout_flags, users_flags
 from wekabridge.jvm.installed_java import find_java, plain_environment
 from wekabridge.jvm.process import Stalled, Worker
 
+JAVA_SETUP = "wekabridge.jvm.java.machine:start"
+_QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1"
+
 
 def java_program() -> Path:
     return find_java().program
@@ -43,7 +46,7 @@ class _QuickStart:
     seconds_left = 0.0
 
     def flags(self) -> list[str]:
-        return ["-XX:TieredStopAtLevel=1"] if self.seconds_left > 0 else []
+        return [_QUICK_COMPILER_ONLY] if self.seconds_left > 0 else []
 
     def answers(self, task: str, *arguments: Any, timeout: float | None) -> Iterator[Any]:
         """The answers of a task. They end early, with no error, if the quick JVM is given up."""
@@ -67,11 +70,8 @@ class _QuickStart:
                 worker.stop()
 
 
-JAVA_SETUP = "wekabridge.jvm.java.machine:start"
-
-
 def _rehearse(flag: str) -> None:
-    rehearsing = Worker(lambda: java_environment(flag, "-XX:TieredStopAtLevel=1"), JAVA_SETUP)
+    rehearsing = Worker(lambda: java_environment(flag, _QUICK_COMPILER_ONLY), JAVA_SETUP)
     try:
         rehearsing.call("wekabridge.jvm.java.rehearsal:rehearse_usual_learners")
     finally:
@@ -97,9 +97,10 @@ def start_early(data_bytes: int = 0) -> None:
 
 def call(task: str, *arguments: Any, timeout: float | None = None) -> Any:
     """Run a function of the package `wekabridge.jvm.java`, named `module:function`, in the worker."""
-    while True:
-        for result in list(_quick.answers(task, *arguments, timeout=timeout)):
-            return result
+    answers: list[Any] = []
+    while not answers:  # the quick JVM may be given up before it answers
+        answers = list(_quick.answers(task, *arguments, timeout=timeout))
+    return answers[0]
 
 
 def each(task: str, items: Sequence[Any], *arguments: Any, timeout: float | None = None) -> Iterator[tuple[int, Any]]:

@@ -114,3 +114,9 @@ def counterpart(name: str) -> str | None:
     """The name of the WEKA learner that a `sklearn:` or `native:` learner stands for."""
     family, _, rest = name.partition(":")
     return f"weka:{rest}" if family in ("sklearn", "native") else None
+
+
+def weka_class_of(name: str) -> str | None:
+    """The short name of the class that a `weka:` learner or its twin runs. None for any other learner."""
+    family, _, scheme = name.partition(":")
+    return scheme.partition(" ")[0].rpartition(".")[2] if family in ("weka", "native") else None

@@ -6,8 +6,9 @@ from wekabridge.evaluation.bootstrap import DRAWS
 from wekabridge.evaluation.significance import LEVEL
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.results import Comparison, Result
-from wekabridge.experiment.study import Study, weka_class_of
-from wekabridge.learners.selection import METHODS
+from wekabridge.experiment.study import Study
+from wekabridge.learners.lookup import weka_class_of
+from wekabridge.learners.selection import RANKERS
 from wekabridge.provenance import library_versions
 from wekabridge.report.data_tables import data_text, distinct_data
 from wekabridge.report.references import Citations
@@ -63,9 +64,8 @@ def _data(study: Study) -> Iterator[str]:
 
 
 def _learners(results: list[Result], cite: Citations) -> Iterator[str]:
-    learners = {result.learner: result for result in results}
     families: dict[str, list[str]] = {}
-    for name in learners:
+    for name in dict.fromkeys(result.learner for result in results):
         family, _, scheme = name.partition(":")
         is_known = family in ("weka", "native", "sklearn")
         families.setdefault(family if is_known else "", []).append(scheme if is_known else name)
@@ -85,8 +85,13 @@ def _learners(results: list[Result], cite: Citations) -> Iterator[str]:
         yield f"Special treatment applied to {joined(noted)}."
 
 
+def _method_of(selection: str) -> str:
+    """A selection's name without its mark, as in "cfs, leaking"."""
+    return selection.partition(",")[0]
+
+
 def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
-    methods = dict.fromkeys(result.selection.partition(",")[0] for result in results if result.selection)
+    methods = dict.fromkeys(_method_of(result.selection) for result in results if result.selection)
     if not methods:
         return
     named = joined([_SELECTIONS.get(name, name) + cite(name) for name in methods])
@@ -104,7 +109,7 @@ def _ranked_counts(study: Study) -> Iterator[str]:
         sum(result.kept.values()) // comparison.resampling.split_count
         for comparison in study.comparisons
         for result in comparison.results
-        if result.kept and result.selection and METHODS[result.selection.partition(",")[0]][1] == "Ranker"
+        if result.kept and result.selection and _method_of(result.selection) in RANKERS
     ]
     if counts:
         yield f"A ranking kept {'up to ' * (len(set(counts)) > 1)}the best {counted(max(counts), 'attribute')}."
@@ -192,4 +197,4 @@ def _software(results: list[Result], cite: Citations) -> Iterator[str]:
     selections = {(r.selection, r.selection_version): None for r in results if r.selection and r.selection_version}
     for name, version in selections:
         if [version] != in_weka.get("weka"):
-            yield f"The {_SELECTIONS.get(name.partition(',')[0], name)} ran in WEKA {version}."
+            yield f"The {_SELECTIONS.get(_method_of(name), name)} ran in WEKA {version}."

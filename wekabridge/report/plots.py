@@ -36,11 +36,17 @@ def _colour(position: int) -> str:
     return COLOURS[position % len(COLOURS)]
 
 
-def _legend(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], **place: Any) -> None:
+def _legend(
+    ax: Axes, handles: Sequence[Line2D], names: Sequence[str], limit: int = _LEGEND_LIMIT, **place: Any
+) -> None:
     # Matplotlib drops a label that starts with an underscore, so each starts with a space.
-    legend = ax.legend(handles, [f" {shortened(name, _LEGEND_LIMIT)}" for name in names], frameon=False, **place)
+    legend = ax.legend(handles, [f" {shortened(name, limit)}" for name in names], frameon=False, **place)
     for text in legend.get_texts():
         text.set_parse_math(False)
+
+
+def legend_at_right(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], limit: int = _LEGEND_LIMIT) -> None:
+    _legend(ax, handles, names, limit, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0)
 
 
 def legend_columns(names: Sequence[str]) -> int:
@@ -160,7 +166,7 @@ def draw_trade_off(
             keys[name or "all attributes"] = Line2D([], [], color="#555555", marker=shape, fillstyle="none", ls="")
     names = list(keys) if has_colours or len(colours) > 1 else list(keys)[1:]
     if names:
-        _legend(ax, [keys[name] for name in names], names, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0)
+        legend_at_right(ax, [keys[name] for name in names], names)
 
 
 def _number_points(ax: Axes, points: np.ndarray, numbers: Sequence[int]) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from wekabridge.errors import listed
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.scores import dense_ranks
+from wekabridge.evaluation.significance import LEVEL
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
@@ -55,7 +56,7 @@ def friedman_text(analysis: Analysis) -> str:
     ]
     text = f"Over {len(analysis.datasets)} data sets, the best mean rank is "
     text += f"{fixed(found.mean_ranks.min(), 2)} ({listed(best, 3)}). "
-    if found.p_value > 0.05:
+    if found.p_value > LEVEL:
         text += f"The learners' ranks do not differ significantly (Friedman, {p_text(found.p_value)})."
     else:
         behind = np.array(analysis.ranked)[found.mean_ranks - found.mean_ranks.min() > found.critical_difference]

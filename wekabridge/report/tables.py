@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from wekabridge.data.spreadsheet import inert_csv
+from wekabridge.evaluation.significance import LEVEL
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.report.figures import figure, title_of
@@ -114,7 +115,7 @@ def significance_table(analysis: Analysis) -> Table:
         rows.append([learner, *(cell(dataset, learner) for dataset in analysis.datasets), record, *rank])
     caption = (
         f"{title_of(analysis.measure)}, mean over the folds ({analysis.title}). v is significantly better than "
-        f"{analysis.learners[0]} and * worse, by the corrected resampled t-test at 0.05."
+        f"{analysis.learners[0]} and * worse, by the corrected resampled t-test at {LEVEL:g}."
     )
     return Table(caption, ["Learner", *analysis.datasets, "Wins/ties/losses", *["Mean rank"] * bool(ranks)], rows)
 

@@ -108,19 +108,18 @@ def _study_scores(ax: Axes, study: Study, measure: str | None = None) -> None:
     comparisons = [comparison for comparison in study.comparisons if comparison.task == first.task]
     learners = list(dict.fromkeys(result.name for comparison in comparisons for result in comparison.results))
     has_one_resampling = len({comparison.resampling for comparison in comparisons}) == 1
+    handles = []
     for comparison in comparisons:
         values = [_scale(name) * result.value(name) for result in comparison.results]
-        label = comparison.name if has_one_resampling else f"{comparison.name}, {comparison.resampling}"
-        # Matplotlib drops a label that starts with an underscore, so each starts with a space.
         lines = [learners.index(result.name) for result in comparison.results]
-        ax.plot(values, lines, "o", alpha=0.8, label=f" {plots.shortened(label, 44)}")
+        handles += ax.plot(values, lines, "o", alpha=0.8)
     name_lines(ax, learners)
     ax.set_xlabel(title_of(name))
     ax.grid(color="#eeeeee")
     set_title(ax, study.title)
     if len(comparisons) <= len(plots.COLOURS):
-        for text in ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0).get_texts():
-            text.set_parse_math(False)
+        names = [each.name if has_one_resampling else f"{each.name}, {each.resampling}" for each in comparisons]
+        plots.legend_at_right(ax, handles, names, limit=44)
 
 
 def _critical_difference(ax: Axes, study: Study) -> None:
