@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from helpers import KILNS, LOANS, ROOT, STUDENTS, cli, random_arff, study_file, written
 from matplotlib.figure import Figure
+from weka_command import run_weka
 
 from wekabridge import compare, read_tree, run_study, write_report
 from wekabridge.experiment.baseline import baseline
@@ -145,3 +146,28 @@ def test_a_folded_tree_accounts_for_every_leaf(lines):
     folded = [int(found[1]) for text in texts if (found := re.search(r"… (\d+) leaves", text))]
     leaves = int(re.search(r"Number of Leaves\s*:\s*(\d+)", printed.read_text())[1])
     assert drawn <= lines and drawn - len(folded) + sum(folded) == leaves
+
+
+def test_the_winners_figure_and_its_bar_are_rounded_as_its_release_does(tmp_path):
+    file = written(tmp_path / "d.arff", HEADER + "k,x,a,{8003}\nk,y,b,{7997}")
+    printed = run_weka("weka.classifiers.rules.ZeroR", "-t", str(file), "-T", str(file), release="3.6.14")
+    assert "50.0188 %" in printed  # 50.01875 is a tie, which later releases round down
+    done = compare(file, "weka:ZeroR", on_train=True, weka="3.6.14")
+    text = text_of(write_report(done, tmp_path / "out"))
+    assert "50.0188%" in text
+    assert "50.0187" not in text
+    assert [label.get_text() for label in done.plot(Figure().add_subplot(), kind="scores").texts] == ["50.0188"]
+
+
+def test_a_test_set_without_classes_is_not_reported_as_a_failure(small, tmp_path):
+    test = written(tmp_path / "new.arff", HEADER + "k,x,?\nk,y,?")
+    text = text_of(write_report(compare(small, "weka:ZeroR", test=test), tmp_path / "out"))
+    assert "There are predictions, but no scores to rank." in text
+    assert "No learner finished" not in text
+
+
+def test_the_method_names_a_leak_that_the_file_was_saved_with(tmp_path):
+    header = HEADER.replace("small", "small-weka.filters.supervised.instance.SMOTE-C0")
+    file = written(tmp_path / "d.arff", header + "\n".join(ROWS))
+    text = text_of(write_report(compare(file, "weka:ZeroR", folds=2), tmp_path / "out"))
+    assert "A filter that small had passed lets the test rows influence training." in text

@@ -103,7 +103,7 @@ def _summary(study: Study, comparison: Comparison) -> dict[str, Any]:
             {
                 "measure": RANKED[finding.measure],
                 "winners": finding.winners,
-                "value": sentences.value_text(finding),
+                "value": sentences.value_text(comparison, finding),
                 "baseline": sentences.baseline_text(comparison, finding, baseline.get(finding.measure, math.nan)),
                 "lead": sentences.lead_text(finding),
             }

@@ -59,8 +59,9 @@ def _data(study: Study) -> Iterator[str]:
         yield f"We used {len(data)} data sets: {joined([f'{each.name} ({each.rows} rows)' for each in data])}."
     for each in data:
         if each.description and each.description.filters:
-            leak = ", which lets the test rows influence training" * each.leaks
-            yield f"Before evaluation, {each.name} was filtered with {joined(each.description.filters)}{leak}."
+            yield f"Before evaluation, {each.name} was filtered with {joined(each.description.filters)}."
+        if each.leaks:  # perhaps by a filter that the data had passed when it was saved
+            yield f"A filter that {each.name} had passed lets the test rows influence training."
 
 
 def _learners(results: list[Result], cite: Citations) -> Iterator[str]:

@@ -35,6 +35,11 @@ def run_heading(run: Run) -> str:
     return "; ".join(part[:200] for part in (name, setup.relation, mode) if part)
 
 
+def rounding_release(run: Run) -> str | None:
+    """A release that rounds as the one that printed this run."""
+    return "3.6" if run.is_legacy else None
+
+
 def saved_document(results: Sequence[SavedResult], measure: str | None) -> dict[str, Any]:
     statistics = {}
     if results[0].run.kind == "experiment":
@@ -78,7 +83,7 @@ def _show_runs(results: Sequence[SavedResult]) -> None:
         names = [n for n in _SHOWN.split() if n not in hidden and not math.isnan(scores.pooled.get(n, math.nan))]
         repeated = ("unclassified", 0), ("weka_auc", scores.pooled.get("auc"))
         names = [name for name in names if (name, scores.pooled[name]) not in repeated]
-        version = "3.6" if result.run.is_legacy else None
+        version = rounding_release(result.run)
         if names:
             say()
             show_table(

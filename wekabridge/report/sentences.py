@@ -20,8 +20,13 @@ def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
-def value_text(finding: Finding) -> str:
-    return figure(finding.measure, finding.value) + "%" * (finding.measure == "accuracy")
+def value_text(comparison: Comparison, finding: Finding) -> str:
+    """The winner's figure, rounded as in the tables."""
+    return _with_unit(finding.measure, finding.value, comparison[finding.winners[0]].weka_version)
+
+
+def _with_unit(measure: str, value: float, weka_version: str | None) -> str:
+    return figure(measure, value, weka_version) + "%" * (measure == "accuracy")
 
 
 def lead_text(finding: Finding) -> str:
@@ -37,7 +42,7 @@ def lead_text(finding: Finding) -> str:
 def headline(comparison: Comparison) -> str:
     winners = comparison.winners()
     if not winners:
-        return "No learner finished."
+        return "There are predictions, but no scores to rank." if comparison.scored() else "No learner finished."
     if common := [name for name in next(iter(winners.values())) if all(name in best for best in winners.values())]:
         by = joined([RANKED[name] for name in winners])
         return f"{listed(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
@@ -69,7 +74,7 @@ def friedman_text(analysis: Analysis) -> str:
 def baseline_text(comparison: Comparison, finding: Finding, baseline: float) -> str:
     if math.isnan(baseline):
         return ""
-    value = figure(finding.measure, baseline, comparison.weka_version) + "%" * (finding.measure == "accuracy")
+    value = _with_unit(finding.measure, baseline, comparison.weka_version)
     text = f"{'Majority-class' if comparison.labels else 'Training-mean'} baseline: {value}."
     is_beaten = dense_ranks([finding.value, baseline], MEASURES[finding.measure].direction)[1] == 2
     return text if is_beaten else f"{text} No learner beats it."

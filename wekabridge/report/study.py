@@ -52,4 +52,4 @@ def _show_ranking(comparison: Comparison, found: list[Finding]) -> None:
     say("Pooled over all test rows.", style="dim")
     say(f"\n{headline(comparison)}")
     for finding in found:
-        say(f"By {RANKED[finding.measure]}: {value_text(finding)}. {lead_text(finding)}")
+        say(f"By {RANKED[finding.measure]}: {value_text(comparison, finding)}. {lead_text(finding)}")

@@ -13,7 +13,7 @@ from wekabridge.experiment.study import Study
 from wekabridge.report import plots
 from wekabridge.report.charts import draw_bars, draw_matrix, name_lines, set_title
 from wekabridge.report.figures import figure, title_of
-from wekabridge.report.saved import run_heading
+from wekabridge.report.saved import rounding_release, run_heading
 from wekabridge.workflows.read import SavedResult
 
 
@@ -21,9 +21,10 @@ def _scale(measure: str) -> int:
     return 100 if MEASURES[measure].style == "percent" else 1
 
 
-def _measure_bars(ax: Axes, values: Sequence[tuple[str, float]], measure: str) -> None:
-    bars = [(name, _scale(measure) * value) for name, value in values]
-    draw_bars(ax, bars, title_of(measure), texts=[figure(measure, value) for _, value in values])
+def _measure_bars(ax: Axes, values: Sequence[tuple[str, float, str | None]], measure: str) -> None:
+    """Each has a name, a value and the WEKA release by which it is rounded."""
+    bars = [(name, _scale(measure) * value) for name, value, _ in values]
+    draw_bars(ax, bars, title_of(measure), texts=[figure(measure, value, version) for _, value, version in values])
 
 
 def draw_confusion(ax: Axes, scores: Scores | None, title: str) -> None:
@@ -69,7 +70,7 @@ def _chosen(comparison: Comparison, learner: str | None) -> Result:
 
 def _comparison_scores(ax: Axes, comparison: Comparison, measure: str | None = None) -> None:
     name = _measure_of(comparison, measure)
-    _measure_bars(ax, [(result.name, result.value(name)) for result in comparison.results], name)
+    _measure_bars(ax, [(result.name, result.value(name), result.weka_version) for result in comparison.results], name)
     set_title(ax, f"{comparison.name}, {comparison.resampling}")
 
 
@@ -148,7 +149,8 @@ def _saved_scores(ax: Axes, results: Sequence[SavedResult], measure: str | None 
         raise UsageError("The file has no scores of a classifier to draw.")
     task: Task = "regression" if scored[0].task == "regression" else "classification"
     name = usable_measure(measure, has_costs=scored[0].cost_matrix is not None, task=task).name
-    _measure_bars(ax, [(run_heading(r.run), r.scores.pooled.get(name, float("nan"))) for r in scored], name)
+    values = [(run_heading(r.run), r.scores.pooled.get(name, float("nan")), rounding_release(r.run)) for r in scored]
+    _measure_bars(ax, values, name)
 
 
 SAVED_RESULT = {"confusion": _saved_confusion, "scores": lambda ax, result: _saved_scores(ax, [result])}
