@@ -14,6 +14,7 @@ from weka_command import run_weka
 
 from wekabridge import WekaClassifier, WekaKFold, crosscheck, read_arff
 from wekabridge.testing import assert_same_predictions
+from wekabridge.workflows.crosscheck.twin import twin_estimator
 
 NUMBERS, LABELS = ["income", "debt_ratio", "years_employed"], ["purpose", "home"]
 
@@ -131,3 +132,8 @@ def test_the_gate():
     cli(*arguments, "--min-agreement", 95).refused("0.95")
     with pytest.raises(AssertionError, match="prunes"):
         assert_same_predictions(LOANS, "weka:J48", "weka:J48 -U")
+
+
+def test_a_twin_is_offered_only_if_the_learner_inside_it_has_one():
+    assert twin_estimator("Bagging", "-W weka.classifiers.trees.J48", "classification") is not None
+    assert twin_estimator("Bagging", "-W weka.classifiers.lazy.KStar", "classification") is None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from wekabridge.algorithms.registry import algorithm_named
+from wekabridge.algorithms.twin_parts import check_twin
 from wekabridge.errors import UsageError
 from wekabridge.estimators.native import NativeClassifier, NativeRegressor
 from wekabridge.estimators.trees import NATIVE
@@ -10,12 +11,12 @@ from wekabridge.evaluation.predictions import Task
 
 
 def twin_estimator(name: str, options: str, task: Task) -> Any:
-    """None unless there is a twin that takes these options."""
+    """None unless there is a twin that takes these options, and one for each learner and filter inside it."""
     algorithm = algorithm_named(name)
     if algorithm is None or algorithm.fit is None:
         return None
     try:
-        algorithm.settings(options)
+        check_twin(algorithm, options)
     except UsageError:
         return None
     if algorithm.name in NATIVE and task == "classification":
