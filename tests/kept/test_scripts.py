@@ -95,7 +95,7 @@ def test_filters_and_redirections(tmp_path):
     assert (command.train.source.name, command.test.source.name) == ("raw.arff", "b.arff")
     assert command.test.steps[0].fitted_on.path.name == "a.arff"
     assert (command.options, command.printing) == (("-W", "J48", "--", "-x"), ("-o",))
-    assert (command.cost.name, command.model_out.name, command.output.name) == ("c.cost", "m.model", "log")
+    assert (command.cost.name, command.output.name) == ("c.cost", "log")
     assert [(c.seed, c.split) for c in found.commands_by_output()[tmp_path / "both.txt"]] == [(1, 70), (2, 70)]
 
 

@@ -70,7 +70,6 @@ class Command:
     """The search of an attribute selection, with its options."""
     cost: Path | None = None
     model_in: Path | None = None
-    model_out: Path | None = None
     output: Path | None = None
     """The file that got what it printed."""
     appends: bool = False

@@ -226,7 +226,6 @@ class Trace:
                 search=general.get("-s") if is_selection else None,
                 cost=self.place(general["-m"]) if "-m" in general else None,
                 model_in=self.place(general["-l"]) if "-l" in general else None,
-                model_out=self.place(plain(general["-d"])) if "-d" in general else None,
                 output=self.place(output) if output else None,
                 appends=bool(output) and call.appends,
                 printing=tuple(plain(word) for pair in printing for word in pair if word),
