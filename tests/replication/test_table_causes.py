@@ -149,3 +149,11 @@ def test_slips_in_real_tables(corpus, table, learner, printed, cause):
     audit = replicate(corpus / "tables" / table, corpus / "datasets/weka/iris.arff")
     (claim,) = [c for c in audit.claims if c.learner.startswith(learner) and c.entry.claim.text == printed]
     assert re.search(cause, said(claim))
+
+
+@pytest.mark.parametrize(("condition", "is_suggested"), [("after selection", False), ("resampled", True)])
+def test_no_leak_is_suggested_where_the_table_names_another_preparation(tmp_path, condition, is_suggested):
+    made = figure("RandomTree", filters=("supervised.instance.Resample -S 2",))
+    text = f"learner,measure,claimed,mode,folds,condition\nRandomTree,accuracy,{made},folds,10,{condition}\n"
+    (claim,) = replicate(written(tmp_path / "claims.csv", text), LOANS, weka="3.9.7", seed=1).claims
+    assert claim.verdict == "differs" and ("is within what" in said(claim)) == is_suggested

@@ -109,8 +109,9 @@ HEADINGS = {
 }
 """What the label over a column of labels says that they are."""
 
+SAMPLING = r"smote|resampl\w+"
 CONDITIONS = (
-    r"selection|selected|cfs|pca|smote|resampl\w+|normali[sz]\w+|standardi[sz]\w+|discreti[sz]\w+|filter\w*|"
+    rf"selection|selected|cfs|pca|{SAMPLING}|normali[sz]\w+|standardi[sz]\w+|discreti[sz]\w+|filter\w*|"
     r"imput\w+|pre process\w+|before|after|without|raw|original|all (?:features|attributes)"
 )
 """Words for what was done to the data."""

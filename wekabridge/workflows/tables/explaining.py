@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from wekabridge.errors import LearnerError, listed
 from wekabridge.experiment.problem import Problem
+from wekabridge.legacy.published.vocabulary import CONDITIONS, SAMPLING, folded, words
 from wekabridge.workflows.tables.chance_of_cause import (
     RISK_OF_CAUSE,
     as_printed,
@@ -140,7 +141,7 @@ def _weigh(way: Way, position: int, values: Mapping[_Open, Value], is_protocol_k
         elif is_equal and (cell.is_too_good and cell.lead > _FAR if way.flatters else is_protocol_known):
             text = f"It equals what {way.name} gives, though chance could explain that."
             cell.explanations.append(FoundCause(way, text + way.remark.replace("seem not to be", "may not have been")))
-        elif way.is_one_of_many and _is_near(cell, value.number):
+        elif way.is_one_of_many and not _has_other_preparation(cell) and _is_near(cell, value.number):
             text = f"It is within what {way.name} gives (about {as_printed(cell.claim, value.number)})."
             cell.explanations.append(FoundCause(way, text))
 
@@ -150,6 +151,12 @@ def _remark(way: Way, cell: _Open) -> str:
     if way.name == TRAINING_ROWS and is_on_test_set:
         return " A test set inside the training set would give that."
     return way.remark
+
+
+def _has_other_preparation(cell: _Open) -> bool:
+    """Whether the table says that something but sampling was done to the data, which may well explain a gap."""
+    condition = folded(cell.claim.entry.condition or "")
+    return bool(words(CONDITIONS).search(condition)) and not words(SAMPLING).search(condition)
 
 
 def _is_near(cell: _Open, value: float) -> bool:
