@@ -178,3 +178,9 @@ def test_a_clusterer_equals_the_command_line(name):
     assert hasattr(ours, "predict_proba") == (name == "EM")
     if name == "EM":
         assert np.array_equal(ours.predict_proba(loans.frame).argmax(axis=1), labels)
+
+
+def test_a_saved_clusterer_is_refused_by_name(tmp_path):
+    run_weka("weka.clusterers.SimpleKMeans", "-t", LOANS, "-d", tmp_path / "k.model")
+    with pytest.raises(DataError, match="holds the clusterer SimpleKMeans"):
+        load_model(tmp_path / "k.model")

@@ -50,6 +50,8 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
     item, *rest = read_objects(content, 2) or [None]
     if not isinstance(item, JavaObject) or item.class_name.startswith(("java.", "weka.core.")):
         raise DataError("holds no model, so it was not loaded. Save one with the Explorer's 'Save model', or with -d.")
+    if item.class_name.startswith("weka.clusterers."):
+        raise DataError(f"holds the clusterer {item.short_name}. Only the model of a classifier can be loaded.")
     try:
         headers = [header_of(other) for other in rest if isinstance(other, JavaObject) and other.is_a(_INSTANCES)]
         kept, attributes = (headers[0], {}) if headers else _kept_header(item)
