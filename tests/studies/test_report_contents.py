@@ -171,3 +171,20 @@ def test_the_method_names_a_leak_that_the_file_was_saved_with(tmp_path):
     file = written(tmp_path / "d.arff", header + "\n".join(ROWS))
     text = text_of(write_report(compare(file, "weka:ZeroR", folds=2), tmp_path / "out"))
     assert "A filter that small had passed lets the test rows influence training." in text
+
+
+MARKS = "name,group,mark\n" + "".join(f"pupil {n},{'ab'[n % 2]},{n}\n" for n in range(21))
+TWO_WAYS = 'version = 1\nlearners = ["native:ZeroR"]\nresampling = [{ folds = 2 }, { split = 75 }]\n'
+
+
+def test_the_report_gives_the_marks_of_the_grades_and_a_caveat_is_said_once(tmp_path):
+    study, marks = written(tmp_path / "s.toml", TWO_WAYS), written(tmp_path / "marks.csv", MARKS)
+    done = cli("study", study, "--data", marks, "--grades", 20, "--out", tmp_path / "out")
+    cuts = "excellent from 18, very-good from 15, good from 12, fair from 8 and fail from 0."
+    assert cuts in text_of(tmp_path / "out/report.html")
+    assert done.out.count("ID column") == 1
+
+
+def test_a_fault_in_data_from_the_command_line_names_a_flag(tmp_path):
+    study, marks = written(tmp_path / "s.toml", TWO_WAYS), written(tmp_path / "marks.csv", MARKS + "Zoe,A,3\n")
+    assert "keep both with --nominal" in cli("study", study, "--data", marks, "--out", tmp_path / "out").err

@@ -14,8 +14,8 @@ PAPER_GRADES = {"excellent": 90, "very-good": 75, "good": 60, "fair": 40, "fail"
 """Ramaswami's grades, each with its lowest percentage."""
 
 
-def graded(marks: pd.Series, grades: Mapping[str, float] | float | str) -> pd.Categorical:
-    """Return each mark's grade. The labels run from the highest grade to the lowest."""
+def graded(marks: pd.Series, grades: Mapping[str, float] | float | str) -> tuple[pd.Categorical, dict[str, float]]:
+    """Return each mark's grade, and each grade's lowest mark. The grades run from the highest to the lowest."""
     full = None if isinstance(grades, Mapping) else parse_number(str(grades))
     if full is None:
         bounds = named_numbers(grades, "`grades`")  # type: ignore[arg-type]
@@ -36,4 +36,5 @@ def graded(marks: pd.Series, grades: Mapping[str, float] | float | str) -> pd.Ca
             "Mend the mark, or change `grades`."
         )
     codes = (values[:, None] < np.array(lowest)).sum(axis=1)
-    return pd.Categorical.from_codes(np.where(np.isnan(values), -1, codes), names)
+    labels = pd.Categorical.from_codes(np.where(np.isnan(values), -1, codes), names)
+    return labels, dict(zip(names, lowest, strict=True))

@@ -12,3 +12,5 @@ class Notes:
     """The decimal mark that a table's numbers showed, if they showed exactly one."""
     omitted_texts: Mapping[str, int] = field(default_factory=dict)
     """For each string or relational attribute that a sparse row omits, the first line that does so."""
+    grades: Mapping[str, float] = field(default_factory=dict)
+    """The lowest mark of each grade that the class was cut into, from the highest grade down."""

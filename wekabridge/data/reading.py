@@ -120,7 +120,8 @@ def _with_task(data: Dataset, chosen: Choices) -> Dataset:
 
 
 def _with_grades(data: Dataset, grades: Mapping[str, float] | float | str) -> Dataset:
-    return data.with_column(data.class_name, graded(data.y, grades))
+    labels, lowest_marks = graded(data.y, grades)
+    return replace(data.with_column(data.class_name, labels), notes=replace(data.notes, grades=lowest_marks))
 
 
 def _holds_codes(column: pd.Series) -> bool:

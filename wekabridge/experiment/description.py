@@ -38,6 +38,7 @@ class Description:
     test_rows: int
     has_weights: bool
     filters: tuple[str, ...]
+    grades: tuple[tuple[str, float], ...]
 
 
 def described(problem: Problem) -> Description:
@@ -59,6 +60,7 @@ def described(problem: Problem) -> Description:
         problem.test_rows,
         bool((data.weights != 1).any()),
         problem.filters,
+        problem.grades,
     )
 
 

@@ -39,6 +39,8 @@ class Problem:
     """What a reader should know of the filters."""
     filters: tuple[str, ...] = ()
     """Each with its options."""
+    grades: tuple[tuple[str, float], ...] = ()
+    """Each grade that the class was cut into, with its lowest mark."""
 
     @classmethod
     def load(
@@ -89,6 +91,7 @@ class Problem:
             costs.class_ranks(data.labels) if costs else None,
             notes=tuple(f"{scheme.short_name}: {note}." for scheme in filters for note in scheme.notes),
             filters=tuple(join_options([scheme.class_name, *scheme.options]) for scheme in filters),
+            grades=tuple(unfiltered.notes.grades.items()),
         )
 
     def resampled(self, resampling: Resampling) -> "Problem":

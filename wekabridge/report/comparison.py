@@ -123,7 +123,7 @@ def _notes(result: Result) -> str:
     return "; ".join(part for part in (result.error, result.note) if part)
 
 
-def show_caveats(comparison: Comparison, prefix: str = "") -> None:
+def show_caveats(comparison: Comparison) -> None:
     for remark in comparison.remarks:
         if remark.kind == "caveat":
-            say(prefix + remark.text)
+            say(remark.text)

@@ -33,6 +33,9 @@ def data_text(comparison: Comparison) -> str:
         text += f"predicted as one of {len(comparison.labels)} classes."
     else:
         text += f"predicted as a number ({_values(found.target)})."
+    if found.grades:
+        cuts = joined([f"{grade} from {lowest:.10g}" for grade, lowest in found.grades])
+        text += f" The marks were cut into grades: {cuts}."
     if missing := sum(column.missing for column in found.columns):
         text += f" Of the attributes' values, {missing} {'is' if missing == 1 else 'are'} missing."
     if found.target.missing:

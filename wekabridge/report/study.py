@@ -7,7 +7,7 @@ from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
 from wekabridge.experiment.study import Study
 from wekabridge.report.analysis import analysis_document, show_analysis
-from wekabridge.report.comparison import comparison_document, heading, show_caveats
+from wekabridge.report.comparison import comparison_document, heading
 from wekabridge.report.sentences import headline, lead_text, value_text
 from wekabridge.report.tables import ranking_table
 from wekabridge.report.terminal import say, show_table
@@ -34,11 +34,14 @@ def show_study(study: Study) -> None:
         if not is_one_data_set or analysis.title in repeated:
             say()
             show_analysis(analysis)
-    for comparison in study.comparisons:
-        show_caveats(comparison, f"{comparison.name}: ")
-        for result in comparison.results:
-            if result.error:
-                say(f"{result.name} failed on {comparison.name}: {result.error}")
+    for line in dict.fromkeys(line for comparison in study.comparisons for line in _warnings(comparison)):
+        say(line)
+
+
+def _warnings(comparison: Comparison) -> list[str]:
+    caveats = [f"{comparison.name}: {remark.text}" for remark in comparison.remarks if remark.kind == "caveat"]
+    failed = [result for result in comparison.results if result.error]
+    return [*caveats, *(f"{result.name} failed on {comparison.name}: {result.error}" for result in failed)]
 
 
 def _show_ranking(comparison: Comparison, found: list[Finding]) -> None:

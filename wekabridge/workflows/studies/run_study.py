@@ -133,6 +133,7 @@ class _Plan:
         native: bool,
     ) -> None:
         self.study, self.native, self.text = study, native, study.text_for(data)
+        self.is_data_replaced = bool(data)
         self.measure = study.top.get("measure", "").lower() or None
         own = [{"path": source if is_in_memory(source) else Path(source)} for source in data] or study.sources
         if not own:
@@ -155,7 +156,7 @@ class _Plan:
                 reading = {key: value for key, value in source.items() if key not in OWN_KEYS}
                 reading["prefers_numbers"] = need_numbers(learners)
                 natively = need_no_java(learners)
-                with self.study.speaking_of_keys():
+                with self.study.speaking_of_keys(is_data_replaced=self.is_data_replaced):
                     resampling = resampling_of(keys | ({"repeats": 1} if is_trial else {}), "test" in source)
                     problem = self._problem(number, reading, resampling, release, natively)
                 problem = replace(problem, name=stem if stems[stem] == 1 else f"{stem} ({stems[stem]})")

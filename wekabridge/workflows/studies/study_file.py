@@ -106,11 +106,13 @@ class StudyFile:
         return StudyError(_in_keys(message), self.path, next(lines, None))
 
     @contextmanager
-    def speaking_of_keys(self) -> Iterator[None]:
-        """Give an error of the block in the terms of this file."""
+    def speaking_of_keys(self, *, is_data_replaced: bool = False) -> Iterator[None]:
+        """Give an error of the block in the terms of this file, unless it lies in data that the file does not name."""
         try:
             yield
         except DataError as error:
+            if is_data_replaced and error.path:
+                raise
             raise StudyError(_in_keys(error.message), error.path or self.path, error.line) from None
         except UsageError as error:
             key = _OPTION.search(_in_keys(str(error)))
