@@ -208,3 +208,8 @@ def test_a_typed_matrix_with_totals_on_either_side(text, tmp_path):
 def test_the_second_of_two_classes_is_no_total(tmp_path):
     (result,) = read_output(written(tmp_path / "m.csv", ",AML,ALL\nAML,7,3\nALL,1,9\n"))
     assert (result.labels, result.scores.pooled["correct"]) == (("AML", "ALL"), 16)
+
+
+def test_a_last_class_named_all_is_no_total(tmp_path):
+    (run,) = read_output(written(tmp_path / "matrix.csv", ",AML,MLL,ALL\nAML,5,1,0\nMLL,1,6,1\nALL,0,2,9\n"))
+    assert (tuple(run.labels), run.scores.pooled["correct"]) == (("AML", "MLL", "ALL"), 20)

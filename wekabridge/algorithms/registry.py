@@ -9,11 +9,12 @@ from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm, Filter, NotModelled
 from wekabridge.algorithms.settings import Inner, Settings
+from wekabridge.collector import collector_paused
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError, UsageError, WekabridgeError, listed, shown, suggestion
 from wekabridge.legacy.saved_model import LAYOUT_FAULTS, header_of
-from wekabridge.legacy.serialised import JavaObject, NoSuchField, collector_paused
+from wekabridge.legacy.serialised import JavaObject, NoSuchField
 from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform
 

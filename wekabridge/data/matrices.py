@@ -136,7 +136,12 @@ def labelled_matrix(text: str, *, may_have_totals: bool = False) -> tuple[list[s
                         line=line,
                     )
                 labels = header[-width:][:size]
-                return labels, _labelled_rows(labels, width, rows, "." * (delimiter == ","))
+                try:
+                    return labels, _labelled_rows(labels, width, rows, "." * (delimiter == ","))
+                except DataError:
+                    if not (total_rows and header[-1] == rows[-1][1][0] == "ALL"):
+                        raise
+                    return labelled_matrix(text)  # it holds no sums, so it is the class of that name, as in leukaemia
     raise DataError(
         "this is not a square matrix. Give CSV with the class names in the first row and the first column, "
         "or a WEKA cost file that starts with its size, as in '2 2'."

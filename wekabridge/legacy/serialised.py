@@ -3,7 +3,6 @@
 The grammar is that of the Java Object Serialization Specification, chapter 6.
 """
 
-import gc
 import struct
 import sys
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.collector import collector_paused
 from wekabridge.errors import DataError
 from wekabridge.files import JAVA_OBJECT
 from wekabridge.legacy.packed_trees import CHILDREN, DOUBLES, LAST_FIELDS, NODE_CLASS, PackedForest
@@ -128,18 +128,6 @@ def read_stream(stream: "Stream", most: int) -> list[Any]:
 
 def _past_limit(limit: str) -> DataError:
     return DataError(f"passes the limit of {limit}, so it was not loaded. Use a smaller model.")
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Python's collector would search a large model's objects again and again, in vain."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 @contextmanager

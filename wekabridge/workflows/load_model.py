@@ -5,6 +5,7 @@ from typing import Any, Literal
 from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.releases import as_run_by
+from wekabridge.collector import collector_paused
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError, UsageError, shown
@@ -15,7 +16,6 @@ from wekabridge.learners.java_model import JavaModel
 from wekabridge.legacy.output.printed_tree import has_printed_tree, printed_tree
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.saved_model import read_saved_model
-from wekabridge.legacy.serialised import collector_paused
 from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
 from wekabridge.models.trees.single_tree import single_tree

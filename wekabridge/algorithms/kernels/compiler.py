@@ -4,15 +4,10 @@ import hashlib
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, update_wrapper
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from wekabridge.errors import SetupError
 from wekabridge.files import cache_folder
-
-if find_spec("numba") is None:
-    raise SetupError("The native learners need Numba. Install wekabridge with the extra [native].")
 
 _ROOT = Path(__file__).parents[3]
 _IMPORT = re.compile(r"from (wekabridge\.(?:algorithms\.kernels\.\w+|models\.trees\.(?:nodes|error_estimate))) import")
