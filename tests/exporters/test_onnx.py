@@ -167,4 +167,4 @@ def test_words_are_refused_by_name(tmp_path):
 def test_a_missing_extra_gives_the_command_that_installs_it():
     code = "import sys; sys.modules['onnxruntime'] = None; import wekabridge.exporters.onnx"
     finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "pip install onnx onnxruntime" in finished.stderr
+    assert "pip install" in finished.stderr and "onnx>=" in finished.stderr and "onnxruntime>=" in finished.stderr
