@@ -14,12 +14,26 @@ def fixed(value: float, decimals: int, rule: Rule = "exact") -> str:
         return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if rule == "scaled" and abs(value) * 10.0**decimals < 2**63:
         number = Decimal(int(value * 10.0**decimals + math.copysign(0.5, value))).scaleb(-decimals)
+    elif abs(value) >= 2**53:
+        number = Decimal(_printed_digits(abs(int(value)))).copy_sign(Decimal(value))
     else:
         number = Decimal(repr(float(value)))
         # Java also goes by the shortest form, and consults the exact value only to settle a tie in it.
         if rule == "exact" and number.as_tuple().exponent == -decimals - 1:
             number = Decimal(float(value))
     return f"{_WIDE.quantize(number, Decimal(1).scaleb(-decimals)):f}"
+
+
+def _printed_digits(whole: int) -> int:
+    """A double of 17 digits or more as Java's number formats show it, which is not always its shortest form."""
+    bits = whole.bit_length()
+    if bits <= 63:
+        unit = 1 if bits <= 58 else 10 if bits <= 61 else 100
+        return (whole + unit // 2) // unit * unit
+    # The fewest digits that are less than halfway to the nearest other double.
+    reach = 2 ** (bits - 54 - (whole.bit_count() == 1))
+    candidates = (round(whole, -zeros) for zeros in reversed(range(len(str(whole)))))
+    return next(candidate for candidate in candidates if abs(candidate - whole) < reach)
 
 
 def trimmed(value: float, decimals: int, rule: Rule = "exact") -> str:

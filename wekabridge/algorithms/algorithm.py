@@ -33,6 +33,8 @@ class Takes:
     missing_values: bool = True
     unknown_classes: bool = True
     weights: bool = True
+    weights_behind_filter: bool = True
+    """False for a learner that takes weights, but whose capabilities, which FilteredClassifier tests, deny it."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ class Algorithm(WekaClass):
     """For a twin with no options: prepares rows once, and gives a `fit` for those same rows with any weights."""
     read: Callable[[JavaObject, Header], Model] | None = None
     """From the fields of a saved object to its model."""
+    label_margin: float = 0.0
+    """WEKA's `classifyInstance`, which boosting calls, takes a later class only if it leads by more than this."""
+    labeller: Callable[[Model], Model] | None = None
+    """From its model to the one that `classifyInstance` goes by, where that is another."""
     equivalent: Callable[[Settings, Header], Equivalent] | None = None
     """Describes the nearest scikit-learn pipeline. A changed setting that it does not look at is refused."""
 

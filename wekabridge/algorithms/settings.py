@@ -1,5 +1,6 @@
 """An algorithm's options, and how WEKA's option string sets them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -55,6 +56,8 @@ class Option:
     """For an `Inner` whose own options follow a `--`, as a base learner's do."""
     is_file: bool = False
     """For the path of a file whose content decides the model."""
+    least: float = -math.inf
+    """WEKA passes over a smaller value, and keeps the one that it has."""
 
 
 def require(condition: object, what: str) -> None:

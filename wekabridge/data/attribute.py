@@ -1,6 +1,6 @@
 """What an ARFF header says about one column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wekabridge.errors import DataError, shown
@@ -19,10 +19,13 @@ class Attribute:
     weight: float = 1.0
     children: tuple["Attribute", ...] = ()
     """The columns inside a relational attribute."""
+    time_zone: str = field(default="UTC", compare=False)
+    """The zone in which a date is encoded. WEKA reads dates in that of its machine, and a saved model keeps it."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A wide header crosses to the worker in a fraction of the memory that a dictionary for each would take."""
-        return Attribute, (self.name, self.kind, self.labels, self.date_pattern, self.weight, self.children)
+        facts = self.name, self.kind, self.labels, self.date_pattern, self.weight, self.children, self.time_zone
+        return Attribute, facts
 
 
 def number_text(value: float) -> str:

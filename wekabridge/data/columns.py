@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api import types
 
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, check_exact, number_text
+from wekabridge.data.time_zones import clock_times_of, moments_of
 from wekabridge.errors import DataError, shown
 
 MAX_CLASS_CODES = 50
@@ -128,8 +129,8 @@ def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[An
         sparse = isinstance(column.dtype, pd.SparseDtype) and column.dtype.fill_value == 0
         return column.array if sparse else column.to_numpy(dtype=float, na_value=np.nan), []
     if attribute.kind == "date":
-        moments = column.to_numpy(dtype="datetime64[ms]")
-        return np.where(np.isnat(moments), np.nan, moments.astype(np.int64)), []
+        times = column.to_numpy(dtype="datetime64[ms]")
+        return moments_of(np.where(np.isnat(times), np.nan, times.astype(np.int64)), attribute.time_zone), []
     pool: list[Any] = []
     if attribute.kind == "nominal":
         codes = column.cat.codes.to_numpy()
@@ -150,7 +151,7 @@ def decode_column(attribute: Attribute, cells: np.ndarray, pool: list[Any]) -> A
     missing = np.isnan(cells)
     if attribute.kind in ("string", "relational") and not pool:  # every sparse row omitted it
         missing[:] = True
-    whole = np.where(missing, -1, cells).astype(np.int64)
+    whole = np.where(missing, -1, clock_times_of(cells, attribute.time_zone)).astype(np.int64)
     if attribute.kind == "date":
         return np.where(missing, np.datetime64("NaT", "ms"), whole.astype("datetime64[ms]"))
     if attribute.kind == "nominal":

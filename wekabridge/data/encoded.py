@@ -41,6 +41,14 @@ class Encoded:
     def column(self, index: int) -> np.ndarray:
         return self.values[:, index] if self.sparse_rows is None else self.values[:, index].toarray()[:, 0]
 
+    def row(self, index: int) -> np.ndarray:
+        """One row's cells. Unlike SciPy's `toarray`, this keeps the sign of -0, which shows in a row's text."""
+        if self.sparse_rows is None:
+            return self.values[index]
+        cells, span = np.zeros(len(self.attributes)), slice(*self.values.indptr[index : index + 2])
+        cells[self.values.indices[span]] = self.values.data[span]
+        return cells
+
     def columns(self) -> "np.ndarray | SparseColumns":
         """Each attribute's cells, by its position. Sparse data is made dense one column at a time."""
         return self.values.T if self.sparse_rows is None else SparseColumns(self.values)
@@ -116,7 +124,7 @@ class SparseColumns:
     def __getitem__(self, index: int) -> np.ndarray:
         rows, stored = self.stored(index)
         cells = np.zeros(self._matrix.shape[0])
-        cells[rows] += stored
+        cells[rows] = stored
         return cells
 
     def stored(self, index: int) -> tuple[np.ndarray, np.ndarray]:

@@ -14,6 +14,7 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header, Task
 from wekabridge.data.test_sets import conformed
+from wekabridge.data.time_zones import zone_named
 from wekabridge.errors import DataError, listed, shown, suggestion
 
 
@@ -124,6 +125,8 @@ def _typed(X: pd.DataFrame, hints: dict[str, Any]) -> Dataset:
 
 
 def _conformed(column: pd.Series, wanted: Attribute) -> pd.Series:
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        column = column.dt.tz_convert(zone_named(wanted.time_zone)).dt.tz_localize(None)
     if wanted.kind != "nominal":
         return conformed(pd.Series(typed_column(column), name=wanted.name), wanted)
     cells = typed_column(column) if isinstance(column.dtype, pd.CategoricalDtype) else nominal_column(column)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wekabridge.algorithms.refused_rows import check_new_rows
 from wekabridge.algorithms.registry import fitted_filter, twin_of
 from wekabridge.algorithms.settings import Inner
 from wekabridge.data.encoded import Encoded
@@ -28,11 +27,6 @@ class NativeModelEstimator(NativeEstimator, ModelEstimator):
     def _train(self, data: Encoded) -> Model:
         algorithm, settings = twin_of(self._scheme())
         return algorithm.train(data, settings)
-
-    def encode(self, X: Any) -> Encoded:
-        rows = super().encode(X)
-        check_new_rows(rows, self.model_)
-        return rows
 
 
 class NativeClassifier(ModelClassifier, NativeModelEstimator):

@@ -59,7 +59,7 @@ def open_model(content: bytes, weka: FilePath | None = None, jars: Jars = None) 
     worker = Worker(lambda: runtime.java_environment(f"-Djdk.serialFilter={pattern}"), runtime.JAVA_SETUP)
     faults = []
     try:
-        for choice in [weka] if weka else _readers(content, writers):
+        for choice in [weka] if weka else likely_writers(content):
             try:
                 return OpenedModel(
                     *_opened(worker, content, find_release(choice, jars)), choice, _range_text(content, writers)
@@ -77,8 +77,9 @@ def open_model(content: bytes, weka: FilePath | None = None, jars: Jars = None) 
     raise DataError(f"cannot be opened ({str(faults[0])[:150]}). Check that it is whole, or name its release.")
 
 
-def _readers(content: bytes, writers: list[str]) -> list[str]:
+def likely_writers(content: bytes) -> list[str]:
     """The releases to try. Java would open the model in one with other fields too, and leave those empty."""
+    writers = possible_writers(content)
     usual = [version for version in REFERENCE_VERSIONS if version in writers]
     if writers:
         return usual or writers[-1:]
@@ -144,7 +145,7 @@ def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[li
     worker = Worker(lambda: runtime.java_environment(f"-Djdk.serialFilter={pattern}"), runtime.JAVA_SETUP)
     function, faults = "wekabridge.jvm.java.setups:saved_words", []
     try:
-        for choice in [weka] if weka else _readers(whole, possible_writers(whole)):
+        for choice in [weka] if weka else likely_writers(whole):
             classpath = model_classpath(find_release(choice), whole)
             try:
                 return [worker.call(function, classpath, content, timeout=MAX_SECONDS) for content in contents], choice

@@ -1,6 +1,6 @@
 """`JavaModel`: a model that stays in WEKA's own bytes, and predicts in the worker."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,17 +8,19 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.algorithms.registry import model_of
-from wekabridge.algorithms.releases import as_run_by
+from wekabridge.algorithms.releases import as_run_by, depends_on_release, is_before_densities
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Header
 from wekabridge.errors import DataError, LearnerError
 from wekabridge.files import FilePath, atomic, located, read_bytes
 from wekabridge.jvm import runtime
-from wekabridge.jvm.model_guard import model_classpath, open_model
+from wekabridge.jvm.model_guard import likely_writers, model_classpath, open_model
 from wekabridge.jvm.own_jars import Jars, own_jars
 from wekabridge.jvm.release import find_release
+from wekabridge.jvm.release_index import possible_writers
 from wekabridge.jvm.runnable import Runnable
 from wekabridge.legacy.saved_model import SavedModel, read_saved_model
-from wekabridge.legacy.serialised import read_objects
+from wekabridge.legacy.serialised import JavaObject, read_objects
 from wekabridge.models.model import Model
 
 _TRIED_ROWS = 200
@@ -63,6 +65,11 @@ class JavaModel(Model):
         model = cls(saved.header, opened.content, opened.words, opened.weka, opened.written_by, sources)
         if data and saved.is_header_given:
             model._check_answers(data)
+        if earlier := _earlier_writer(content, weka):
+            try:
+                return replace(model, before_3_8_5=model_of(as_run_by(saved.item, earlier), saved.header))
+            except NotModelled:
+                return replace(model, before_3_8_5=replace(model, weka=earlier))
         return model
 
     def to_rules(self) -> Any:
@@ -99,8 +106,8 @@ class JavaModel(Model):
 
     def without_java(self) -> Model:
         """The same model as plain data. Raise `NotModelled` if only Java can run it."""
-        item = as_run_by(read_objects(self.content, 1)[0], self.content, lambda: find_release(self.weka).version)
-        return model_of(item, self.header)
+        item = read_objects(self.content, 1)[0]
+        return plain_model(item, self.header, self.content, None if self.before_3_8_5 else self.weka)
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write a .model file that the Explorer of the same release opens or, by its ending, JSON."""
@@ -109,3 +116,20 @@ class JavaModel(Model):
             return
         with atomic(path, overwrite=overwrite) as temporary:
             temporary.write_bytes(self.content)
+
+
+def plain_model(item: JavaObject, header: Header, content: bytes, weka: FilePath | None) -> Model:
+    """A saved object as the named release runs it, or else as the likeliest does. It may raise `NotModelled`."""
+    if not depends_on_release(content):
+        return model_of(item, header)
+    version = find_release(weka).version if weka else likely_writers(content)[0]
+    model = model_of(as_run_by(item, version), header)
+    earlier = _earlier_writer(content, weka)
+    return replace(model, before_3_8_5=model_of(as_run_by(item, earlier), header)) if earlier else model
+
+
+def _earlier_writer(content: bytes, weka: FilePath | None) -> str | None:
+    """A release that may have saved the file as well as the likeliest, and that would give other answers."""
+    if weka or not depends_on_release(content) or is_before_densities(likely_writers(content)[0]):
+        return None
+    return next(filter(is_before_densities, [*likely_writers(content), *possible_writers(content)]), None)

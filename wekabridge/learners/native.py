@@ -7,7 +7,6 @@ from importlib.metadata import version
 from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.refused_rows import check_new_rows
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.testing import tested_on
 from wekabridge.algorithms.twin_parts import files_of
@@ -54,7 +53,6 @@ class NativeLearner(PythonLearner):
         def answer(position: int) -> Answer:
             split, whole = job.splits[position], data.select(job.columns[position]) if job.columns else data
             model, test = self.algorithm.train(whole.take(split.train), self.settings), whole.take(split.test)
-            check_new_rows(test, model)
             return Answer.of(position, tested_on(test, model), data.header.task)
 
         return on_threads(answer, job)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -99,7 +100,19 @@ def attribute_of(item: JavaObject) -> Attribute:
         _text(details.m_DateFormat.pattern) if kind == "date" else None,
         float(item.get("m_Weight", 1.0)),
         header_of(details.m_Header).attributes if kind == "relational" else (),
+        _time_zone(details.m_DateFormat) if kind == "date" else "UTC",
     )
+
+
+def _time_zone(date_format: JavaObject) -> str:
+    """The zone in which WEKA read these dates, unless each date says its own."""
+    zone = date_format.calendar.zone
+    if re.search("[zZX]", re.sub("'[^']*'", "", date_format.pattern)):
+        return "UTC"
+    if zone.get("transitions") is not None or zone.get("useDaylight"):
+        return _text(zone.ID)
+    hours, minutes = divmod(abs(zone.rawOffset) // 60_000, 60)
+    return f"GMT{'-' if zone.rawOffset < 0 else '+'}{hours:02}:{minutes:02}" if zone.rawOffset else "UTC"
 
 
 def _text(value: Any) -> str:
@@ -119,19 +132,21 @@ def _text(value: Any) -> str:
 
 def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, tuple[str, tuple[str, ...]]]]:
     """The header of the training data, where the model keeps one. Otherwise the single attributes that it keeps."""
-    headers: list[JavaObject] = []
+    headers: list[tuple[str, JavaObject]] = []
     attributes = {}
     for item in islice(objects_in(model), _SEARCHED_OBJECTS):
-        if item.get("m_NumericClassData") is not None and not headers:
-            return _before_boosting(item), {}
-        if item.is_a(_INSTANCES) and item.m_ClassIndex >= 0:
-            headers.append(item)
+        if item.get("m_NumericClassData") is not None:
+            headers.append((item.m_NumericClassData.m_RelationName, item))
+        elif item.is_a(_INSTANCES) and item.m_ClassIndex >= 0:
+            headers.append((item.m_RelationName, item))
         elif item.is_a(_ATTRIBUTE) and item.m_Index >= 0:
             attribute = attribute_of(item)
             attributes[item.m_Index] = attribute.name, attribute.labels
     # Each filter inside a model adds its name to the relation's, so the shortest name is that of the input.
-    shortest = min(headers, key=lambda header: len(header.m_RelationName), default=None)
-    return header_of(shortest) if shortest else None, attributes
+    if not headers:
+        return None, attributes
+    _, keeper = min(headers, key=lambda entry: len(entry[0]))
+    return header_of(keeper) if keeper.is_a(_INSTANCES) else _before_boosting(keeper), attributes
 
 
 def _before_boosting(booster: JavaObject) -> Header:

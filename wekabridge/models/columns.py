@@ -63,16 +63,18 @@ class Recoded(Column):
 
 @dataclass(frozen=True, eq=False)
 class Matched(Column):
-    """A number becomes the position of the value that it equals at six decimals, and is missing if there is none."""
+    """A number becomes the position of the interval that it lies in, and is missing if there is none."""
 
-    values: np.ndarray
-    """In ascending order."""
+    lows: np.ndarray
+    """In ascending order. Both ends belong to an interval, but -0 counts as a number just below 0."""
+    highs: np.ndarray
 
-    TOLERANCE = 5e-7
+    BELOW_ZERO = -1e-300
 
     def of(self, cells: np.ndarray) -> np.ndarray:
-        places = np.searchsorted(self.values, cells - self.TOLERANCE)
-        return np.where(np.append(self.values, np.nan)[places] <= cells + self.TOLERANCE, places, np.nan)
+        cells = np.where((cells == 0) & np.signbit(cells), self.BELOW_ZERO, cells)
+        places = np.searchsorted(self.highs, cells)
+        return np.where(np.append(self.lows, np.nan)[places] <= cells, places, np.nan)
 
 
 def bin_labels(cuts: list[float], decimals: int = 6) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.attribute import Attribute, number_text
 from wekabridge.data.header import Header
+from wekabridge.data.time_zones import clock_times_of
 from wekabridge.models.model_file import Part
 
 OTHER = "(any other)"
@@ -72,7 +73,7 @@ class Condition(Part):
             return f"{attribute.name} is known"
         if self.operator != "in":
             is_date = attribute.date_pattern and math.isfinite(self.value)
-            number = DatePattern(attribute.date_pattern or "").format(self.value) if is_date else f"{self.value:.7g}"
+            number = _date_text(self.value, attribute) if is_date else f"{self.value:.7g}"
             is_large = not is_date and "e+" in number
             return f"{attribute.name} {self.operator} {number_text(self.value) if is_large else number}"
         labels, is_negated = [attribute.labels[position] for position in self.value], False
@@ -98,6 +99,10 @@ class NamedCondition(Condition):
 
     def __repr__(self) -> str:
         return self.text(self.about)
+
+
+def _date_text(moment: float, attribute: Attribute) -> str:
+    return DatePattern(attribute.date_pattern or "").format(clock_times_of(np.array([moment]), attribute.time_zone)[0])
 
 
 def intervals(attribute: int, cuts: list[float], above: str, below: str) -> list[tuple[Condition, ...]]:

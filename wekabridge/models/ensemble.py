@@ -9,6 +9,8 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.model import Model, normalised, softmax
+from wekabridge.models.neighbours import has_neighbours
+from wekabridge.models.sums import add_round
 from wekabridge.models.trees.importance import as_shares
 from wekabridge.models.trees.joined import JoinedTrees, joined
 
@@ -29,8 +31,9 @@ class Ensemble(Model):
     votes
         Each member adds its weight to the class that it chooses. The softmax of those sums is the answer.
     scores
-        Each member predicts a number, which its row of `weights` spreads over the classes. With `start` added, the
-        softmax of those sums is the answer.
+        The members come in rounds of `round_size`, and predict a number for each class in turn, times their weight.
+        Any other class gets 0. A round's numbers are centred on their mean, multiplied by (K - 1) / K for K classes,
+        and added to `start`. The softmax of those sums is the answer.
     """
 
     members: tuple[Model, ...] = field(repr=False)
@@ -39,6 +42,7 @@ class Ensemble(Model):
     start: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False)
     margin: float = 0.0
     """For votes: by how much a later class must lead an earlier one to be a member's choice."""
+    round_size: int = 1
 
     def __post_init__(self) -> None:
         if not self.members or self.rule not in get_args(Rule):
@@ -46,6 +50,8 @@ class Ensemble(Model):
 
     def distributions(self, rows: Encoded) -> np.ndarray:
         count = len(rows.weights)
+        if count > _ROWS_AT_ONCE and has_neighbours(self):
+            return self._combined(rows)
         answers = np.empty((count, len(self.labels) or 1))
         for start in range(0, count, _ROWS_AT_ONCE):
             block = np.arange(start, min(start + _ROWS_AT_ONCE, count))
@@ -85,11 +91,14 @@ class Ensemble(Model):
 
     def _sums(self, answers: Iterator[np.ndarray], count: int) -> np.ndarray:
         sums = np.zeros((count, len(self.labels))) + (self.start if len(self.start) else 0)
-        for answer, weight in zip(answers, self.weights, strict=True):
+        numbers = np.zeros_like(sums)
+        for position, (answer, weight) in enumerate(zip(answers, self.weights, strict=True)):
             if self.rule == "votes":
                 sums[np.arange(count), choices(answer, self.margin)] += weight
-            else:
-                sums += answer * weight
+                continue
+            numbers[:, position % self.round_size] = answer[:, 0] * weight
+            if (position + 1) % self.round_size == 0:
+                add_round(sums, numbers)
         return sums
 
     def _of_numbers(self, answers: Iterator[np.ndarray]) -> np.ndarray:

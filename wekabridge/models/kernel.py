@@ -1,6 +1,8 @@
 """The shape `Kernel`: support vector machines, one for a number or one for each pair of classes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -8,16 +10,16 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, normalised
+from wekabridge.models.sums import ordered_product
 
 Function = Literal["linear", "polynomial", "normalised", "rbf"]
 COUPLING_TOLERANCE = 1e-3
 _CELLS_AT_ONCE = 2**18
-NEAR_ZERO = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel(Model):
-    """The machines' outputs are `features @ weights + intercepts`. A filter in front has filled in missing cells.
+    """Each machine's output is its intercept plus some features, each times a factor. A filter fills in missing cells.
 
     For a row x, whose class counts as 0, and each support vector v, the features are these.
 
@@ -38,8 +40,10 @@ class Kernel(Model):
     function: Function
     vectors: np.ndarray = field(repr=False)
     """Support vectors by all attributes, with zeros for the class."""
-    weights: np.ndarray = field(repr=False)
-    """Features by machines."""
+    terms: np.ndarray = field(repr=False)
+    """Machines by terms: the positions of each one's features, in the order in which WEKA adds them."""
+    factors: np.ndarray = field(repr=False)
+    """Shaped like `terms`. A machine with fewer terms than another is filled up with zeros."""
     intercepts: np.ndarray = field(repr=False)
     pairs: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), int), repr=False)
     """Each machine's two classes."""
@@ -53,9 +57,32 @@ class Kernel(Model):
 
     def __post_init__(self) -> None:
         width = len(self.header.attributes)
-        shape = width if self.function == "linear" else len(self.vectors), len(self.intercepts)
-        if self.function not in get_args(Function) or self.weights.shape != shape or self.vectors.shape[1] != width:
+        has_terms = self.terms.shape == self.factors.shape and len(self.terms) == len(self.intercepts)
+        if self.function not in get_args(Function) or not has_terms or self.vectors.shape[1] != width:
             raise ValueError("its machines do not fit the attributes")
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Features by machines: the sum of each one's factors."""
+        count = len(self.header.attributes) if self.function == "linear" else len(self.vectors)
+        weights = np.zeros((count, len(self.intercepts)))
+        np.add.at(weights, (self.terms, np.arange(len(self.terms))[:, None]), self.factors)
+        return weights
+
+    @property
+    def starts(self) -> np.ndarray:
+        """What each machine's sum begins with: for a number the intercept, which for classes comes last."""
+        return self.intercepts * (self.header.task == "regression")
+
+    @property
+    def doubt(self) -> float:
+        """An output that is less than this share of the size of its terms depends on the order of adding them."""
+        return 1e-12 if self.labels and not len(self.calibration) else 1e-5
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        """Each vector's product with itself."""
+        return _squares(self.vectors)[:, 0]
 
     def coefficients(self) -> Any:
         if self.function != "linear":
@@ -70,27 +97,29 @@ class Kernel(Model):
         cells = rows.dense().copy()
         cells[:, self.header.class_index] = 0
         blocks = np.array_split(cells, 1 + len(cells) * max(self.weights.shape) // _CELLS_AT_ONCE)
-        return np.concatenate([self._answers(self._outputs(self._features(block))) for block in blocks])
+        return np.concatenate([self._answers(self._outputs(block)) for block in blocks])
 
-    def _features(self, cells: np.ndarray) -> np.ndarray:
+    def _features(self, cells: np.ndarray, multiply: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         if self.function == "linear":
             return cells
-        products = cells @ self.vectors.T
+        products = multiply(cells, self.vectors.T)
         if self.function == "polynomial":
             return (products + self.offset) ** self.exponent
-        of_rows, of_vectors = (cells**2).sum(axis=1, keepdims=True), (self.vectors**2).sum(axis=1)
         if self.function == "rbf":
-            return np.exp(self.gamma * (2 * products - of_rows - of_vectors))
-        divisors = np.sqrt((of_rows + self.offset) * (of_vectors + self.offset))
+            return np.exp(self.gamma * (2 * products - _squares(cells) - self.squares))
+        divisors = np.sqrt((_squares(cells) + self.offset) * (self.squares + self.offset))
         return ((products + self.offset) / np.where(divisors == 0, np.inf, divisors)) ** self.exponent
 
-    def _outputs(self, features: np.ndarray) -> np.ndarray:
-        outputs = features @ self.weights + self.intercepts
-        # On the boundary the last bit decides the vote, so those sums are taken again from first to last, as in WEKA.
-        for machine in np.flatnonzero((np.abs(outputs) < NEAR_ZERO).any(axis=0) & bool(len(self.weights))):
-            near = np.abs(outputs[:, machine]) < NEAR_ZERO
-            sums = np.cumsum(features[near] * self.weights[:, machine], axis=1)[:, -1]
-            outputs[near, machine] = sums + self.intercepts[machine]
+    def _outputs(self, cells: np.ndarray) -> np.ndarray:
+        """Products of matrices are quick. The rows for which their order may matter are then done in WEKA's."""
+        features = self._features(cells, np.matmul)
+        outputs, sizes = features @ self.weights + self.intercepts, np.abs(features) @ np.abs(self.weights)
+        sizes *= 1 + self.gamma * _squares(cells)
+        doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
+        features = self._features(cells[doubtful], ordered_product)
+        for machine, start in enumerate(self.starts if len(doubtful) else ()):
+            sums = ordered_product(features[:, self.terms[machine]], self.factors[machine, :, None], start)
+            outputs[doubtful, machine] = sums[:, 0] + (self.intercepts[machine] - start)
         return outputs
 
     def _answers(self, outputs: np.ndarray) -> np.ndarray:
@@ -104,6 +133,18 @@ class Kernel(Model):
         if len(self.labels) == 2:
             return np.hstack([chances, 1 - chances])
         return coupled(chances, self.pairs, self.pair_sizes, len(self.labels))
+
+
+def _squares(rows: np.ndarray) -> np.ndarray:
+    return np.cumsum(rows * rows, axis=1)[:, -1:]
+
+
+def padded(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
+    """Rows of any lengths as one table, filled up with zeros."""
+    table = np.zeros((len(rows), max(map(len, rows), default=0)), dtype)
+    for line, row in zip(table, rows, strict=True):
+        line[: len(row)] = row
+    return table
 
 
 def coupled(chances: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, classes: int) -> np.ndarray:

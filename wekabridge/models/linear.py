@@ -1,4 +1,4 @@
-"""The shape `Linear`: weighted sums of the attributes, and a link."""
+"""The shapes `Linear` and `BoostedLines`: weighted sums of the attributes, and a link."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -8,6 +8,7 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, softmax
+from wekabridge.models.sums import add_round, ordered_product
 
 Link = Literal["identity", "softmax", "largest"]
 
@@ -32,6 +33,8 @@ class Linear(Model):
     link: Link = "identity"
     if_missing: float = 0.0
     """What a missing cell adds to each score, if it has any weight but 0. NaN leaves the row without an answer."""
+    adds_intercept_first: bool = False
+    """Otherwise each sum ends with it. The cells are added in their order."""
 
     def __post_init__(self) -> None:
         shape = len(self.header.attributes), max(len(self.labels), 1)
@@ -49,10 +52,52 @@ class Linear(Model):
         cells = rows.dense(used)
         is_missing = np.isnan(cells)
         cells[is_missing] = 0
-        scores = cells @ self.weights[used] + self.intercepts
+        first = self.intercepts * self.adds_intercept_first
+        scores = ordered_product(cells, self.weights[used], first) + (self.intercepts - first)
         incomplete = is_missing.any(axis=1)
         scores[incomplete] += self.if_missing * is_missing[incomplete].sum(axis=1, keepdims=True)
         if self.link == "identity":
             return scores
         answers = softmax(scores) if self.link == "softmax" else np.eye(scores.shape[1])[scores.argmax(axis=1)]
         return np.where(np.isnan(scores), 0, answers)
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedLines(Model):
+    """Rounds of LogitBoost, each with a line through one attribute for each class. The softmax gives the answer.
+
+    In each round, the classes' `intercept + slope * cell` are centred on their mean, multiplied by (K - 1) / K for K
+    classes, and added to the scores. That is a linear model, but it is worked out line by line, as in WEKA. A filter in
+    front has filled in missing cells.
+    """
+
+    attributes: np.ndarray = field(repr=False)
+    """Rounds by classes, as are the other two. A line whose slope is 0 does not look at its attribute."""
+    slopes: np.ndarray = field(repr=False)
+    intercepts: np.ndarray = field(repr=False)
+
+    def __post_init__(self) -> None:
+        shapes = {table.shape for table in (self.attributes, self.slopes, self.intercepts)}
+        if shapes != {(len(self.slopes), len(self.labels))}:
+            raise ValueError("its lines do not fit the classes")
+
+    def summed(self) -> Linear:
+        """The same model with one weight for each attribute and class. Its scores are not centred."""
+        size = len(self.labels)
+        weights = np.zeros((len(self.header.attributes), size))
+        np.add.at(weights, (self.attributes, np.arange(size)), self.slopes)
+        return Linear(self.header, weights * (size - 1) / size, self.intercepts.sum(0) * (size - 1) / size, "softmax")
+
+    def coefficients(self) -> Any:
+        linear = self.summed()
+        weights, intercepts = (table - table.mean(-1, keepdims=True) for table in (linear.weights, linear.intercepts))
+        return coefficient_frame(self.header, self.labels, weights, intercepts)
+
+    def distributions(self, rows: Encoded) -> np.ndarray:
+        return rows.in_dense_blocks(self._of_block)
+
+    def _of_block(self, rows: Encoded) -> np.ndarray:
+        cells, scores = np.nan_to_num(rows.dense()), np.zeros((len(rows.weights), len(self.labels)))
+        for attributes, slopes, intercepts in zip(self.attributes, self.slopes, self.intercepts, strict=True):
+            add_round(scores, intercepts + slopes * cells[:, attributes])
+        return softmax(scores)

@@ -33,6 +33,8 @@ class Model(Plotted, Part, ABC):
     """
 
     header: Header = field(repr=False)
+    before_3_8_5: "Model | None" = field(default=None, kw_only=True, repr=False, metadata={"is_stored": False})
+    """How those releases run the same file, if they do so in another way and it is not known which saved it."""
 
     @abstractmethod
     def distributions(self, rows: Encoded) -> np.ndarray:
@@ -211,11 +213,21 @@ def answers_of(model: Model, rows: Encoded) -> np.ndarray:
         answers = model.distributions(rows)
         if answers.shape != (len(rows.weights), len(model.labels) or 1):
             raise ValueError("its answers do not fit its classes")
+        if model.before_3_8_5:
+            _check_same_labels(answers, model.before_3_8_5.distributions(rows))
     except WekabridgeError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise DataError(f"the model is damaged, or has other attributes ({error}). Save or copy it again.") from None
     return answers
+
+
+def _check_same_labels(answers: np.ndarray, earlier: np.ndarray) -> None:
+    if (most_probable(answers) != most_probable(earlier)).any():
+        raise UsageError(
+            "NaiveBayes changed in WEKA 3.8.5, and on these rows the releases before it give other labels. The "
+            "model's file does not show which release saved it. Name that with `weka`, such as 3.8.1 or 3.8.6."
+        )
 
 
 def labels_or_numbers(answers: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:

@@ -13,8 +13,9 @@ from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
 from wekabridge.files import MAX_UNPACKED_BYTES, FilePath, write_text
+from wekabridge.models.migrations import from_version_1
 
-FORMAT, VERSION = "wekabridge-model", 1
+FORMAT, VERSION = "wekabridge-model", 2
 _LISTED_CELLS = 200
 """A larger array is packed, since parsing its numbers as text would take most of the time of loading."""
 
@@ -38,13 +39,14 @@ def write_model(model: Part, path: FilePath, overwrite: bool) -> None:
 
 def restored_model(document: dict[str, Any]) -> Any:
     """The shapes that it names must have been imported."""
-    if document["version"] != VERSION:
+    if document["version"] not in (1, VERSION):
         raise DataError(f"is a model in format version {document['version']}. Upgrade wekabridge.")
-    return _Restorer(document["headers"]).restored(document["model"])
+    return _Restorer(document["headers"], document["version"]).restored(document["model"])
 
 
 def _fields(part: Any, headers: dict[Header, int]) -> dict[str, Any]:
-    values = {field.name: _stored(getattr(part, field.name), headers) for field in fields(part)}
+    names = [field.name for field in fields(part) if field.metadata.get("is_stored", True)]
+    values = {name: _stored(getattr(part, name), headers) for name in names}
     return {"part": type(part).__name__, **values}
 
 
@@ -72,8 +74,8 @@ def _stored_array(array: np.ndarray) -> dict[str, Any]:
 
 
 class _Restorer:
-    def __init__(self, headers: list[Any]) -> None:
-        self.bytes_left = MAX_UNPACKED_BYTES
+    def __init__(self, headers: list[Any], version: int) -> None:
+        self.bytes_left, self.version = MAX_UNPACKED_BYTES, version
         self.headers = [self.restored(header) for header in headers]
 
     def restored(self, value: Any) -> Any:
@@ -82,7 +84,8 @@ class _Restorer:
         if not isinstance(value, dict):
             return value
         if "part" in value:
-            return Part.kinds[value["part"]](**{k: self.restored(item) for k, item in value.items() if k != "part"})
+            own = {name: self.restored(item) for name, item in value.items() if name != "part"}
+            return Part.kinds[value["part"]](**(from_version_1(value["part"], own) if self.version == 1 else own))
         if "header" in value:
             return self.headers[value["header"]]
         return float(value["number"]) if "number" in value else self._array(value)

@@ -1,7 +1,7 @@
 """The shape `Neighbours`: the training rows, of which the nearest vote."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -96,3 +96,10 @@ class Neighbours(Model):
             changes = np.flatnonzero(((lows[2:] != lows[1:-1]) | (highs[2:] != highs[1:-1])).any(axis=1)) + 1
             for first, run in zip([0, *changes], np.split(cells, changes), strict=True):
                 yield run, lows[first + 1], highs[first + 1]
+
+
+def has_neighbours(part: object) -> bool:
+    """Whether a model is or holds `Neighbours`. Its answer for a row then depends on all rows before it."""
+    if isinstance(part, Model):
+        return isinstance(part, Neighbours) or any(has_neighbours(getattr(part, own.name)) for own in fields(part))
+    return isinstance(part, tuple) and any(map(has_neighbours, part))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekabridge.data.encoded import Encoded, SparseColumns, compressed
+from wekabridge.data.encoded import Encoded, SparseColumns, compressed, stored_cells
 from wekabridge.data.header import Header
 from wekabridge.models.columns import Column
 from wekabridge.models.model_file import Part
@@ -54,7 +54,7 @@ def _stored_cells_of(column: Column, source: SparseColumns) -> tuple[np.ndarray,
     if cells[-1] != 0:
         cells = column.of(source[column.source])
         rows = np.arange(len(cells))
-    kept = np.flatnonzero(cells)
+    kept, _ = stored_cells(cells[: len(rows)])
     return rows[kept], cells[kept].astype(float)
 
 

@@ -22,7 +22,7 @@ from wekabridge.files import JAVA_OBJECT, FilePath, atomic, check_not_an_input, 
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.legacy.saved_model import HeaderLacking
-from wekabridge.models.model import Model
+from wekabridge.models.model import Model, answers_of
 from wekabridge.workflows.load_model import load_model
 
 
@@ -43,6 +43,8 @@ class Export(Displayed):
     """What ran the file."""
     is_rounded: bool = False
     """Whether the model was read from print, and so has rounded thresholds."""
+    is_release_assumed: bool = False
+    """Whether releases before WEKA 3.8.5 may have saved the model, and would run it in another way."""
 
 
 class _Differs(Exception):
@@ -111,17 +113,18 @@ def export_model(
     reading: dict[str, Any] = {"sheet": sheet, "decimal": decimal, "encoding": encoding, "like_weka": like_weka}
     training = None
     try:
-        plain = _plain(model, None)
+        plain = _plain(model, None, weka)
     except HeaderLacking:
         if data is None:
             raise
         training = read_data(data, class_name=class_name, task=task, **reading)
-        plain = _plain(model, training)
+        plain = _plain(model, training, weka)
     if training is None and (
         class_name not in (None, plain.header.target.name) or task not in (None, plain.header.task)
     ):
         raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
     done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False))
+    done = replace(done, is_release_assumed=plain.before_3_8_5 is not None)
     rows = None if data is None else _rows(data, plain, Choices(**reading))
     try:
         with atomic(out, overwrite=overwrite) as temporary:
@@ -148,11 +151,11 @@ def _exporter(out: FilePath, dialect: str | None, keep: Sequence[str]) -> Export
     return exporter_for(ending)
 
 
-def _plain(model: Model | FilePath, training: Any) -> Model:
+def _plain(model: Model | FilePath, training: Any, weka: FilePath | None) -> Model:
     try:
         if isinstance(model, Model):
             return model.without_java() if isinstance(model, JavaModel) else model
-        return load_model(model, data=training, engine="python")
+        return load_model(model, data=training, engine="python", weka=weka)
     except NotModelled as reason:
         raise NotModelled(f"{reason} So it cannot be converted, though predict runs it.") from None
 
@@ -175,7 +178,7 @@ def _rows(data: Any, model: Model, choices: Choices) -> Encoded:
 
 
 def _compared(done: Export, answers: np.ndarray, reference: Model, rows: Encoded) -> Export:
-    agrees = agreeing(answers, outcomes(reference.distributions(rows), reference))
+    agrees = agreeing(answers, outcomes(answers_of(reference, rows), reference))
     return replace(
         done,
         rows=len(agrees),

@@ -3,16 +3,13 @@
 from typing import Any, Literal
 
 from wekabridge.algorithms.algorithm import NotModelled
-from wekabridge.algorithms.registry import model_of
-from wekabridge.algorithms.releases import as_run_by
 from wekabridge.collector import collector_paused
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError, UsageError, shown
 from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes
 from wekabridge.jvm.own_jars import Jars
-from wekabridge.jvm.release import find_release
-from wekabridge.learners.java_model import JavaModel
+from wekabridge.learners.java_model import JavaModel, plain_model
 from wekabridge.legacy.output.printed_tree import has_printed_tree, printed_tree
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.saved_model import read_saved_model
@@ -81,7 +78,7 @@ def _serialised(
     saved, reason = read_saved_model(content, data.header if data else None), None
     if engine != "java":
         try:
-            return model_of(as_run_by(saved.item, content, lambda: find_release(weka).version), saved.header), None
+            return plain_model(saved.item, saved.header, content, weka), None
         except NotModelled as refusal:
             if engine == "python":
                 raise NotModelled(f"{path}: {refusal}") from None

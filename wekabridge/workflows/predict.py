@@ -28,6 +28,7 @@ from wekabridge.files import FilePath, check_not_an_input, check_replaceable, lo
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.models.model import Model, answers_of
+from wekabridge.models.neighbours import has_neighbours
 from wekabridge.workflows.load_model import Engine, model_and_reason
 
 _ROWS_AT_ONCE = 20_000
@@ -183,14 +184,13 @@ def _cost_matrix(costs: Costs, data: Dataset) -> np.ndarray | None:
 def _answers(model: Model, data: Dataset) -> np.ndarray:
     """The model's distributions. Only one block of rows is encoded at a time.
 
-    Java gets all rows in one call, since each call starts from the saved model, and IBk's ranges grow with its rows.
+    Java and IBk get all rows in one call, since each call starts from the saved model, and IBk's ranges grow.
     """
-    step = len(data) if isinstance(model, JavaModel) else _ROWS_AT_ONCE
+    step = len(data) if isinstance(model, JavaModel) or has_neighbours(model) else _ROWS_AT_ONCE
     answers = np.empty((len(data), max(len(model.labels), 1)))
     for start in range(0, len(data), step):
         block = slice(start, start + step)
-        rows = data.take(block).encode()
-        answers[block], model = answers_of(model, rows), model.after_predicting(rows)
+        answers[block] = answers_of(model, data.take(block).encode())
     if model.labels and not np.isfinite(answers).all():
         row = 1 + int(np.isfinite(answers).all(axis=1).argmin())
         raise LearnerError(f"The model's probabilities for row {row} are not numbers. Look for extreme values in it.")

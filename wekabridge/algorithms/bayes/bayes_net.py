@@ -10,6 +10,7 @@ from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import label_counts, tally, total, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
+from wekabridge.errors import UsageError
 from wekabridge.legacy.saved_model import rows_of
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.bayes import Bayes, Conditional
@@ -20,14 +21,14 @@ from wekabridge.models.transform import ColumnMap
 
 OPTIONS = (
     Option("-D", "use_ad_tree", True),
-    Option("-Q", "search_algorithm", Inner("K2"), is_last=True),
+    Option("-Q", "search_algorithm", Inner("K2", "-P 1"), is_last=True),
     Option("-E", "estimator", Inner("SimpleEstimator"), is_last=True),
 )
 
 _SEARCH = WekaClass(
     "weka.classifiers.bayes.net.search.local.K2",
     "Adds parents to a naive Bayes network",
-    options=(Option("-P", "max_nr_of_parents", 1, is_fixed=True), Option("-S", "score_type", "BAYES", is_fixed=True)),
+    options=(Option("-P", "max_nr_of_parents", 100_000), Option("-S", "score_type", "BAYES", is_fixed=True)),
 )
 _ESTIMATOR = WekaClass(
     "weka.classifiers.bayes.net.estimate.SimpleEstimator", "Smoothed counts", options=(Option("-A", "alpha", 0.5),)
@@ -35,7 +36,8 @@ _ESTIMATOR = WekaClass(
 
 
 def check(settings: Settings) -> None:
-    _SEARCH.settings_of_only(settings["search_algorithm"])
+    if _SEARCH.settings_of_only(settings["search_algorithm"])["max_nr_of_parents"] != 1:
+        raise UsageError("K2 has no limit on parents unless it has -P, and takes only -P 1 here. Use weka:BayesNet.")
     require(_ESTIMATOR.settings_of_only(settings["estimator"])["alpha"] >= 0, "SimpleEstimator's -A cannot be negative")
 
 
@@ -43,11 +45,8 @@ def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: Inner, estimator:
     """The class is each attribute's one parent, which leaves the search nothing to add."""
     rows, alpha = with_known_class(data), _ESTIMATOR.settings_of_only(estimator)["alpha"]
     has_numbers = any(attribute.kind != "nominal" for attribute in data.attributes)
-    has_gaps = bool(rows.has_gaps().any())
-    filters = ["supervised.attribute.Discretize"] * has_numbers + ["ReplaceMissingValues"] * has_gaps
+    filters = ["supervised.attribute.Discretize"] * has_numbers + ["ReplaceMissingValues"]
     transforms, rows = fitted_filters(rows, *filters)
-    if not has_gaps:
-        transforms.append(_modes(Encoded.empty(rows.header)))
     classes, size = rows.column(rows.class_index), len(data.header.labels)
     counts_of, tables = label_counts(rows, alpha), []
     for at in range(len(rows.attributes)):
@@ -82,7 +81,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def _modes(rows: Encoded) -> ColumnMap:
-    """WEKA fits its imputation when it first meets a gap, on the rows that it still has. Later releases keep none."""
+    """Earlier releases fit their imputation when they first meet a missing value, on the rows that they still have."""
     columns = (
         Column(at)
         if at == rows.class_index

@@ -26,6 +26,12 @@ def with_new_columns(before: Header, changes: Mapping[int, Sequence[NewColumn]])
     return [ColumnMap(Header(before.relation, tuple(attributes.values()), class_index), tuple(columns))]
 
 
+def kept_columns(before: Header, after: Header) -> list[Transform]:
+    """For a filter that only drops and reorders. The names show what it did, where its saved positions may not."""
+    positions = {attribute.name: at for at, attribute in enumerate(before.attributes)}
+    return [ColumnMap(after, tuple(Column(positions[attribute.name]) for attribute in after.attributes))]
+
+
 def numeric_predictors(header: Header) -> list[int]:
     """Their positions. To a filter, a date is a number."""
     attributes = enumerate(header.attributes)

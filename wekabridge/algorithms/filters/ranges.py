@@ -5,6 +5,12 @@ from wekabridge.errors import UsageError, shown
 
 def attributes_in(ranges: str, count: int, is_inverted: bool = False) -> list[int]:
     """The positions from 0 of the named attributes among `count`, or of all the others, in ascending order."""
+    named = set(named_in(ranges, count))
+    return [at for at in range(count) if (at in named) != is_inverted]
+
+
+def named_in(ranges: str, count: int) -> list[int]:
+    """The positions from 0 of the named attributes among `count`, in the order and as often as they are named."""
 
     def position(word: str) -> int:
         word = {"first": "1", "last": str(count)}.get(word.lower(), word)
@@ -14,8 +20,8 @@ def attributes_in(ranges: str, count: int, is_inverted: bool = False) -> list[in
             )
         return int(word) - 1
 
-    named: set[int] = set()
+    named: list[int] = []
     for part in ranges.removesuffix(",").split(",") if ranges else ():
         ends = [position(word) for word in part.strip().split("-", 1)]
-        named.update(range(min(ends), max(ends) + 1))
-    return [at for at in range(count) if (at in named) != is_inverted]
+        named += range(min(ends), max(ends) + 1)
+    return named

@@ -3,29 +3,31 @@
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting, Step, own
-from wekabridge.algorithms.filters.new_columns import with_new_columns
-from wekabridge.algorithms.filters.ranges import attributes_in
+from wekabridge.algorithms.filters.new_columns import kept_columns
+from wekabridge.algorithms.filters.ranges import attributes_in, named_in
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
+from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.columns import Column
-from wekabridge.models.transform import ColumnMap, Transform
+from wekabridge.models.transform import Transform
 
 OPTIONS = (Option("-V", "invert_selection", False), Option("-R", "attribute_indices", ""))
 
 
 def fit(data: Encoded, attribute_indices: str = "", invert_selection: bool = False) -> list[Transform]:
-    dropped = attributes_in(attribute_indices, len(data.attributes), invert_selection)
-    return with_new_columns(data.header, dict.fromkeys(dropped, ()))
+    """With -V the attributes come in the order in which they are named, unless as many are named as there are."""
+    count = len(data.attributes)
+    kept = named_in(attribute_indices, count) if invert_selection else attributes_in(attribute_indices, count, True)
+    kept = list(range(count)) if len(kept) == count else kept
+    if len(set(kept)) < len(kept):
+        raise LearnerError(f"Remove -V -R {attribute_indices} names an attribute twice. Name each once.")
+    class_index = kept.index(data.class_index) if data.class_index in kept else -1
+    return kept_columns(data.header, Header(data.relation, tuple(data.attributes[at] for at in kept), class_index))
 
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
-    return [ColumnMap(after, tuple(map(Column, saved.m_SelectedAttributes.tolist())))]
-
-
-def read_useless(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
-    return read(saved.m_removeFilter, before, after)
+    return kept_columns(before, after)
 
 
 def equivalent(settings: Settings, header: Header) -> Preparation:
@@ -47,5 +49,5 @@ REMOVE = Filter(
     equivalent=equivalent,
 )
 REMOVE_USELESS = Filter(
-    "weka.filters.unsupervised.attribute.RemoveUseless", "Drops attributes that hardly vary", read=read_useless
+    "weka.filters.unsupervised.attribute.RemoveUseless", "Drops attributes that hardly vary", read=read
 )

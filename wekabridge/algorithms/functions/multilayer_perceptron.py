@@ -31,7 +31,7 @@ OPTIONS = (
     Option("-M", "momentum", 0.2),
     Option("-N", "training_time", 500),
     Option("-V", "validation_set_size", 0, is_fixed=True),
-    Option("-S", "seed", 0),
+    Option("-S", "seed", 0, least=0),
     Option("-E", "validation_threshold", 20, is_fixed=True),
     Option("-H", "hidden_layers", "a"),
     Option("-D", "decay", False),

@@ -19,7 +19,7 @@ from wekabridge.algorithms.settings import Inner, Option, Settings
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import behind
-from wekabridge.models.kernel import Kernel
+from wekabridge.models.kernel import Kernel, padded
 from wekabridge.models.model import Model
 
 OPTIONS = (
@@ -44,16 +44,16 @@ def read(saved: JavaObject, header: Header) -> Model:
     by_pair = {pair: m for pair, m in by_pair.items() if m.m_alpha is not None or m.m_sparseWeights is not None}
     machines, width = list(by_pair.values()), len(inner.attributes)
     if saved.m_KernelIsLinear:
-        function, vectors, weights = {"function": "linear"}, np.zeros((0, width)), np.zeros((width, len(machines)))
-        for position, machine in enumerate(machines):
-            weights[machine.m_sparseIndices, position] = machine.m_sparseWeights
-        weights[inner.class_index] = 0
+        function, vectors = {"function": "linear"}, np.zeros((0, width))
+        terms = [machine.m_sparseIndices for machine in machines]
+        factors = [machine.m_sparseWeights * (machine.m_sparseIndices != inner.class_index) for machine in machines]
     else:
-        function, (vectors, weights) = kernel_fields(saved.m_kernel), _shared_vectors(machines, width)
+        function, (vectors, terms, factors) = kernel_fields(saved.m_kernel), _shared_vectors(machines, width)
     model = Kernel(
         inner,
         vectors=vectors,
-        weights=weights,
+        terms=padded(terms, int),
+        factors=padded(factors, float),
         intercepts=np.array([-machine.m_b for machine in machines]),
         pairs=np.array(list(by_pair), int).reshape(-1, 2),
         **function,  # type: ignore[arg-type]
@@ -64,15 +64,13 @@ def read(saved: JavaObject, header: Header) -> Model:
     return behind(header, transforms, model)
 
 
-def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray, np.ndarray]:
-    """A row supports many machines, and is kept once."""
+def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray, list[np.ndarray], list[np.ndarray]]:
+    """The vectors, and each machine's terms and factors. A row that supports many machines is kept once."""
     none = np.zeros((0, width)), np.zeros(0)  # where one class of the pair had no rows
     found = [support_vectors(m, m.m_class * m.m_alpha) if len(m.m_alpha) else none for m in machines]
     vectors, places = np.unique(np.vstack([rows for rows, _ in found]), axis=0, return_inverse=True)
-    owners = np.repeat(np.arange(len(found)), [len(rows) for rows, _ in found])
-    weights = np.zeros((len(vectors), len(machines)))
-    np.add.at(weights, (places.ravel(), owners), np.concatenate([factors for _, factors in found]))
-    return vectors, weights
+    terms = np.split(places.ravel(), np.cumsum([len(rows) for rows, _ in found])[:-1])
+    return vectors, terms, [factors for _, factors in found]
 
 
 def _calibration(machine: JavaObject) -> tuple[float, float]:

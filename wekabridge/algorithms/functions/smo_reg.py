@@ -49,10 +49,11 @@ def read(saved: JavaObject, header: Header) -> Model:
     if machine.m_weights is not None:
         weights = machine.m_weights[:, None] * saved.m_x1
         weights[inner.class_index] = 0
-        return behind(header, transforms, Linear(inner, weights, intercepts))
+        return behind(header, transforms, Linear(inner, weights, intercepts, adds_intercept_first=True))
     function = kernel_fields(saved.m_kernel)
-    vectors, weights = support_vectors(machine, (machine.m_alpha - machine.m_alphaStar) * saved.m_x1)
-    model = Kernel(inner, vectors=vectors, weights=weights[:, None], intercepts=intercepts, **function)
+    vectors, factors = support_vectors(machine, (machine.m_alpha - machine.m_alphaStar) * saved.m_x1)
+    terms = np.arange(len(vectors))[None]
+    model = Kernel(inner, vectors=vectors, terms=terms, factors=factors[None], intercepts=intercepts, **function)
     return behind(header, transforms, model)
 
 

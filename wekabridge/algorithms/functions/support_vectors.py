@@ -32,10 +32,18 @@ def kernel_fields(kernel: JavaObject) -> dict[str, Any]:
 
 def support_vectors(machine: JavaObject, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The machine's vectors, with zeros for the class, and their weights, from those of all its training rows."""
-    chosen, rows = np.flatnonzero(machine.m_supportVectors.m_indicators), rows_of(machine.m_data)
+    chosen, rows = _members(machine.m_supportVectors), rows_of(machine.m_data)
     vectors = rows.values[chosen]
     vectors[:, rows.class_index] = 0
     return vectors, weights[chosen]
+
+
+def _members(linked: JavaObject) -> list[int]:
+    """The row numbers in one of SMO's sets, in the order of their links."""
+    following, members = linked.m_next.tolist(), [linked.m_first]
+    for _ in range(np.count_nonzero(linked.m_indicators)):
+        members.append(following[members[-1]])
+    return members[:-1]
 
 
 def machine_settings(owner: str, settings: Settings) -> tuple[Setting, ...]:

@@ -1,6 +1,7 @@
 """The decorators that make kernels, and the cache folder of each, which is named for its source."""
 
 import hashlib
+import os
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, update_wrapper
@@ -65,6 +66,7 @@ def _cache_of(source: Path) -> str:
     for path in sources:
         sources += sorted(_imports_of(path) - set(sources))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    digest.update(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())  # nor does it notice this setting
     return str(cache_folder() / f"compiled-{digest.hexdigest()[:12]}")
 
 

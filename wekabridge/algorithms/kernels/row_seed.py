@@ -21,7 +21,7 @@ _IS_SHORT = re.compile(r"-?[0-9]+\.[0-9]{1,6}")
 
 def seeded_state(data: Encoded, rows: np.ndarray, seed: int) -> int:
     row = rows[draw(np.array([JavaRandom(seed).state]), len(rows))]
-    cells = data.values[row] if data.sparse_rows is None else data.values[row].toarray()[0]
+    cells = data.row(row)
     if data.sparse_rows is not None and data.sparse_rows[row]:
         filled = np.flatnonzero(cells).tolist()
         line = "{" + ",".join(f"{at} {_text(data.attributes[at], float(cells[at]))}" for at in filled) + "}"

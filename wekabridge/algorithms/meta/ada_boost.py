@@ -11,8 +11,9 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.fallback import fitted_fallback
 from wekabridge.algorithms.meta.base_learner import sample_of
+from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
 from wekabridge.algorithms.meta.members import reseeded
-from wekabridge.algorithms.registry import model_of, twin_of
+from wekabridge.algorithms.registry import algorithm_with, model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import total, with_known_class
 from wekabridge.data.encoded import Encoded
@@ -32,7 +33,6 @@ OPTIONS = (
     Option("-W", "classifier", Inner("DecisionStump"), is_last=True),
 )
 
-_CHOOSE_WITH_A_MARGIN = ("J48", "PART", "NBTree")
 _MOST_SAMPLES = 10
 """A member that makes no error is trained again on another sample, up to this many in all."""
 
@@ -66,7 +66,7 @@ def fit(
                 member = refit(chosen)
             else:
                 member = base.train(chosen, reseeded(base, settings, random))
-            member, error, is_wrong = _tried(member, data, _margin(base.name))
+            member, error, is_wrong = _tried(member, data, base)
             if error >= EPSILON:
                 break
         if error < EPSILON or 0.5 - error < EPSILON:
@@ -78,11 +78,13 @@ def fit(
         data = replace(data, weights=raised * total(data.weights) / total(raised))
     if len(members) < 2:
         return members[0] if members else member
-    return Ensemble(data.header, tuple(members), "votes", np.array(votes), margin=_margin(base.name))
+    return _voting(data.header, base, members, np.array(votes))
 
 
-def _margin(learner: str) -> float:
-    return EPSILON * (learner in _CHOOSE_WITH_A_MARGIN)
+def _voting(header: Header, base: Algorithm, members: list[Model], weights: np.ndarray) -> Ensemble:
+    """Each member votes for its own label, which is not always its most probable class."""
+    voters = tuple(map(base.labeller, members) if base.labeller else members)
+    return Ensemble(header, voters, "votes", weights, margin=base.label_margin)
 
 
 def _heaviest(weights: np.ndarray, share: float) -> np.ndarray:
@@ -96,7 +98,7 @@ def _heaviest(weights: np.ndarray, share: float) -> np.ndarray:
     return rows[::-1][: np.append(may_end, True).argmax() + 1]
 
 
-def _tried(member: Model, data: Encoded, margin: float) -> tuple[Model, float, np.ndarray]:
+def _tried(member: Model, data: Encoded, base: Algorithm) -> tuple[Model, float, np.ndarray]:
     """The member after it has seen the training rows, its weighted error, and the rows that gain weight.
 
     A row that it leaves unclassified is no error, but gains weight.
@@ -105,22 +107,21 @@ def _tried(member: Model, data: Encoded, margin: float) -> tuple[Model, float, n
     is_other, is_classified = answers.argmax(axis=1) != truth, answers.any(axis=1)
     error = total(data.weights * (is_other & is_classified)) / total(data.weights)
     later = member.after_predicting(data)
-    if later is member and not margin:
-        return member, error, is_other | ~is_classified
-    if later is not member:
-        answers = later.distributions(data)
-    return later, error, (choices(answers, margin) != truth) | ~answers.any(axis=1)
+    voter = base.labeller(later) if base.labeller else later
+    if voter is not member:
+        answers = voter.distributions(data)
+    return later, error, (choices(answers, base.label_margin) != truth) | ~answers.any(axis=1)
 
 
 def read(saved: JavaObject, header: Header) -> Model:
     count = saved.m_NumIterationsPerformed
     if count == 0:
         return model_of(saved.m_ZeroR, header)
-    members = tuple(model_of(member, header) for member in saved.m_Classifiers[:count])
+    members = [model_of(member, header) for member in saved.m_Classifiers[:count]]
     if count == 1:
         return members[0]
-    margin = _margin(saved.m_Classifiers[0].short_name)
-    return Ensemble(header, members, "votes", saved.m_Betas[:count].astype(float), margin=margin)
+    base = algorithm_with("read", unwrapped(saved.m_Classifiers[0]).class_name)
+    return _voting(header, base, members, saved.m_Betas[:count].astype(float))
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -40,12 +40,8 @@ def fit(data: Encoded, *, evaluator: Inner, search: Inner, classifier: Inner) ->
 
 def read(saved: JavaObject, header: Header) -> Model:
     inner = header_of(saved.m_ReducedHeader)
-    if saved.m_AttributeSelection.m_transformer is None and inner.attributes == header.attributes:
-        # When a ranker keeps every attribute, the learner sees them in their own order, and not in that of the ranks.
-        return model_of(saved.m_Classifier, header)
-    return behind(
-        header, transforms_of_selection(saved.m_AttributeSelection, inner), model_of(saved.m_Classifier, inner)
-    )
+    transforms = transforms_of_selection(saved.m_AttributeSelection, header, inner)
+    return behind(header, transforms, model_of(saved.m_Classifier, inner))
 
 
 ALGORITHM = Algorithm(

@@ -30,6 +30,8 @@ def fit(data: Encoded, *, filter: Inner, seed: int, classifier: Inner) -> Model:
     rows = transformed(data, transforms)
     if rows.class_index < 0:
         raise LearnerError(f"The filter {filter.short_name} removes the class. Name only other attributes.")
+    if not base.takes.weights_behind_filter and (rows.weights != 1).any():
+        raise LearnerError(f"{base.name} cannot handle row weights behind a filter. Remove them, or use J48.")
     needs_sample = not base.takes.weights and not has_even_weights(rows)
     if needs_sample or "seed" in settings:
         random = random_of(data, seed)

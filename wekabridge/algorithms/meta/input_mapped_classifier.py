@@ -12,6 +12,11 @@ def read(saved: JavaObject, header: Header) -> Model:
     return model_of(saved.m_Classifier, header_of(saved.m_modelHeader))
 
 
+def unwrapped(saved: JavaObject) -> JavaObject:
+    """The learner that gives a saved object's labels. Any other wrapper takes the most probable class instead."""
+    return unwrapped(saved.m_Classifier) if saved.is_a(ALGORITHM.class_name) else saved
+
+
 ALGORITHM = Algorithm(
     "weka.classifiers.misc.InputMappedClassifier", "A learner that matches columns by name", BOTH, read=read
 )

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.boosted_lines import centring_matrix
+from wekabridge.algorithms.algorithm import Algorithm, NotModelled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.ensemble import Ensemble
-from wekabridge.models.model import Model
+from wekabridge.models.model import Model, softmax
+from wekabridge.models.rule_list import RuleList
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -19,16 +19,16 @@ def read(saved: JavaObject, header: Header) -> Model:
     # WEKA 3.6 keeps the models class by class, and later releases round by round.
     stored = saved.m_Classifiers
     rounds = list(zip(*stored, strict=True) if isinstance(stored, list) else items_of(stored))[: saved.m_NumGenerated]
-    spread = centring_matrix(size) * saved.m_Shrinkage
-    members, weights = [], []
-    for models in rounds:
-        present = [model for model in models if model is not None]
-        members += [model_of(model, inner) for model in present]
-        # With two classes one model may serve both, with opposite signs.
-        weights += list(spread) if len(present) == size else [spread[0] - spread[1]]
-    start = saved.get("m_InitialFs")
-    start = np.zeros(size) if start is None else start.astype(float)
-    return Ensemble(header, tuple(members), "scores", np.array(weights), start)
+    start = np.zeros(size) if saved.get("m_InitialFs") is None else saved.m_InitialFs.astype(float)
+    if not rounds:
+        return RuleList(header, "LogitBoost", (), np.zeros((0, size)), softmax(start[None])[0])
+    if any(attribute.kind == "string" for attribute in inner.attributes):
+        raise NotModelled("LogitBoost around a learner that takes text runs only in Java.")
+    members = tuple(model_of(model, inner) for models in rounds for model in models if model is not None)
+    # With two classes one model may serve both, with opposite signs. Once centred, that is twice its number beside 0.
+    round_size = len(members) // len(rounds)
+    weights = np.full(len(members), saved.m_Shrinkage * (size // round_size))
+    return Ensemble(header, members, "scores", weights, start, round_size=round_size)
 
 
 ALGORITHM = Algorithm("weka.classifiers.meta.LogitBoost", "Additive logistic regression", read=read)

@@ -39,5 +39,8 @@ class Urn:
 
 def reseeded(base: Algorithm, settings: Settings, random: JavaRandom) -> Settings:
     """A member that takes a seed gets the next one from its ensemble, whatever its own options say."""
-    takes_seed = any(option.flag == "-S" and option.name == "seed" for option in base.options)
-    return settings | {"seed": random.any_integer()} if takes_seed and "seed" in settings else settings
+    option = next((option for option in base.options if (option.flag, option.name) == ("-S", "seed")), None)
+    if option is None or "seed" not in settings:
+        return settings
+    seed = random.any_integer()
+    return settings | {"seed": seed} if seed >= option.least else settings

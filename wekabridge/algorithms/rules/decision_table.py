@@ -13,6 +13,7 @@ from wekabridge.algorithms.tallies import tally, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
+from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject, pairs_of
 from wekabridge.models.condition import Condition, intervals
 from wekabridge.models.model import normalised
@@ -83,7 +84,9 @@ def fit(data: Encoded, *, evaluation_measure: str, display_rules: bool, search: 
 def read(saved: JavaObject, header: Header) -> RuleList:
     if saved.m_useIBk:
         raise NotModelled("A DecisionTable that falls back on the nearest neighbour (-I) runs only in Java.")
-    attributes = sorted(saved.m_decisionFeatures.tolist())
+    # A key holds a row as the table's own filter leaves it, in that order.
+    names = [attribute.name for attribute in header.attributes]
+    attributes = [names.index(kept.name) for kept in header_of(saved.m_delTransform.m_OutputFormat).attributes]
     is_tested = np.array(attributes) != header.class_index
     table = {
         tuple(np.where(key.missing, _MISSING, key.attributes)[is_tested].astype(int).tolist()): sums

@@ -9,6 +9,7 @@ from wekabridge.legacy.serialised import MAX_DEPTH, JavaObject, items_of
 from wekabridge.models.condition import Condition
 from wekabridge.models.model import normalised
 from wekabridge.models.rule_list import RuleList
+from wekabridge.models.trees.nodes import EPSILON
 
 
 def read(saved: JavaObject, header: Header) -> RuleList:
@@ -40,4 +41,6 @@ def _condition(split: JavaObject, branch: int, header: Header) -> Condition:
     return Condition(attribute, "in", tuple(at for at in labels if (at != split.m_splitPoint) == branch), share)
 
 
-ALGORITHM = Algorithm("weka.classifiers.rules.PART", "Rule list from partial C4.5 trees", read=read)
+ALGORITHM = Algorithm(
+    "weka.classifiers.rules.PART", "Rule list from partial C4.5 trees", read=read, label_margin=EPSILON
+)

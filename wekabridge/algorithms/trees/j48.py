@@ -1,5 +1,7 @@
 """J48, which is Quinlan's C4.5."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
@@ -10,6 +12,7 @@ from wekabridge.algorithms.trees.saved_nodes import Branches, Place, c45_test, c
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
+from wekabridge.models.model import Model
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.error_estimate import z_of
 from wekabridge.models.trees.nodes import EPSILON
@@ -95,6 +98,17 @@ def read(saved: JavaObject, header: Header) -> Tree:
     return Tree.of_nodes("J48", header, walked(saved.m_root, read_node), **facts)
 
 
+def unsmoothed(tree: Model) -> Model:
+    """The tree without Laplace's correction (-A), which can change the label of a row that lacks a value."""
+    assert isinstance(tree, Tree)
+    totals, branches = tree.nodes["total"], tree.nodes["branches"]
+    parents = np.append(0, np.arange(len(branches)).repeat(branches))
+    sources = np.where(totals < EPSILON, parents, np.arange(len(branches)))
+    plain = tree.counts[sources] / np.maximum(totals[sources, None], EPSILON)
+    is_plain = np.allclose(plain[branches == 0], tree.probabilities[branches == 0], rtol=1e-12, atol=0)
+    return tree if is_plain else replace(tree, probabilities=plain)
+
+
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["binary_splits"], settings["subtree_raising"]  # scikit-learn's trees are always as -B and -S ask
     learner = steps.decision_tree(header, "J48", steps.criterion(header), steps.leaf_size(settings["min_num_obj"]))
@@ -120,5 +134,7 @@ ALGORITHM = Algorithm(
     check=check,
     fit=fit,
     read=read,
+    label_margin=EPSILON,
+    labeller=unsmoothed,
     equivalent=equivalent,
 )

@@ -1,14 +1,13 @@
 """LMT: Landwehr, Hall and Frank's logistic model tree."""
 
 from wekabridge.algorithms.algorithm import Algorithm, NotModelled
-from wekabridge.algorithms.boosted_lines import damped, summed_lines
+from wekabridge.algorithms.boosted_lines import boosted_lines
 from wekabridge.algorithms.registry import transforms_of
 from wekabridge.algorithms.trees.saved_nodes import C45_TOLERANCE, Branches, Place, c45_split, c45_tolerance, walked
 from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import behind
-from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.tree import Tree
@@ -35,17 +34,10 @@ def read(saved: JavaObject, header: Header) -> Model:
     return behind(header, transforms, tree)
 
 
-def _leaf_model(leaf: JavaObject, header: Header) -> Linear:
-    """The sum of the leaf's simple regressions. WEKA 3.6 keeps those from the nodes above it apart."""
-    lines_by_class, size = leaf.m_regressions, len(header.labels)
-    if "m_higherRegressions" in leaf.fields:
-        lines_by_class = [
-            own[: leaf.m_numRegressions] + leaf.m_higherRegressions[label][: leaf.m_numHigherRegressions]
-            for label, own in enumerate(lines_by_class)
-        ]
-    weights, intercepts = summed_lines(lines_by_class, header)
-    # LogitBoost also centres the scores, which leaves their softmax as it is.
-    return Linear(header, damped(weights, size), damped(intercepts, size), "softmax")
+def _leaf_model(leaf: JavaObject, header: Header) -> Model:
+    """WEKA 3.6 keeps the lines from the nodes above a leaf apart from its own."""
+    higher = [lines[: leaf.m_numHigherRegressions] for lines in leaf.get("m_higherRegressions", ())]
+    return boosted_lines(leaf, header, higher)
 
 
 ALGORITHM = Algorithm("weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm
+from wekabridge.algorithms.algorithm import Algorithm, Takes
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
 from wekabridge.algorithms.settings import Settings
@@ -68,7 +68,9 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
 ALGORITHM = Algorithm(
     "weka.classifiers.trees.NBTree",
     "Tree with naive Bayes in its leaves",
+    takes=Takes(weights_behind_filter=False),
     fit=fit,
     read=read,
+    label_margin=EPSILON,
     equivalent=equivalent,
 )

@@ -18,7 +18,7 @@ def tested_on(rows: Encoded, model: Model) -> np.ndarray:
 def _with_compiled_descent(model: Model) -> Model:
     if isinstance(model, Ensemble):
         return replace(model, members=tuple(map(_with_compiled_descent, model.members)))
-    if isinstance(model, Tree) and not model.leaf_models and not model.tolerance:
+    if isinstance(model, Tree) and not (model.leaf_models or model.tolerance or model.needs_all_values):
         return _CompiledTree(model.header, model)
     return model
 

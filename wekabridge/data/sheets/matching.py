@@ -23,6 +23,7 @@ from wekabridge.data.tables.column import Column
 from wekabridge.data.tables.kinds import folded_label, typed_columns
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, StoredHeader, weighted
 from wekabridge.data.tables.summaries import check_no_summaries
+from wekabridge.data.time_zones import moments_of
 from wekabridge.errors import DataError, listed, shown, suggestion
 
 
@@ -169,23 +170,29 @@ def _spelling(label: str) -> str:
 def _dates(cells: pd.Series, attribute: Attribute, lines: Sequence[int]) -> np.ndarray:
     column = Column(attribute.name, _objects(cells), lines)
     pattern = DatePattern(attribute.date_pattern or DEFAULT_DATE_PATTERN)
-    milliseconds = np.array([_milliseconds(value, pattern) for value in column.values], dtype=float)
+    milliseconds = np.array(
+        [_milliseconds(value, pattern, attribute.time_zone) for value in column.values], dtype=float
+    )
     if (faulty := np.isnan(milliseconds) & ~column.is_mark).any():
         raise column.fault(faulty, f"is no date. Write it as {shown(pattern.pattern)}, or as in 2020-12-31.")
     return decode_column(attribute, column.by_row(milliseconds, np.nan), [])
 
 
-def _milliseconds(value: Any, pattern: DatePattern) -> float:
-    """Since 1970, by the model's own pattern or else by ISO 8601. NaN if it is neither."""
+def _milliseconds(value: Any, pattern: DatePattern, zone: str) -> float:
+    """Since 1970, by the model's own pattern or else by ISO 8601. NaN if it is neither.
+
+    A date that names no time zone is taken to be in the model's.
+    """
     if not isinstance(value, datetime):
         try:
-            return pattern.parse(label_text(value))
+            return moments_of(np.array([pattern.parse(label_text(value))]), zone)[0]
         except (ValueError, OverflowError):
             try:
                 value = datetime.fromisoformat(label_text(value))
             except ValueError:
                 return np.nan
-    return float(pd.Timestamp(value).to_datetime64().astype("datetime64[ms]").astype(np.int64))
+    time = np.array([pd.Timestamp(value).to_datetime64().astype("datetime64[ms]").astype(np.int64)], float)
+    return (time if value.tzinfo else moments_of(time, zone))[0]
 
 
 def _texts_or_bags(cells: pd.Series, attribute: Attribute, *, is_typed_in: bool) -> pd.Series:

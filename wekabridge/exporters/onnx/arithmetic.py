@@ -18,6 +18,20 @@ def total(terms: Value, axis: int = 1) -> Value:
     return terms.op("CumSum", axis).take([-1], axis)
 
 
+def ordered_product(cells: Value, weights: Value, start: np.ndarray) -> Value:
+    """`start + cells @ weights`, one term after another. MatMul adds them in an order of its own."""
+
+    def step(turn: Value, sums: Value) -> tuple[bool, Value]:
+        return True, sums + cells.columns(turn.with_axis(0)) * weights.take(turn)
+
+    return cells.graph.loop(step, [(for_each_row(cells, start), tensor_type(DOUBLE, 2))], weights.length())[0]
+
+
+def with_round(scores: Value, numbers: Value, size: int) -> Value:
+    """As `add_round`, for so many classes."""
+    return scores + (numbers - total(numbers) / float(size)) * (size - 1.0) / float(size)
+
+
 def normalised(counts: Value) -> Value:
     totals = total(counts)
     return counts / totals.equals(0.0).choose(1.0, totals)

@@ -1,10 +1,20 @@
 """The shapes `Ensemble` and `CostSensitive` in ONNX: those that combine other models' answers."""
 
 from functools import reduce
+from itertools import islice
 
 import numpy as np
 
-from wekabridge.exporters.onnx.arithmetic import Answers, filled, normalised, one_hot, softmax, total
+from wekabridge.exporters.onnx.arithmetic import (
+    Answers,
+    filled,
+    for_each_row,
+    normalised,
+    one_hot,
+    softmax,
+    total,
+    with_round,
+)
 from wekabridge.exporters.onnx.graph import Value
 from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
@@ -12,13 +22,18 @@ from wekabridge.models.ensemble import Ensemble
 
 def ensemble(model: Ensemble, cells: Value, answers: Answers) -> Value:
     members = (answers(member, cells) for member in model.members)
-    if model.rule in ("votes", "scores"):
-        width = len(model.labels)
-        sums = cells.graph.constant(model.start if len(model.start) else np.zeros(width))
+    width = len(model.labels)
+    if model.rule == "votes":
+        sums = for_each_row(cells, np.zeros(width))
         for answer, weight in zip(members, model.weights.astype(float), strict=True):
-            if model.rule == "votes":
-                answer = one_hot(_choices(answer, width, model.margin), width)
-            sums += answer * weight
+            sums += one_hot(_choices(answer, width, model.margin), width) * weight
+        return softmax(sums)
+    if model.rule == "scores":
+        sums = for_each_row(cells, model.start if len(model.start) else np.zeros(width))
+        numbers = (answer * weight for answer, weight in zip(members, model.weights.astype(float), strict=True))
+        others = for_each_row(cells, np.zeros(width - model.round_size))
+        while one_round := list(islice(numbers, model.round_size)):
+            sums = with_round(sums, cells.graph.joined([*one_round, others]), width)
         return softmax(sums)
     if model.header.task == "regression":
         return _of_numbers(model, cells.graph.joined(list(members)))

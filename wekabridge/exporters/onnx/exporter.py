@@ -1,6 +1,5 @@
 """Writing an ONNX file, with its inputs and outputs, and running one with onnxruntime."""
 
-from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from wekabridge.exporters.onnx.graph import DOUBLE, TEXT, Graph, Value
 from wekabridge.exporters.onnx.shapes import SHAPES, answers
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model
-from wekabridge.models.neighbours import Neighbours
+from wekabridge.models.neighbours import has_neighbours
 
 _OPERATOR_SETS = (helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 2))
 _MOST_BYTES = 2_000_000_000
@@ -43,7 +42,7 @@ class OnnxExporter(Exporter):
         names = {one.name for one in inputs}
         graph = Graph(names)
         cells = _cells(graph, header)
-        if _has_neighbours(model):  # whose answers depend on all earlier rows
+        if has_neighbours(model):
             found = answers(model, cells)
         else:
             found = in_blocks(cells, lambda block: answers(model, block), _block_share(cells, header))
@@ -128,14 +127,6 @@ def _label_positions(texts: Value, attribute: Attribute) -> Value:
         default_int64=positions.get(OTHER, -1),  # a tree that was read from print has a branch for all other labels
     )
     return codes.look_up(np.append(np.arange(len(labels)), np.nan))
-
-
-def _has_neighbours(part: object) -> bool:
-    if isinstance(part, Neighbours):
-        return True
-    if isinstance(part, Model):
-        return any(_has_neighbours(getattr(part, field.name)) for field in fields(part))
-    return isinstance(part, tuple) and any(map(_has_neighbours, part))
 
 
 def _block_share(cells: Value, header: Header) -> Value:

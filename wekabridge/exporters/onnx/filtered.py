@@ -44,9 +44,10 @@ def _recoded(columns: list[Recoded], cells: Value) -> Value:
 
 
 def _matched(columns: list[Matched], cells: Value) -> Value:
-    places = count_below(cells - Matched.TOLERANCE, [column.values for column in columns])
-    nearest = entries(places, [np.append(column.values, np.nan) for column in columns])
-    return (nearest <= cells + Matched.TOLERANCE).choose(places.doubles(), np.nan)
+    cells = (cells.equals(0.0) & (cells.op("Reciprocal") < 0.0)).choose(Matched.BELOW_ZERO, cells)
+    places = count_below(cells, [column.highs for column in columns])
+    lows = entries(places, [np.append(column.lows, np.nan) for column in columns])
+    return (lows <= cells).choose(places.doubles(), np.nan)
 
 
 _COLUMNS: dict[type, Callable[[Any, Value], Value]] = {

@@ -1,19 +1,29 @@
-"""The shapes `Linear` and `Network` in ONNX: those that are products with matrices."""
+"""The shapes `Linear`, `BoostedLines` and `Network` in ONNX: those that are products with matrices."""
 
 import numpy as np
 
-from wekabridge.exporters.onnx.arithmetic import Answers, filled, for_each_row, normalised, one_hot, softmax
-from wekabridge.exporters.onnx.graph import Value
-from wekabridge.models.linear import Linear
+from wekabridge.exporters.onnx.arithmetic import (
+    Answers,
+    filled,
+    for_each_row,
+    normalised,
+    one_hot,
+    ordered_product,
+    softmax,
+    with_round,
+)
+from wekabridge.exporters.onnx.graph import DOUBLE, Value, tensor_type
+from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.network import SATURATION, Network
 
 
 def linear(model: Linear, cells: Value, answers: Answers) -> Value:
     used = np.flatnonzero(model.weights.any(axis=1))
-    scores = for_each_row(cells, model.intercepts)
+    scores, starts = for_each_row(cells, model.intercepts), model.intercepts * model.adds_intercept_first
     if len(used):
         cells = cells.columns(used)
-        scores += filled(cells).op("MatMul", model.weights[used])
+        scores = ordered_product(filled(cells), cells.graph.constant(model.weights[used]), starts)
+        scores += model.intercepts - starts
         if model.if_missing:
             lacking = cells.is_missing().doubles().reduced("Sum")
             scores += (lacking > 0.0).choose(lacking * float(model.if_missing), 0.0)
@@ -21,6 +31,19 @@ def linear(model: Linear, cells: Value, answers: Answers) -> Value:
         return scores
     found = softmax(scores) if model.link == "softmax" else one_hot(scores.op("ArgMax", axis=1), len(model.labels))
     return scores.is_missing().choose(0.0, found)
+
+
+def boosted_lines(model: BoostedLines, cells: Value, answers: Answers) -> Value:
+    size, known = len(model.labels), filled(cells)
+
+    def step(turn: Value, scores: Value) -> tuple[bool, Value]:
+        products = known.columns(turn.look_up(model.attributes)) * turn.look_up(model.slopes)
+        return True, with_round(scores, products + turn.look_up(model.intercepts), size)
+
+    scores = for_each_row(cells, np.zeros(size))
+    if len(model.slopes):
+        (scores,) = cells.graph.loop(step, [(scores, tensor_type(DOUBLE, 2))], len(model.slopes))
+    return softmax(scores)
 
 
 def network(model: Network, cells: Value, answers: Answers) -> Value:

@@ -1,31 +1,43 @@
 """The shape `Kernel` in ONNX."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from wekabridge.exporters.onnx.arithmetic import Answers, for_each_row, in_blocks, normalised, share_for, total
+from wekabridge.exporters.onnx.arithmetic import (
+    Answers,
+    for_each_row,
+    in_blocks,
+    normalised,
+    ordered_product,
+    share_for,
+    total,
+)
 from wekabridge.exporters.onnx.functions import sigmoid
 from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
-from wekabridge.models.kernel import COUPLING_TOLERANCE, NEAR_ZERO, Kernel
+from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel
 
 
 def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
     def answer(block: Value) -> Value:
         if not model.weights.size:
             return _combined(model, for_each_row(block, model.intercepts))
-        return _combined(model, _outputs(model, _features(model, block)))
+        return _combined(model, _outputs(model, block))
 
     width = len(model.header.attributes)
     is_class = np.arange(width) == model.header.class_index % width
-    return in_blocks(cells.graph.op("Where", is_class, 0.0, cells), answer, share_for(max(model.weights.shape)))
+    return in_blocks(
+        cells.graph.op("Where", is_class, 0.0, cells), answer, share_for(max(*model.weights.shape, model.terms.size))
+    )
 
 
-def _features(model: Kernel, cells: Value) -> Value:
+def _features(model: Kernel, cells: Value, multiply: Callable[[Value], Value]) -> Value:
     if model.function == "linear":
         return cells
-    products, offset, exponent = cells.op("MatMul", model.vectors.T), float(model.offset), float(model.exponent)
+    products, offset, exponent = multiply(cells), float(model.offset), float(model.exponent)
     if model.function == "polynomial":
         return (products + offset).op("Pow", exponent)
-    of_rows, of_vectors = total(cells * cells), (model.vectors**2).sum(axis=1)
+    of_rows, of_vectors = total(cells * cells), model.squares
     if model.function == "rbf":
         return ((products + products - of_rows - of_vectors) * float(model.gamma)).op("Exp")
     divisors = ((of_rows + offset) * (of_vectors + offset)).op("Sqrt")
@@ -36,14 +48,22 @@ def _ratio(dividends: Value, divisors: Value) -> Value:
     return dividends / divisors.equals(0.0).choose(np.inf, divisors)
 
 
-def _outputs(model: Kernel, features: Value) -> Value:
-    """On the boundary the last bit decides the vote, so those sums are taken again from first to last."""
-    weights = features.graph.constant(model.weights)
+def _outputs(model: Kernel, cells: Value) -> Value:
+    """As in `Kernel`, the rows for which the order of the sums may matter are done again in WEKA's."""
+    graph = cells.graph
+    vectors, weights = graph.constant(model.vectors.T), graph.constant(model.weights)
+    features = _features(model, cells, lambda rows: rows.op("MatMul", vectors))
     outputs = features.op("MatMul", weights) + model.intercepts
-    near = (outputs.op("Abs") < NEAR_ZERO).op("NonZero")
-    rows, machines = near.take(0), near.take(1)
-    sums = total(features.take(rows) * weights.columns(machines).op("Transpose")).columns(0)
-    return outputs.op("ScatterND", near.op("Transpose"), sums + machines.look_up(model.intercepts))
+    sizes = features.op("Abs").op("MatMul", weights.op("Abs")) * (total(cells * cells) * float(model.gamma) + 1.0)
+    doubts = (~(outputs.op("Abs") >= sizes * model.doubt)).integers().reduced("Sum", keep=False)
+    doubtful = (doubts > 0).op("NonZero").take(0)
+
+    rows = cells.take(doubtful)
+    features = _features(model, rows, lambda rows: ordered_product(rows, vectors, np.zeros(len(model.vectors))))
+    terms = features.columns(model.terms) * model.factors
+    starts = for_each_row(rows, model.starts).with_axis(2)
+    sums = total(graph.joined([starts, terms], axis=2), axis=2).take(0, axis=2)
+    return outputs.op("ScatterND", doubtful.with_axis(1), sums + (model.intercepts - model.starts))
 
 
 def _combined(model: Kernel, outputs: Value) -> Value:

@@ -8,7 +8,7 @@ from wekabridge.exporters.onnx.arithmetic import Answers
 from wekabridge.exporters.onnx.bayes import bayes
 from wekabridge.exporters.onnx.ensemble import cost_sensitive, ensemble
 from wekabridge.exporters.onnx.filtered import filtered
-from wekabridge.exporters.onnx.functions import linear, network
+from wekabridge.exporters.onnx.functions import boosted_lines, linear, network
 from wekabridge.exporters.onnx.graph import Value
 from wekabridge.exporters.onnx.kernel import kernel
 from wekabridge.exporters.onnx.neighbours import neighbours
@@ -19,7 +19,7 @@ from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import Kernel
-from wekabridge.models.linear import Linear
+from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.model import Model
 from wekabridge.models.neighbours import Neighbours
 from wekabridge.models.network import Network
@@ -30,6 +30,7 @@ SHAPES: dict[type, Callable[[Any, Value, Answers], Value]] = {
     Tree: tree,
     RuleList: rule_list,
     Linear: linear,
+    BoostedLines: boosted_lines,
     Bayes: bayes,
     Kernel: kernel,
     Neighbours: neighbours,

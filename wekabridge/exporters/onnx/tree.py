@@ -17,7 +17,11 @@ _POSITIONS, _SHARES = tensor_type(INTEGER, 1), tensor_type(DOUBLE, 1)
 
 def tree(model: Tree, cells: Value, answers: Answers) -> Value:
     descent = _Descent(model, cells, answers)
-    return descent.summed(*descent.generations())
+    found = descent.summed(*descent.generations())
+    if not model.needs_all_values:
+        return found
+    predictors = cells.columns(np.delete(np.arange(len(model.attributes)), model.class_index))
+    return predictors.reduced("Sum").is_missing().choose(0.0, found)
 
 
 class _Descent:

@@ -4,12 +4,15 @@ import json
 import math
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 
+from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
+from wekabridge.data.time_zones import zone_named
 from wekabridge.errors import LearnerError
 from wekabridge.exporters.exporter import Exporter, columns_of, outcomes_of
 from wekabridge.exporters.python import runtime
@@ -60,7 +63,7 @@ class PythonExporter(Exporter):
         source.function(runtime.encoded)
         ending = (_FOR_CLASSES if model.labels else _FOR_NUMBERS).format(model=defined(source, model))
         constants = f"LABELS = {model.labels!r}\n\n" if model.labels else ""
-        constants += "# The name, the kind, the position of each label, and what an unknown label becomes.\n"
+        constants += "# The name, the kind, each label's position, what an unknown label becomes, and the time zone.\n"
         constants += f"ATTRIBUTES = {_attributes(model.header)}\n"
         parts = [f"{_INTRODUCTION}\n{source.functions()}", f"{constants}\n{source.definitions()}", ending]
         path.write_bytes("\n\n".join(parts).encode())
@@ -82,5 +85,11 @@ def _attributes(header: Header) -> Code:
     for at, attribute in enumerate(header.attributes):
         kind = "unused" if at == header.class_index or attribute.kind == "relational" else attribute.kind
         labels = {label: position for position, label in enumerate(attribute.labels) if kind == "nominal"}
-        rows.append([attribute.name, kind, labels, labels.get(OTHER, math.nan)])
+        rows.append([attribute.name, kind, labels, labels.get(OTHER, math.nan), _zone(attribute)])
     return listing(rows, map(str, range(len(rows))))
+
+
+def _zone(attribute: Attribute) -> str | int:
+    """Its name, or for a zone whose clocks never change, the minutes by which it is ahead of UTC."""
+    offset = zone_named(attribute.time_zone).utcoffset(None)
+    return attribute.time_zone if offset is None else offset // timedelta(minutes=1)

@@ -5,11 +5,12 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime, timezone
-from functools import partial  # noqa: F401  (it binds a function to its numbers)
-from math import erfc, exp, inf, isnan, log, nan, sqrt
+from datetime import date, datetime, timedelta, timezone
+from functools import partial, reduce  # noqa: F401  (partial binds a function to its numbers)
+from math import copysign, exp, inf, isnan, log, nan, sqrt
 from operator import add, mul
 from typing import Any
+from zoneinfo import ZoneInfo
 
 Part = Callable[[list], list]  # from a row's cells to a model's answer, or to the cells that a filter gives
 
@@ -17,7 +18,7 @@ Part = Callable[[list], list]  # from a row's cells to a model's answer, or to t
 def encoded(row: Mapping, attributes: list) -> list:
     """Each cell as a number, a label's position or a text. NaN is a missing value."""
     cells: list = []
-    for name, kind, labels, unknown in attributes:
+    for name, kind, labels, unknown, zone in attributes:
         if kind != "unused" and name not in row:
             raise KeyError(f"The row lacks {name!r}. Give None if its value is missing.")
         value = None if kind == "unused" else row[name]
@@ -26,7 +27,7 @@ def encoded(row: Mapping, attributes: list) -> list:
         elif kind == "nominal":
             cells.append(position_of(value, labels, unknown))
         else:
-            cells.append(str(value) if kind == "string" else number_of(value, name))
+            cells.append(str(value) if kind == "string" else number_of(value, name, zone))
     return cells
 
 
@@ -38,11 +39,12 @@ def position_of(value: Any, labels: dict, unknown: float) -> float:
     return next((labels[spelling] for spelling in spellings if spelling in labels), unknown)
 
 
-def number_of(value: Any, name: str) -> float:
-    """A date counts in milliseconds since 1970, and is in UTC unless it says otherwise."""
+def number_of(value: Any, name: str, zone: Any) -> float:
+    """A date counts in milliseconds since 1970. Unless it has a time zone, it is in that of the training data."""
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
-        return float(round(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() * 1000))  # noqa: UP017
+        usual = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(minutes=zone))
+        return float(round((moment if moment.tzinfo else moment.replace(tzinfo=usual, fold=1)).timestamp() * 1000))
     try:
         return nan if isinstance(value, str) and value.strip() in ("", "?") else float(value)
     except (TypeError, ValueError):
@@ -119,6 +121,12 @@ def tree(cells: list, nodes: list, size: int, scales_leaves: bool, models: list)
     return answers[0]
 
 
+def if_complete(cells: list, model: Part, class_index: int, size: int) -> list:
+    """A row that lacks any value is left unclassified, where WEKA's Id3 would refuse it."""
+    is_complete = not any(isnan(cell) for at, cell in enumerate(cells) if at != class_index)
+    return model(cells) if is_complete else [0.0] * size
+
+
 def rule_list(cells: list, rules: list, default: list, negligible: float) -> list:
     """The first rule that a row meets decides. A condition is [attribute, test, value, share of a missing value]."""
     left, sums = 1.0, [0.0] * len(default)
@@ -136,9 +144,9 @@ def rule_list(cells: list, rules: list, default: list, negligible: float) -> lis
     return added(sums, default, left)
 
 
-def linear(cells: list, weights: list, intercepts: list, link: str, if_missing: float) -> list:
-    """Each row of `weights` is [attribute, its weight in each score]."""
-    scores, gaps = [0.0] * len(intercepts), 0.0
+def linear(cells: list, weights: list, starts: list, intercepts: list, link: str, if_missing: float) -> list:
+    """Each row of `weights` is [attribute, its weight in each score]. A sum begins with its start."""
+    scores, gaps = starts, 0.0
     for attribute, own in weights:
         if isnan(cells[attribute]):
             gaps += if_missing
@@ -168,13 +176,46 @@ def counted(cell: float, table: list, cuts: Any) -> list:
     return table[int(cell) if cuts is None else bisect_left(cuts, cell)]
 
 
+# Moshier's rational approximations (1989), which WEKA uses. A more exact function would give other digits.
+# Each is a numerator and a denominator, from the highest power down.
+# fmt: off
+ERF_BELOW_1 = (
+    (9.604973739870516, 90.02601972038427, 2232.005345946843, 7003.325141128051, 55592.30130103949),
+    (1.0, 33.56171416475031, 521.3579497801527, 4594.323829709801, 22629.000061389095, 49267.39426086359),
+)
+ERFC_BELOW_8 = (
+    (2.461969814735305e-10, 0.5641895648310689, 7.463210564422699, 48.63719709856814, 196.5208329560771,
+     526.4451949954773, 934.5285271719576, 1027.5518868951572, 557.5353353693994),
+    (1.0, 13.228195115474499, 86.70721408859897, 354.9377788878199, 975.7085017432055, 1823.9091668790973,
+     2246.3376081871097, 1656.6630919416134, 557.5353408177277),
+)
+ERFC_FROM_8 = (
+    (0.5641895835477551, 1.275366707599781, 5.019050422511805, 6.160210979930536, 7.4097426995044895,
+     2.9788666537210022),
+    (1.0, 2.2605286322011726, 9.396035249380015, 12.048953980809666, 17.08144507475659, 9.608968090632859,
+     3.369076451000815),
+)
+# fmt: on
+
+
+def times_ratio(factor: Any, x: Any, polynomials: tuple) -> Any:
+    """The factor times one polynomial in x, over another."""
+    above, below = (reduce(lambda value, next_one: x * value + next_one, own) for own in polynomials)
+    return factor * above / below
+
+
+def cumulative(z: float) -> float:
+    """The standard normal distribution function."""
+    x = z * sqrt(0.5)
+    if abs(x) < 1:
+        return 0.5 + 0.5 * times_ratio(x, x * x, ERF_BELOW_1)
+    x = min(abs(x), 30.0)
+    tail = 0.5 * times_ratio(exp(-x * x), x, ERFC_BELOW_8 if x < 8 else ERFC_FROM_8)
+    return 1 - tail if z > 0 else tail
+
+
 def mass(distance: float, width: float, deviation: float) -> float:
     """The probability of an interval under a normal distribution."""
-
-    def cumulative(z: float) -> float:
-        tail = erfc(abs(z) * sqrt(0.5)) / 2
-        return 1 - tail if z > 0 else tail
-
     return cumulative((distance + width / 2) / deviation) - cumulative((distance - width / 2) / deviation)
 
 
@@ -226,8 +267,11 @@ def kernel_features(cells: list, function: str, vectors: list, exponent: float, 
 
 
 def machine_outputs(cells: list, machines: list) -> list:
-    """A machine is [intercept, weights]."""
-    return [dot(cells, weights) + intercept for intercept, weights in machines]
+    """A machine is [the start of its sum, the positions of its cells, their factors, the end of its sum]."""
+    return [
+        total([start, *(cells[at] * factors[term] for term, at in enumerate(positions)), end])
+        for start, positions, factors, end in machines
+    ]
 
 
 def pairwise_votes(outputs: list, pairs: list, size: int) -> list:
@@ -331,11 +375,27 @@ def weighted_votes(cells: list, members: list, weights: list, start: list, margi
     return softmax(sums)
 
 
-def summed_scores(cells: list, members: list, weights: list, start: list) -> list:
-    sums = start
-    for at, member in enumerate(members):
-        sums = added(sums, weights[at], member(cells)[0])
-    return softmax(sums)
+def with_round(scores: list, numbers: list) -> list:
+    """Add a round of LogitBoost, in which a class that has no number gets 0."""
+    size = len(scores)
+    numbers = numbers + [0.0] * (size - len(numbers))
+    mean = total(numbers) / size
+    return added(scores, [(number - mean) * (size - 1) / size for number in numbers])
+
+
+def summed_scores(cells: list, members: list, weights: list, start: list, round_size: int) -> list:
+    numbers, scores = [member(cells)[0] * weights[at] for at, member in enumerate(members)], start
+    for first in range(0, len(numbers), round_size):
+        scores = with_round(scores, numbers[first : first + round_size])
+    return softmax(scores)
+
+
+def boosted_lines(cells: list, rounds: list, size: int) -> list:
+    """A round has [attribute, slope, intercept] for each class."""
+    scores = [0.0] * size
+    for lines in rounds:
+        scores = with_round(scores, [base + slope * cells[at] if slope else base for at, slope, base in lines])
+    return softmax(scores)
 
 
 def cheapest(cells: list, model: Part, costs: list) -> list:
@@ -373,9 +433,11 @@ def recoded(cell: float, table: list) -> float:
     return nan if isnan(cell) else table[int(cell)]
 
 
-def matched(cell: float, values: list, tolerance: float) -> float:
-    place = bisect_left(values, cell - tolerance)
-    return place if place < len(values) and values[place] <= cell + tolerance else nan
+def matched(cell: float, lows: list, highs: list, below_zero: float) -> float:
+    """The position of the interval that a number lies in. As in WEKA, -0 is not 0."""
+    cell = below_zero if cell == 0 and copysign(1, cell) < 0 else cell
+    place = bisect_left(highs, cell)
+    return place if place < len(lows) and lows[place] <= cell else nan
 
 
 def entries_of(text: str, pattern: str, lengths: list, is_lower_case: bool) -> list:

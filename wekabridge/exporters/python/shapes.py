@@ -14,7 +14,7 @@ from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel
-from wekabridge.models.linear import Linear
+from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.model import Model
 from wekabridge.models.neighbours import Neighbours
 from wekabridge.models.network import SATURATION, Network
@@ -48,13 +48,16 @@ def _tree(source: Source, tree: Tree) -> Code:
             nodes.append(["model", place])
         else:
             nodes.append(["leaf", [[label, value] for label, value in enumerate(answer) if value]])
-    return source.define(
+    name = source.define(
         runtime.tree,
         size=tree.probabilities.shape[1],
         scales_leaves=tree.scales_leaves,
         models=[defined(source, model) for model in tree.leaf_models],
         nodes=source.table(nodes, (f"{at}: {_subject(tree, at, node)}" for at, node in enumerate(nodes))),
     )
+    if not tree.needs_all_values:
+        return name
+    return source.define(runtime.if_complete, model=name, class_index=tree.class_index, size=len(tree.labels))
 
 
 def _test(tree: Tree, attribute: int, test: int, threshold: float, start: int) -> tuple[str, Any]:
@@ -85,9 +88,15 @@ def _rule_list(source: Source, model: RuleList) -> Code:
 def _linear(source: Source, model: Linear) -> Code:
     used = np.flatnonzero(model.weights.any(axis=1))
     weights = source.table([[at, model.weights[at]] for at in used], _names(model, used))
-    return source.define(
-        runtime.linear, link=model.link, if_missing=model.if_missing, intercepts=model.intercepts, weights=weights
-    )
+    starts = model.intercepts * model.adds_intercept_first
+    ends = {"starts": starts, "intercepts": model.intercepts - starts}
+    return source.define(runtime.linear, link=model.link, if_missing=model.if_missing, **ends, weights=weights)
+
+
+def _boosted_lines(source: Source, model: BoostedLines) -> Code:
+    tables = zip(model.attributes, model.slopes, model.intercepts, strict=True)
+    rounds = source.table([list(zip(*numbers, strict=True)) for numbers in tables])
+    return source.define(runtime.boosted_lines, size=len(model.labels), rounds=rounds)
 
 
 def _bayes(source: Source, model: Bayes) -> Code:
@@ -136,10 +145,11 @@ def _density(source: Source, factor: KernelDensity, model: Bayes) -> Code:
 def _kernel(source: Source, model: Kernel) -> Code:
     parts = []
     if model.function != "linear":
-        vectors = source.table(list(zip((model.vectors**2).sum(axis=1), model.vectors, strict=True)))
+        vectors = source.table(list(zip(model.squares, model.vectors, strict=True)))
         settings = {name: getattr(model, name) for name in ("function", "exponent", "offset", "gamma")}
         parts.append(source.define(runtime.kernel_features, **settings, vectors=vectors))
-    machines = source.table(list(zip(model.intercepts, model.weights.T, strict=True)))
+    parts_of_sums = zip(model.starts, model.terms, model.factors, model.intercepts - model.starts, strict=True)
+    machines = source.table([[start, at[own != 0], own[own != 0], end] for start, at, own, end in parts_of_sums])
     parts.append(source.define(runtime.machine_outputs, machines=machines))
     pairing = {"pairs": model.pairs, "size": len(model.labels)}
     if len(model.calibration):
@@ -187,7 +197,9 @@ def _ensemble(source: Source, model: Ensemble) -> Code:
             runtime.weighted_votes, members=members, weights=model.weights, start=start, margin=model.margin
         )
     if model.rule == "scores":
-        return source.define(runtime.summed_scores, members=members, weights=model.weights, start=start)
+        return source.define(
+            runtime.summed_scores, members=members, weights=model.weights, start=start, round_size=model.round_size
+        )
     function = runtime.combined_probabilities if model.labels else runtime.combined_numbers
     return source.define(function, rule=model.rule, members=members)
 
@@ -223,7 +235,7 @@ _COLUMNS: dict[type, Callable[[Any], list[Any]]] = {
     Scaled: lambda column: [runtime.scaled, column.shift, column.divisor, column.factor, column.offset],
     Binned: lambda column: [runtime.binned, column.cuts],
     Recoded: lambda column: [runtime.recoded, column.table],
-    Matched: lambda column: [runtime.matched, column.values, column.TOLERANCE],
+    Matched: lambda column: [runtime.matched, column.lows, column.highs, column.BELOW_ZERO],
 }
 
 _FACTORS: dict[type, Callable[[Source, Any, Bayes], Code]] = {Counts: _counts, Normal: _normal, KernelDensity: _density}
@@ -232,6 +244,7 @@ SHAPES: dict[type, Callable[[Source, Any], Code]] = {
     Tree: _tree,
     RuleList: _rule_list,
     Linear: _linear,
+    BoostedLines: _boosted_lines,
     Bayes: _bayes,
     Kernel: _kernel,
     Neighbours: _neighbours,

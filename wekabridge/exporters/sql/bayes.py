@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import reduce
 from operator import and_
 from typing import Any
 
 import numpy as np
 
 from wekabridge.exporters.exporter import entry_for
+from wekabridge.exporters.python.runtime import ERF_BELOW_1, ERFC_BELOW_8, ERFC_FROM_8, times_ratio
 from wekabridge.exporters.sql.query import Query, exponential
 from wekabridge.exporters.sql.term import Term, call, case, looked_up, term
 from wekabridge.models.bayes import TINY, Bayes, Conditional, Counts, Normal
 
 _IMPOSSIBLE = -1e6
 """Stands for the logarithm of 0."""
-_DEGREE = 22
+_FARTHEST = 30.0
+"""Beyond this, erfc is less than the least double."""
 
 
 def bayes_answers(query: Query, model: Bayes, row: list[Term]) -> list[Term]:
@@ -76,25 +78,14 @@ def _normal(query: Query, factor: Normal, cell: Term, power: float) -> tuple[lis
 
 
 def _cumulative(query: Query, z: Term) -> Term:
-    """The normal distribution function, which SQL lacks. Its tail is right to 13 digits, however small it is."""
-    nearness = term(5) / (call("ABS", z) + 5)
-    place, polynomial = query.stored(nearness * 2 - 1), term(_tail_coefficients()[-1])
-    for coefficient in _tail_coefficients()[-2::-1]:
-        polynomial = query.bounded(polynomial * place + coefficient)
-    tail = query.stored(polynomial * nearness * exponential(z * z * -0.5))
-    return query.stored(case([(z > 0, term(1) - tail)], tail))
-
-
-@cache
-def _tail_coefficients() -> np.ndarray:
-    """Of the polynomial that is left of the tail when `_cumulative`'s other two factors are taken out."""
-    from scipy.special import erfcx
-
-    def rest(place: Any) -> Any:
-        nearness = (place + 1) / 2
-        return erfcx((5 / nearness - 5) / math.sqrt(2)) / 2 / nearness
-
-    return np.polynomial.chebyshev.cheb2poly(np.polynomial.chebyshev.chebinterpolate(rest, _DEGREE))
+    """The normal distribution function, which SQL lacks, step by step as in the Python export."""
+    x = query.stored(z * math.sqrt(0.5))
+    size = query.stored(case([(call("ABS", x) < _FARTHEST, call("ABS", x))], _FARTHEST))
+    middle = times_ratio(x, query.stored(size * size), ERF_BELOW_1) * 0.5 + 0.5
+    falling = query.stored(exponential(size * size * -1))
+    near, far = (times_ratio(falling, size, own) for own in (ERFC_BELOW_8, ERFC_FROM_8))
+    tail = query.stored(case([(size < 8, near)], far) * 0.5)
+    return query.stored(case([(size < 1, middle), (z > 0, term(1) - tail)], tail))
 
 
 def _of_network(query: Query, model: Bayes, priors: np.ndarray, row: list[Term]) -> list[Term]:

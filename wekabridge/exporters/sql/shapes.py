@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import Kernel
-from wekabridge.models.linear import Linear
+from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.transform import ColumnMap
 from wekabridge.models.trees.tree import Tree
@@ -47,12 +48,14 @@ def _mapped(query: Query, transform: ColumnMap, row: Row) -> Row:
 
 
 def _matched(column: Matched, cell: Term) -> Term:
-    is_near = ((cell - column.TOLERANCE <= value) & (cell + column.TOLERANCE >= value) for value in column.values)
-    return case([(test, position) for position, test in enumerate(is_near)])
+    if ((column.lows <= 0) & (column.highs >= column.BELOW_ZERO)).any():  # only the angle tells -0 from 0
+        cell = case([(cell.equals(0) & (call("ATAN2", cell, -1) < 0), column.BELOW_ZERO)], cell)
+    intervals = enumerate(zip(column.lows, column.highs, strict=True))
+    return case([((cell >= low) & (cell <= high), position) for position, (low, high) in intervals])
 
 
-def _weighted(query: Query, cells: Iterable[Term], weights: np.ndarray) -> Term:
-    return query.total(cell * weight for cell, weight in zip(cells, weights, strict=True) if weight)
+def _weighted(query: Query, cells: Iterable[Term], weights: np.ndarray, start: float = 0.0) -> Term:
+    return query.total([term(start), *(cell * weight for cell, weight in zip(cells, weights, strict=True) if weight)])
 
 
 def _only(position: Term, size: int) -> Row:
@@ -64,8 +67,9 @@ def _linear(query: Query, model: Linear, row: Row) -> Row:
     cells = [call("COALESCE", row[at], 0) for at in used]
     gaps = query.total(case([(row[at].is_missing(), model.if_missing)], 0) for at in used)
     gaps = query.stored(gaps)
-    pairs = zip(model.weights[used].T, model.intercepts, strict=True)
-    scores = [query.stored(_weighted(query, cells, weights) + intercept + gaps) for weights, intercept in pairs]
+    starts = model.intercepts * model.adds_intercept_first
+    parts = zip(model.weights[used].T, starts, model.intercepts - starts, strict=True)
+    scores = [query.stored(_weighted(query, cells, weights, start) + end + gaps) for weights, start, end in parts]
     if model.link == "identity":
         return scores
     if model.link == "largest":
@@ -75,13 +79,30 @@ def _linear(query: Query, model: Linear, row: Row) -> Row:
     return [query.stored(case([(gaps.is_missing(), 0)], answer)) for answer in answers]
 
 
+def _boosted_lines(query: Query, model: BoostedLines, row: Row) -> Row:
+    scores = [term(0)] * len(model.labels)
+    for tables in zip(model.attributes, model.slopes, model.intercepts, strict=True):
+        lines = zip(*tables, strict=True)
+        numbers = [row[at] * slope + intercept if slope else term(intercept) for at, slope, intercept in lines]
+        scores = _with_round(query, scores, numbers)
+    return query.softmax(scores)
+
+
+def _with_round(query: Query, scores: Row, numbers: Row) -> Row:
+    """As `add_round`. A class that has no number gets 0."""
+    size = len(scores)
+    mean = query.stored(query.total(numbers) / size)
+    pairs = zip_longest(scores, numbers, fillvalue=term(0))
+    return [query.bounded(score + (number - mean) * (size - 1) / size) for score, number in pairs]
+
+
 def _kernel(query: Query, model: Kernel, row: Row) -> Row:
     is_coupled = len(model.calibration) and len(model.labels) > 2
     if model.function != "linear" or is_coupled:
         lacking = "the coupling of calibrated machines" if is_coupled else f"a {model.function} kernel"
         raise UsageError(f"SQL cannot express {lacking}, which this model has. Convert it to .py or .json instead.")
-    pairs = zip(model.weights.T, model.intercepts, strict=True)
-    outputs = [query.stored(_weighted(query, row, weights) + intercept) for weights, intercept in pairs]
+    parts = zip(model.weights.T, model.starts, model.intercepts - model.starts, strict=True)
+    outputs = [query.stored(_weighted(query, row, weights, start) + end) for weights, start, end in parts]
     if model.header.task == "regression":
         return outputs
     if len(model.calibration):
@@ -102,15 +123,16 @@ def _cheapest(query: Query, model: CostSensitive, row: Row) -> Row:
 
 def _ensemble(query: Query, model: Ensemble, row: Row) -> Row:
     answers = ([query.stored(item) for item in answers_of(query, member, row)] for member in model.members)
-    if model.rule in ("votes", "scores"):
-        sums = [term(start) for start in model.start] or [term(0)] * len(model.labels)
+    sums = [term(start) for start in model.start] or [term(0)] * len(model.labels)
+    if model.rule == "votes":
         for answer, weight in zip(answers, model.weights, strict=True):
-            if model.rule == "votes":
-                chosen = _chosen(query, answer, model.margin)
-                gains = [case([(chosen.equals(label), weight)], 0) for label in range(len(sums))]
-            else:
-                gains = [answer[0] * share if share else term(0) for share in weight]
-            sums = [query.bounded(total + gain) for total, gain in zip(sums, gains, strict=True)]
+            chosen = _chosen(query, answer, model.margin)
+            sums = [query.bounded(total + case([(chosen.equals(at), weight)], 0)) for at, total in enumerate(sums)]
+        return query.softmax(sums)
+    if model.rule == "scores":
+        numbers = (answer[0] * weight for answer, weight in zip(answers, model.weights, strict=True))
+        while one_round := list(islice(numbers, model.round_size)):
+            sums = _with_round(query, sums, one_round)
         return query.softmax(sums)
     if model.header.task == "regression":
         return [query.stored(_of_numbers(query, model.rule, [answer[0] for answer in answers]))]
@@ -163,6 +185,7 @@ SHAPES: dict[type, Callable[[Query, Any, Row], Row]] = {
     Tree: _tree,
     RuleList: rule_answers,
     Linear: _linear,
+    BoostedLines: _boosted_lines,
     Bayes: bayes_answers,
     Kernel: _kernel,
     Ensemble: _ensemble,

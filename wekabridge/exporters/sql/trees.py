@@ -51,7 +51,11 @@ def tree_answers(query: Query, tree: Tree, row: list[Term], answers_of: Callable
                 if answer.value != 0:
                     sums[label] = query.bounded(sums.get(label, _ZERO) + case([(passes, _ZERO)], part * answer))
         answers[node] = sums
-    return [query.stored(answers[0].get(label, _ZERO)) for label in range(tree.probabilities.shape[1])]
+    found = [query.stored(answers[0].get(label, _ZERO)) for label in range(tree.probabilities.shape[1])]
+    if not tree.needs_all_values:
+        return found
+    refusal = query.stored(query.total(cell for at, cell in enumerate(row) if at != tree.class_index)).is_missing()
+    return [query.stored(case([(refusal, _ZERO)], answer)) for answer in found]
 
 
 def _passes(tree: Tree, node: int, branch: int, cell: Term) -> Term:

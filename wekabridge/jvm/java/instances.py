@@ -60,7 +60,7 @@ def _add_sparse(weka: Weka, instances: Any, data: Encoded, numbers: dict[int, np
             cells, columns = JArray(JDouble)(matrix.data[span]), JArray(JInt)(indices[span])
             instances.add(row_class(weight, cells, columns, matrix.shape[1]))
         else:
-            _add_dense(weka, instances, np.array([weight]), matrix[row].toarray())
+            _add_dense(weka, instances, np.array([weight]), _renumbered(data.row(row)[None], numbers))
 
 
 def _renumbered_matrix(data: Encoded, numbers: dict[int, np.ndarray]) -> Any:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.errors import LearnerError, shown
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model, normalised
 from wekabridge.models.trees.descent import Descent
@@ -171,6 +172,11 @@ class TreeArrays(Model):
         """Whether the shares of a divided row are multiplied on the way down, and not on the way back."""
         return self.kind in ("J48", "NBTree")
 
+    @property
+    def needs_all_values(self) -> bool:
+        """Whether it refuses a row that lacks any value, even one that it does not test, as WEKA's Id3 does."""
+        return self.kind == "Id3"
+
     @cached_property
     def _descent(self) -> Descent:
         return Descent(self.nodes, self.sets, self.tolerance, self.scales_leaves)
@@ -183,6 +189,9 @@ class TreeArrays(Model):
         return tested, Descent(nodes, self.sets, self.tolerance, self.scales_leaves)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
+        if self.needs_all_values and (lacking := np.setdiff1d(np.flatnonzero(rows.has_gaps()), self.class_index)).size:
+            name = shown(self.attributes[lacking[0]].name)
+            raise LearnerError(f"{self.kind} cannot handle missing values, and a row lacks {name}. Impute them first.")
         if rows.sparse_rows is None:
             return self._of_block(rows)
         return rows.in_dense_blocks(self._of_block, len(self._narrow_descent[0]))

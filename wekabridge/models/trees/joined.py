@@ -37,4 +37,4 @@ def joined(models: Sequence[Model]) -> JoinedTrees | None:
 
 
 def _is_plain(tree: TreeArrays) -> bool:
-    return not tree.leaf_models and not len(tree.sets) and tree.nodes.dtype == NODE
+    return not (tree.leaf_models or len(tree.sets) or tree.needs_all_values) and tree.nodes.dtype == NODE

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from wekabridge.models.filtered import Filtered
-from wekabridge.models.linear import Linear
+from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.model import Model
 
 
 def formulas_of(model: Model | None) -> list[dict[str, Any]]:
     """One for the number, or one for each class's score. There are none if the model is not linear."""
     model = model.model if isinstance(model, Filtered) else model
+    model = model.summed() if isinstance(model, BoostedLines) else model
     if not isinstance(model, Linear):
         return []
     formulas, attributes = [], model.header.attributes

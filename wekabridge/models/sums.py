@@ -1,0 +1,27 @@
+"""Sums in WEKA's order. Their last bits decide ties, and all their digits where large terms cancel."""
+
+import numpy as np
+
+_FEW_SUMS = 256
+_SUMS_AT_ONCE = 2**15
+
+
+def ordered_product(cells: np.ndarray, weights: np.ndarray, start: np.ndarray | float = 0.0) -> np.ndarray:
+    """`start + cells @ weights`, with the terms of each sum added from the first to the last."""
+    sums = np.zeros((len(cells), weights.shape[1])) + start
+    if sums.size <= _FEW_SUMS:
+        terms = np.concatenate([sums[None], cells.T[:, :, None] * weights[:, None]])
+        return terms.cumsum(axis=0)[-1]
+    step = max(_SUMS_AT_ONCE // weights.shape[1], 1)
+    for first in range(0, len(cells), step):
+        block = sums[first : first + step].T.copy()
+        for column, own in zip(np.ascontiguousarray(cells[first : first + step].T), weights[:, :, None], strict=True):
+            block += own * column
+        sums[first : first + step] = block.T
+    return sums
+
+
+def add_round(scores: np.ndarray, numbers: np.ndarray) -> None:
+    """Add one round of LogitBoost to scores, both rows by K classes: centre its numbers, and take (K - 1) / K."""
+    size = scores.shape[1]
+    scores += (numbers - numbers.cumsum(axis=1)[:, -1:] / size) * (size - 1) / size
