@@ -4,7 +4,7 @@ import runpy
 import tempfile
 import traceback
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -34,7 +34,9 @@ EQUAL, REFUSED, WRONG, CRASH = "equal", "refused", "wrong", "crash"
 NO_ANSWER = "WEKA fails"
 """WEKA ends in an error that is no refusal, such as a NullPointerException. There is nothing to be equal to."""
 _WEKAS_REFUSALS = ("UnsupportedAttributeTypeException", "NoSupportForMissingValuesException", "WekaException")
-_WEKAS_SECONDS = 20
+_DENSE = (".py", ".sql", ".onnx")
+"""These have no way to take a sparse row."""
+_WEKAS_SECONDS = 8
 _ROWS_ONE_BY_ONE = 200
 
 
@@ -81,7 +83,7 @@ def checked(case, subjects=None):
             if subjects is None and is_export and report.verdicts["loaded"][0] != EQUAL:
                 continue
             if subjects is None or subject in subjects:
-                report.verdicts[subject] = trial.verdict(subject)
+                report.verdicts[subject] = (trial.on_dense_rows if subject in _DENSE else trial).verdict(subject)
     return report
 
 
@@ -94,6 +96,16 @@ class _Trial:
         self.train.write_bytes(case.table.training_text().encode())
         self.test.write_bytes(case.table.test_text().encode())
         self.saved.write_bytes(expected.content)
+
+    @cached_property
+    def on_dense_rows(self):
+        """The same trial with dense test rows, for which WEKA's IBk may give other answers."""
+        table = self.case.table
+        if not any(row.is_sparse for row in table.test):
+            return self
+        case = replace(self.case, table=replace(table, test=tuple(replace(r, is_sparse=False) for r in table.test)))
+        (self.folder / "dense").mkdir()
+        return _Trial(case, wekas_answers(case), self.folder / "dense")
 
     def subjects(self):
         case, found = self.case, []

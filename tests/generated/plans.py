@@ -101,13 +101,19 @@ def filter_plans():
     )
 
 
+@cache
+def native_plans():
+    """Those of the native learners once more, since training has more ways to go wrong than predicting has."""
+    return [plan for plan in option_plans() if plan.catalogue.is_native]
+
+
 def _shuffled(plans):
     return Random(0).sample(plans, len(plans))
 
 
 def plan_of(seed):
-    """Seeds go through the four lists in turn, so any 20,000 in a row meet every plan."""
-    lists = option_plans(), nesting_plans(1), nesting_plans(2), filter_plans()
+    """Seeds go through the lists in turn, so any 22,000 in a row meet every plan."""
+    lists = option_plans(), nesting_plans(1), nesting_plans(2), filter_plans(), native_plans()
     turn, which = divmod(seed, len(lists))
     return lists[which][turn % len(lists[which])]
 

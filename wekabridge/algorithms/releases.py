@@ -1,30 +1,59 @@
 """Saved models whose answers depend on the release that runs them, although their files are the same."""
 
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from wekabridge.legacy.saved_model import objects_in
 from wekabridge.legacy.serialised import JavaObject
 
-_ESTIMATORS = ("weka.estimators.NormalEstimator", "weka.estimators.KernelEstimator")
-_BEFORE_DENSITIES = ("3.6.", "3.7.", *(f"3.{series}.{last}" for series in (8, 9) for last in range(5)))
-_MARK = "gives densities"
+
+@dataclass(frozen=True)
+class Change:
+    """A change in how some classes predict, which left their saved fields as they were."""
+
+    classes: tuple[str, ...]
+    since: int
+    """The last number of the first release that has it, in the series 3.8 and 3.9."""
+    sign: str = ""
+    """A class without which a model's answers are the same before and after."""
+
+    def is_in(self, version: str) -> bool:
+        series, last = [*map(int, re.findall(r"\d+", version)), 0, 0, 0][1:3]
+        return series > 9 or (series >= 8 and last >= self.since)
+
+    def concerns(self, content: bytes) -> bool:
+        return any(name.encode() in content for name in self.classes)
+
+    def applies_to(self, part: JavaObject) -> bool:
+        """For one of its classes, inside an object that `as_run_by` has marked. Only WEKA 3.6 lacks the field."""
+        return self.is_in(part.fields[_VERSION]) and "m_DoNotCheckCapabilities" in part.fields
+
+
+DENSITIES = Change(("weka.estimators.NormalEstimator", "weka.estimators.KernelEstimator"), 5)
+"""NaiveBayes's estimators give a density, where they gave the probability of an interval."""
+SPARSE_RANGES = Change(("weka.classifiers.lazy.IBk",), 3, sign="SparseInstance")
+"""The zeros at the end of a sparse row no longer widen IBk's ranges."""
+_CHANGES = (DENSITIES, SPARSE_RANGES)
+_VERSION = "run by"
 
 
 def depends_on_release(content: bytes) -> bool:
-    return any(name.encode() in content for name in _ESTIMATORS)
+    return any(change.concerns(content) for change in _CHANGES)
 
 
-def is_before_densities(version: str) -> bool:
-    """Whether NaiveBayes's estimators give the probability of an interval, as they did before WEKA 3.8.5."""
-    return version.startswith(_BEFORE_DENSITIES)
+def one_of_each_kind(versions: Iterable[str], content: bytes) -> list[str]:
+    """The first of these releases for each way in which they run a saved model."""
+    changes = [change for change in _CHANGES if change.concerns(content) and change.sign.encode() in content]
+    found: dict[tuple[bool, ...], str] = {}
+    for version in versions:
+        found.setdefault(tuple(change.is_in(version) for change in changes), version)
+    return list(found.values())
 
 
 def as_run_by(item: JavaObject, version: str) -> JavaObject:
-    """The object, marked for its readers with that release's behaviour."""
+    """The object, with that release marked on its parts for their readers."""
     for part in objects_in(item):
-        if part.class_name in _ESTIMATORS:
-            part.fields[_MARK] = not is_before_densities(version) and "m_DoNotCheckCapabilities" in part.fields
+        if any(part.class_name in change.classes for change in _CHANGES):
+            part.fields[_VERSION] = version
     return item
-
-
-def gives_densities(estimator: JavaObject) -> bool:
-    """For an estimator inside an object that `as_run_by` has marked."""
-    return estimator.fields[_MARK]

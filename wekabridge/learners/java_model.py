@@ -8,7 +8,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.algorithms.registry import model_of
-from wekabridge.algorithms.releases import as_run_by, depends_on_release, is_before_densities
+from wekabridge.algorithms.releases import as_run_by, depends_on_release, one_of_each_kind
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError, LearnerError
@@ -65,12 +65,11 @@ class JavaModel(Model):
         model = cls(saved.header, opened.content, opened.words, opened.weka, opened.written_by, sources)
         if data and saved.is_header_given:
             model._check_answers(data)
-        if earlier := _earlier_writer(content, weka):
-            try:
-                return replace(model, before_3_8_5=model_of(as_run_by(saved.item, earlier), saved.header))
-            except NotModelled:
-                return replace(model, before_3_8_5=replace(model, weka=earlier))
-        return model
+        try:
+            rivals = _rivals(saved.item, saved.header, content, weka)
+        except NotModelled:
+            rivals = tuple((version, replace(model, weka=version)) for version in _rival_writers(content, weka))
+        return replace(model, rivals=rivals)
 
     def to_rules(self) -> Any:
         return self.without_java().to_rules()
@@ -107,7 +106,7 @@ class JavaModel(Model):
     def without_java(self) -> Model:
         """The same model as plain data. Raise `NotModelled` if only Java can run it."""
         item = read_objects(self.content, 1)[0]
-        return plain_model(item, self.header, self.content, None if self.before_3_8_5 else self.weka)
+        return plain_model(item, self.header, self.content, None if self.rivals else self.weka)
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write a .model file that the Explorer of the same release opens or, by its ending, JSON."""
@@ -123,13 +122,15 @@ def plain_model(item: JavaObject, header: Header, content: bytes, weka: FilePath
     if not depends_on_release(content):
         return model_of(item, header)
     version = find_release(weka).version if weka else likely_writers(content)[0]
-    model = model_of(as_run_by(item, version), header)
-    earlier = _earlier_writer(content, weka)
-    return replace(model, before_3_8_5=model_of(as_run_by(item, earlier), header)) if earlier else model
+    return replace(model_of(as_run_by(item, version), header), rivals=_rivals(item, header, content, weka))
 
 
-def _earlier_writer(content: bytes, weka: FilePath | None) -> str | None:
-    """A release that may have saved the file as well as the likeliest, and that would give other answers."""
-    if weka or not depends_on_release(content) or is_before_densities(likely_writers(content)[0]):
-        return None
-    return next(filter(is_before_densities, [*likely_writers(content), *possible_writers(content)]), None)
+def _rivals(item: JavaObject, header: Header, content: bytes, weka: FilePath | None) -> tuple[tuple[str, Model], ...]:
+    return tuple((version, model_of(as_run_by(item, version), header)) for version in _rival_writers(content, weka))
+
+
+def _rival_writers(content: bytes, weka: FilePath | None) -> list[str]:
+    """Releases that may have saved the file as well as the likeliest, and that would run it differently."""
+    if weka or not depends_on_release(content):
+        return []
+    return one_of_each_kind([*likely_writers(content), *possible_writers(content)], content)[1:]

@@ -58,7 +58,7 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
         kept, attributes = (headers[0], {}) if headers else _kept_header(item)
     except LAYOUT_FAULTS as error:
         raise DataError(f"has a damaged header ({error}). Copy it again, as a binary file.") from None
-    if kept and given and kept.attributes != given.attributes:
+    if kept and given and _without_weights(kept) != _without_weights(given):
         raise DataError("was trained on other attributes than the data has. Give its own data, or none.")
     if kept:
         return SavedModel(item, kept)
@@ -68,6 +68,11 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
         if [(a.name, a.labels) for a in given.attributes[position : position + 1]] != [attribute]:
             raise DataError(f"has {shown(attribute[0])} as attribute {position + 1}, but the data does not. {_REMEDY}")
     return SavedModel(item, given, is_header_given=True)
+
+
+def _without_weights(header: Header) -> list[Attribute]:
+    """WEKA 3.6 reads no weights of attributes."""
+    return [replace(attribute, weight=1.0) for attribute in header.attributes]
 
 
 def header_of(instances: JavaObject) -> Header:

@@ -31,10 +31,12 @@ class Linear(Model):
     """Attributes by scores. There is a row for every attribute of the header, and that of the class holds zeros."""
     intercepts: np.ndarray = field(repr=False)
     link: Link = "identity"
-    if_missing: float = 0.0
-    """What a missing cell adds to each score, if it has any weight but 0. NaN leaves the row without an answer."""
+    score_if_missing: float | None = None
+    """For a row that lacks a cell whose weights are not all 0. NaN is no answer. If None, such a cell counts as 0."""
     adds_intercept_first: bool = False
     """Otherwise each sum ends with it. The cells are added in their order."""
+    priors: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False)
+    """If given, the softmax multiplies each class's exponential by its prior before it normalises them."""
 
     def __post_init__(self) -> None:
         shape = len(self.header.attributes), max(len(self.labels), 1)
@@ -42,7 +44,8 @@ class Linear(Model):
             raise ValueError("its coefficients do not fit the attributes and classes")
 
     def coefficients(self) -> Any:
-        return coefficient_frame(self.header, self.labels or [self.header.target.name], self.weights, self.intercepts)
+        intercepts = self.intercepts + (np.log(self.priors) if len(self.priors) else 0)
+        return coefficient_frame(self.header, self.labels or [self.header.target.name], self.weights, intercepts)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
         return rows.in_dense_blocks(self._of_block)
@@ -54,11 +57,14 @@ class Linear(Model):
         cells[is_missing] = 0
         first = self.intercepts * self.adds_intercept_first
         scores = ordered_product(cells, self.weights[used], first) + (self.intercepts - first)
-        incomplete = is_missing.any(axis=1)
-        scores[incomplete] += self.if_missing * is_missing[incomplete].sum(axis=1, keepdims=True)
+        if self.score_if_missing is not None:
+            scores[is_missing.any(axis=1)] = self.score_if_missing
         if self.link == "identity":
             return scores
-        answers = softmax(scores) if self.link == "softmax" else np.eye(scores.shape[1])[scores.argmax(axis=1)]
+        if self.link == "softmax":
+            answers = softmax(scores, self.priors if len(self.priors) else 1.0)
+        else:
+            answers = np.eye(scores.shape[1])[scores.argmax(axis=1)]
         return np.where(np.isnan(scores), 0, answers)
 
 

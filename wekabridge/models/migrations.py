@@ -9,6 +9,9 @@ def from_version_1(part: str, fields: dict[str, Any]) -> dict[str, Any]:
     if part == "Matched":
         values = fields.pop("values")
         return fields | {"lows": values - 5e-7, "highs": values + 5e-7}
+    if part == "Linear":
+        added = fields.pop("if_missing")  # only a line through one attribute added a number other than 0
+        return fields | {"score_if_missing": float(fields["intercepts"][0] + added) if added else None}
     if part == "Kernel":
         factors = fields.pop("weights").T
         return fields | {"terms": np.indices(factors.shape)[1], "factors": factors}

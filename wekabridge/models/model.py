@@ -33,8 +33,8 @@ class Model(Plotted, Part, ABC):
     """
 
     header: Header = field(repr=False)
-    before_3_8_5: "Model | None" = field(default=None, kw_only=True, repr=False, metadata={"is_stored": False})
-    """How those releases run the same file, if they do so in another way and it is not known which saved it."""
+    rivals: "tuple[tuple[str, Model], ...]" = field(default=(), kw_only=True, repr=False, metadata={"is_stored": False})
+    """Other releases of WEKA that may have saved its file and would run it differently, each with its model."""
 
     @abstractmethod
     def distributions(self, rows: Encoded) -> np.ndarray:
@@ -213,8 +213,8 @@ def answers_of(model: Model, rows: Encoded) -> np.ndarray:
         answers = model.distributions(rows)
         if answers.shape != (len(rows.weights), len(model.labels) or 1):
             raise ValueError("its answers do not fit its classes")
-        if model.before_3_8_5:
-            _check_same_labels(answers, model.before_3_8_5.distributions(rows))
+        for version, rival in model.rivals:
+            _check_same_outcomes(answers, rival.distributions(rows), version)
     except WekabridgeError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
@@ -222,11 +222,15 @@ def answers_of(model: Model, rows: Encoded) -> np.ndarray:
     return answers
 
 
-def _check_same_labels(answers: np.ndarray, earlier: np.ndarray) -> None:
-    if (most_probable(answers) != most_probable(earlier)).any():
+def _check_same_outcomes(answers: np.ndarray, others: np.ndarray, version: str) -> None:
+    if answers.shape[1] == 1:
+        is_same = np.allclose(answers, others, rtol=1e-9, atol=0, equal_nan=True)
+    else:
+        is_same = np.array_equal(most_probable(answers), most_probable(others))
+    if not is_same:
         raise UsageError(
-            "NaiveBayes changed in WEKA 3.8.5, and on these rows the releases before it give other labels. The "
-            "model's file does not show which release saved it. Name that with `weka`, such as 3.8.1 or 3.8.6."
+            f"The model's file does not show which release of WEKA saved it, and on these rows {version} predicts "
+            f"other values than later releases do. Name the release with `weka`, such as {version} or 3.8.6."
         )
 
 
@@ -241,5 +245,5 @@ def normalised(counts: np.ndarray) -> np.ndarray:
     return counts / np.where(totals == 0, 1, totals)
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
-    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
+def softmax(scores: np.ndarray, priors: np.ndarray | float = 1.0) -> np.ndarray:
+    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)) * priors)

@@ -38,6 +38,8 @@ class Neighbours(Model):
     k: int = 1
     weighting: Weighting = "equal"
     is_scaled: bool = True
+    skips_last_zeros: bool = False
+    """Whether the zeros at the end of a sparse row, and after its class, do not widen the ranges, as since 3.8.3."""
 
     def __post_init__(self) -> None:
         shape = len(self.targets), len(self.attributes)
@@ -90,12 +92,24 @@ class Neighbours(Model):
         lows, highs = self.lows[None], self.highs[None]
         step = max(1, _CELLS_AT_ONCE // len(rows.attributes))
         for start in range(0, len(rows.weights), step):
-            cells = rows.take(np.arange(start, min(start + step, len(rows.weights)))).dense()[:, self.attributes]
-            lows = np.fmin.accumulate(np.vstack([lows[-1], cells]))
-            highs = np.fmax.accumulate(np.vstack([highs[-1], cells]))
+            block = rows.take(np.arange(start, min(start + step, len(rows.weights))))
+            cells = seen = block.dense(self.attributes)
+            if self.skips_last_zeros and block.sparse_rows is not None:
+                seen = np.where(self.attributes > np.maximum(last_stored(block), block.class_index), np.nan, cells)
+            lows = np.fmin.accumulate(np.vstack([lows[-1], seen]))
+            highs = np.fmax.accumulate(np.vstack([highs[-1], seen]))
             changes = np.flatnonzero(((lows[2:] != lows[1:-1]) | (highs[2:] != highs[1:-1])).any(axis=1)) + 1
             for first, run in zip([0, *changes], np.split(cells, changes), strict=True):
                 yield run, lows[first + 1], highs[first + 1]
+
+
+def last_stored(rows: Encoded) -> np.ndarray:
+    """A column with the position of each row's last cell that is not 0, or of its very last if the row is dense."""
+    last = np.full(len(rows.weights), len(rows.attributes) - 1)
+    if rows.sparse_rows is not None:
+        last[rows.sparse_rows] = -1
+        np.maximum.at(last, *rows.values.nonzero())
+    return last[:, None]
 
 
 def has_neighbours(part: object) -> bool:

@@ -32,7 +32,7 @@ def show_export(done: Export, target: FilePath | None = None) -> None:
     else:
         lines.append(f"Nothing was written, since these rows differ: {listed(done.differing_rows)}.")
     if done.is_release_assumed:
-        lines.append("It runs NaiveBayes as WEKA has done since 3.8.5. If an earlier release saved it, give `weka`.")
+        lines.append("It predicts as WEKA has done since 3.8.5. If an earlier release saved the model, give `weka`.")
     if done.is_rounded:
         lines.append("The tree was read from print, so its thresholds are rounded. Its .model file has them in full.")
     say("\n".join(lines), wrap=False)

@@ -44,7 +44,7 @@ class Export(Displayed):
     is_rounded: bool = False
     """Whether the model was read from print, and so has rounded thresholds."""
     is_release_assumed: bool = False
-    """Whether releases before WEKA 3.8.5 may have saved the model, and would run it in another way."""
+    """Whether earlier releases of WEKA may have saved the model, and would run it in another way."""
 
 
 class _Differs(Exception):
@@ -124,7 +124,7 @@ def export_model(
     ):
         raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
     done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False))
-    done = replace(done, is_release_assumed=plain.before_3_8_5 is not None)
+    done = replace(done, is_release_assumed=bool(plain.rivals))
     rows = None if data is None else _rows(data, plain, Choices(**reading))
     try:
         with atomic(out, overwrite=overwrite) as temporary:

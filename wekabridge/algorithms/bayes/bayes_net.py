@@ -43,7 +43,8 @@ def check(settings: Settings) -> None:
 
 def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: Inner, estimator: Inner) -> Model:
     """The class is each attribute's one parent, which leaves the search nothing to add."""
-    rows, alpha = with_known_class(data), _ESTIMATOR.settings_of_only(estimator)["alpha"]
+    rows = with_known_class(data)
+    alpha = float(np.float32(_ESTIMATOR.settings_of_only(estimator)["alpha"]))  # as WEKA reads it
     has_numbers = any(attribute.kind != "nominal" for attribute in data.attributes)
     filters = ["supervised.attribute.Discretize"] * has_numbers + ["ReplaceMissingValues"]
     transforms, rows = fitted_filters(rows, *filters)

@@ -7,7 +7,7 @@ from wekabridge.algorithms.bayes.estimates import estimated
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
-from wekabridge.algorithms.releases import gives_densities
+from wekabridge.algorithms.releases import DENSITIES
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
@@ -56,17 +56,16 @@ def _factor(attribute: int, estimators: list[JavaObject]) -> Counts | Normal | K
     first = estimators[0]
     if first.class_name == "weka.estimators.DiscreteEstimator":
         return Counts(attribute, np.zeros(0), each("m_Counts").T, each("m_SumOfCounts"))
-    divisor = first.get("m_Precision") if gives_densities(first) else 1.0
+    if first.class_name not in DENSITIES.classes:
+        raise NotModelled(f"NaiveBayes with the estimator {first.short_name} runs only in Java.")
+    is_density = DENSITIES.applies_to(first)
+    divisor = first.m_Precision if is_density else 1.0
     if first.class_name == "weka.estimators.NormalEstimator":
         return Normal(attribute, first.m_Precision, each("m_Mean"), each("m_StandardDev"), divisor)
-    if first.class_name != "weka.estimators.KernelEstimator":
-        raise NotModelled(f"NaiveBayes with the estimator {first.short_name} runs only in Java.")
     centres = tuple(estimator.m_Values[: estimator.m_NumValues].astype(float) for estimator in estimators)
     weights = tuple(estimator.m_Weights[: estimator.m_NumValues].astype(float) for estimator in estimators)
     totals, deviations = each("m_SumOfWeights"), each("m_StandardDev")
-    return KernelDensity(
-        attribute, first.m_Precision, centres, weights, totals, deviations, gives_densities(first), divisor
-    )
+    return KernelDensity(attribute, first.m_Precision, centres, weights, totals, deviations, is_density, divisor)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

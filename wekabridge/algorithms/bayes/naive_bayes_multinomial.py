@@ -13,7 +13,8 @@ from wekabridge.models.linear import Linear
 def read(saved: JavaObject, header: Header) -> Linear:
     logarithms = np.array(saved.m_probOfWordGivenClass, float).T
     logarithms[header.class_index] = 0
-    return Linear(header, logarithms, np.log(saved.m_probOfClass), "softmax", if_missing=np.nan)
+    priors = saved.m_probOfClass.astype(float)
+    return Linear(header, logarithms, np.zeros(len(priors)), "softmax", score_if_missing=np.nan, priors=priors)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -1,6 +1,5 @@
 """Fayyad and Irani's cuts (1993): each range is halved where entropy falls most, while that pays for the cut."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -154,8 +153,9 @@ def _cuts(runs: _Runs, use_better_encoding: bool, use_kononenko: bool) -> list[n
         parts = np.stack([prior, *sides[:, :, best]], axis=1)
         entropies = entropy(parts)
         gain = entropies[0] - after[best]
-        saving = _kononenko_saving(parts) if use_kononenko else _fayyad_irani_saving(parts, entropies, gain)
-        pays = (gain > 0) & (saving > np.log(places) / LN_2)
+        cost = np.log(places) / LN_2
+        pays = _pays_by_kononenko(parts, cost) if use_kononenko else _pays_by_fayyad_irani(parts, entropies, gain, cost)
+        pays &= gain > 0
         accepted.append(cuts[best[pays]])
         starts, ends = np.append(starts[pays], accepted[-1]), np.append(accepted[-1], ends[pays])
     places = runs.borders[np.sort(np.concatenate(accepted))]
@@ -164,17 +164,27 @@ def _cuts(runs: _Runs, use_better_encoding: bool, use_kononenko: bool) -> list[n
     return [middles[start:end] for start, end in pairwise(limits)]
 
 
-def _fayyad_irani_saving(parts: np.ndarray, entropies: np.ndarray, gain: np.ndarray) -> np.ndarray:
-    """The bits that a cut saves, before its place is paid for. `parts` is classes by (whole, left, right) by cuts."""
+def _pays_by_fayyad_irani(parts: np.ndarray, entropies: np.ndarray, gain: np.ndarray, cost: np.ndarray) -> np.ndarray:
+    """Whether each cut saves more bits than it takes. `parts` is classes by (whole, left, right) by cuts.
+
+    `cost` is the bits that name its place.
+    """
     present = (parts > 0).sum(axis=0)
     whole, left, right = present * entropies
     labellings = np.log(np.maximum(3.0 ** present[0] - 2, 1)) / LN_2
-    return gain * totals(parts[:, 0]) - (labellings - (whole - right - left))
+    with np.errstate(divide="ignore", invalid="ignore"):  # all rows may weigh 0
+        return gain > (cost + (labellings - (whole - right - left))) / totals(parts[:, 0])
 
 
-def _kononenko_saving(parts: np.ndarray) -> np.ndarray:
-    """The same by Kononenko's code (1995), which sends the class counts and then the order of the classes."""
-    log_factorial = np.vectorize(lambda count: math.lgamma(count + 1), otypes=[float])
-    free = (parts[:, 0] > 0).sum(axis=0).clip(1) - 1
-    whole, left, right = log_factorial(totals(parts) + free) - log_factorial(free) - totals(log_factorial(parts))
-    return (whole - left - right) / LN_2
+def _pays_by_kononenko(parts: np.ndarray, cost: np.ndarray) -> np.ndarray:
+    """The same by Kononenko's code (1995), which sends the class counts and then the order of the classes.
+
+    With few rows both sides are often equal but for their last bits, so the terms are not rearranged.
+    """
+    from scipy.special import gammaln
+
+    sizes, present = totals(parts), (parts[:, 0] > 0).sum(axis=0).clip(1)
+    choices = sizes + present - 1
+    counts = (gammaln(choices + 1) - gammaln(present) - gammaln(choices - (present - 1) + 1)) / LN_2
+    orders = (gammaln(sizes + 1) - totals(gammaln(parts + 1))) / LN_2
+    return orders[0] + counts[0] > cost + (counts[1] + counts[2]) + (orders[1] + orders[2])

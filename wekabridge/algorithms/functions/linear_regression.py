@@ -56,7 +56,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     selected = [at for at in np.flatnonzero(saved.m_SelectedAttributes) if at != inner.class_index]
     coefficients, weights = saved.m_Coefficients.astype(float), np.zeros((len(inner.attributes), 1))
     weights[selected, 0] = coefficients[: len(selected)]
-    model = Linear(inner, weights, coefficients[[len(selected)]], if_missing=0.0 if transforms else np.nan)
+    model = Linear(inner, weights, coefficients[[len(selected)]], score_if_missing=None if transforms else np.nan)
     return behind(header, transforms, model)
 
 

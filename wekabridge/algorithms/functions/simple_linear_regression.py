@@ -13,8 +13,8 @@ def read(saved: JavaObject, header: Header) -> Linear:
     if saved.m_attribute is not None:
         weights[saved.m_attributeIndex] = saved.m_slope
     # Early releases have no answer where the attribute is missing.
-    if_missing = saved.get("m_classMeanForMissing", np.nan) - saved.m_intercept
-    return Linear(header, weights, np.array([saved.m_intercept]), if_missing=if_missing)
+    if_missing = saved.get("m_classMeanForMissing", np.nan)
+    return Linear(header, weights, np.array([saved.m_intercept]), score_if_missing=if_missing)
 
 
 ALGORITHM = Algorithm(

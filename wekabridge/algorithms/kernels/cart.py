@@ -11,13 +11,20 @@ from wekabridge.algorithms.kernels.sums import (
     copy_into,
     fill,
     first_largest,
-    largest,
     total_of,
     with_room,
 )
 from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
 from wekabridge.data.attribute import Attribute
+from wekabridge.errors import LearnerError
 from wekabridge.models.trees.nodes import AMONG, BELOW
+
+_SPARE_LEVELS = 2000
+"""A split that divides no known rows still shrinks the weights of the others, and so may end after some levels."""
+_ENDLESS = (
+    "SimpleCart's tree grows without end, as it does in WEKA, since an attribute has missing values and numbers that "
+    "differ only in their last bit. Round that attribute."
+)
 
 
 def label_kin(attributes: tuple[Attribute, ...]) -> np.ndarray:
@@ -41,15 +48,17 @@ def grow(table: Table, rows: np.ndarray, least: float, kin: np.ndarray) -> tuple
     nodes[0]["total"] = class_counts(table.classes, rows, _ones(len(rows)), counts[0])
     sides, by_row = np.empty(len(table.classes), np.int32), np.empty(len(table.classes))
     shares, sizes = np.empty(2), np.empty(2, np.int64)
-    waiting, used = [(0, _orders(table, rows), rows, _ones(len(rows)))], 1
+    waiting, used = [(0, 0, _orders(table, rows), rows, _ones(len(rows)))], 1
     while waiting:
-        at, orders, rows, weights = waiting.pop()
-        if table.is_whole and largest(counts[at]) == nodes[at]["total"]:
+        at, depth, orders, rows, weights = waiting.pop()
+        if depth > len(table.classes) + _SPARE_LEVELS:
+            raise LearnerError(_ENDLESS)
+        label = first_largest(counts[at])
+        if table.is_whole and _are_all_of(label, table.classes, rows):
             continue
         for position in range(len(rows)):
             by_row[rows[position]] = weights[position]
         attribute, gain, threshold, members, split = _best_split(table, orders, by_row, whole, kin)
-        label = first_largest(counts[at])
         for row in orders[attribute, : 0 if table.labels[attribute] < 0 else len(rows)]:
             errors[at] += by_row[row] if table.classes[row] != label else 0.0
         if nodes[at]["total"] < 2 * least or gain == 0:
@@ -78,9 +87,18 @@ def grow(table: Table, rows: np.ndarray, least: float, kin: np.ndarray) -> tuple
             for position in range(len(part_weights)):
                 row = part[0, position]
                 part_weights[position] = shares[side] * by_row[row] if sides[row] < 0 else by_row[row]
-            waiting.append((used, part, part[0], part_weights))
+            waiting.append((used, depth + 1, part, part[0], part_weights))
             used += 1
     return nodes[:used], counts[:used], sets[:filled], errors[:used]
+
+
+@compiled
+def _are_all_of(label: int, classes: np.ndarray, rows: np.ndarray) -> bool:
+    """A node's counts cannot tell. Where a threshold was rounded down to a value, they are not those of its rows."""
+    position = 0
+    while position < len(rows) and classes[rows[position]] == label:
+        position += 1
+    return position == len(rows)
 
 
 @compiled

@@ -8,6 +8,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, WekaCl
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.registry import model_of
+from wekabridge.algorithms.releases import SPARSE_RANGES
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
@@ -18,7 +19,7 @@ from wekabridge.legacy.saved_model import rows_of
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.distances import among_first
 from wekabridge.models.model import Model
-from wekabridge.models.neighbours import Neighbours, Weighting
+from wekabridge.models.neighbours import Neighbours, Weighting, last_stored
 
 OPTIONS = (
     Option("-K", "knn", 1),
@@ -69,6 +70,9 @@ def fit(
         return zero_r.fit(rows)
     weighting: Weighting = "inverse" if inverse_distance else "similarity" if one_minus_distance else "equal"
     model = _neighbours(data.header, rows, knn, weighting, _is_scaled(nearest_neighbour_search_algorithm))
+    model = _skipping_last_zeros(model, last_stored(rows))
+    if weighting != "equal" and not model.attribute_count:
+        raise LearnerError("IBk cannot weigh by distance, since no attribute is left but the class. Drop -I and -F.")
     if not model.is_scaled and (empty := _without_range(model)):
         name = shown(empty[0])
         raise LearnerError(f"IBk's unscaled distance (-D) needs a value of {name} in the training rows. Drop it.")
@@ -83,6 +87,13 @@ def _neighbours(header: Header, rows: Encoded, k: int, weighting: Weighting, is_
     lows, highs = np.fmin.reduce(cells, initial=np.inf), np.fmax.reduce(cells, initial=-np.inf)
     count = float(len(kinds))
     return Neighbours(header, cells, attributes, targets, rows.weights, lows, highs, count, k, weighting, is_scaled)
+
+
+def _skipping_last_zeros(model: Neighbours, last: np.ndarray) -> Neighbours:
+    """The model with the ranges of each row's cells up to its `last`. The first row counts whole."""
+    seen = np.vstack([model.cells[:1], np.where(model.attributes > last, np.nan, model.cells)])
+    lows, highs = np.fmin.reduce(seen, initial=np.inf), np.fmax.reduce(seen, initial=-np.inf)
+    return replace(model, lows=lows, highs=highs, skips_last_zeros=True)
 
 
 def _without_range(model: Neighbours) -> list[str]:
@@ -100,9 +111,16 @@ def read(saved: JavaObject, header: Header) -> Model:
     distance = _plain_distance(saved.m_NNSearch)
     model = _neighbours(header, rows, saved.m_kNN, _WEIGHTINGS[saved.m_DistanceWeighting], not distance.m_DontNormalize)
     model = replace(model, attribute_count=saved.m_NumAttributesUsed)
+    if model.weighting != "equal" and not model.attribute_count:
+        raise NotModelled("IBk that weighs by a distance over no attributes runs only in Java.")
+    skips_zeros = SPARSE_RANGES.applies_to(saved)
     if distance.m_Validated:  # the rows that it predicted before it was saved have widened these
         lows, highs, _ = np.array(distance.m_Ranges, float)[model.attributes].T
-        model = replace(model, lows=lows, highs=highs)
+        skips_zeros |= bool((lows > model.lows).any() or (highs < model.highs).any())  # as only later releases do
+        model = replace(model, lows=lows, highs=highs, skips_last_zeros=skips_zeros)
+    elif skips_zeros:
+        stored = (row.get("m_Indices", [len(header.attributes)]) for row in items_of(saved.m_Train.m_Instances))
+        model = _skipping_last_zeros(model, np.array([[own[-1] if len(own) else -1] for own in stored]))
     # WEKA 3.6 widens an empty range in another way than later releases do. Its files lack this field.
     if "m_DoNotCheckCapabilities" not in saved.fields and _without_range(model):
         raise NotModelled("WEKA 3.6's IBk runs only in Java if a numeric attribute had no value in training.")

@@ -10,7 +10,7 @@ from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.fallback import fitted_fallback
-from wekabridge.algorithms.meta.base_learner import sample_of
+from wekabridge.algorithms.meta.base_learner import check_as_base_learner, sample_of
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
 from wekabridge.algorithms.meta.members import reseeded
 from wekabridge.algorithms.registry import algorithm_with, model_of, twin_of
@@ -45,7 +45,7 @@ def fit(
     data: Encoded, *, weight_threshold: int, seed: int, num_iterations: int, use_resampling: bool, classifier: Inner
 ) -> Model:
     base, settings = twin_of(classifier)
-    base.check_rows(data)
+    check_as_base_learner(classifier, data)
     data = with_known_class(data)
     if len(data.attributes) == 1:
         return fitted_fallback(data)

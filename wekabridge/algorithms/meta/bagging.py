@@ -9,6 +9,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.meta.base_learner import check_as_base_learner, check_known_class
 from wekabridge.algorithms.meta.members import Urn, reseeded
 from wekabridge.algorithms.registry import model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
@@ -43,7 +44,8 @@ def bag_generators(count: int, seed: int) -> Iterator[JavaRandom]:
 
 def fit(data: Encoded, *, bag_size_percent: int, seed: int, num_iterations: int, classifier: Inner) -> Model:
     base, settings = twin_of(classifier)
-    base.check_rows(data)
+    check_as_base_learner(classifier, data)
+    check_known_class(data)
     unweighted, seeds = replace(data, weights=np.ones(len(data.weights))), JavaRandom(seed)
     urn, size = Urn(data.weights), bag_size(data, bag_size_percent)
     samples = (unweighted.take(urn.draw(random, size)) for random in bag_generators(num_iterations, seed))

@@ -5,10 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from wekabridge.algorithms.meta.members import Urn
+from wekabridge.algorithms.registry import twin_of
+from wekabridge.algorithms.settings import Inner
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
+
+
+def check_as_base_learner(classifier: Inner, data: Encoded) -> None:
+    """A wrapper refuses the rows that the learner inside it would, even those that it does not hand on."""
+    base, settings = twin_of(classifier)
+    base.check_classes(data)
+    base.check_rows(data)
+    if "classifier" in settings and "filter" not in settings:
+        check_as_base_learner(settings["classifier"], data)
 
 
 def has_even_weights(data: Encoded) -> bool:
@@ -16,10 +27,13 @@ def has_even_weights(data: Encoded) -> bool:
 
 
 def of_known_class(data: Encoded) -> Encoded:
-    data = with_known_class(data)
-    if not len(data.weights):
+    check_known_class(data)
+    return with_known_class(data)
+
+
+def check_known_class(data: Encoded) -> None:
+    if np.isnan(data.column(data.class_index)).all():
         raise LearnerError("There is no training row of known class. Give it some.")
-    return data
 
 
 def sample_of(data: Encoded, random: JavaRandom) -> Encoded:

@@ -5,7 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, NotModelled, Takes
-from wekabridge.algorithms.meta.base_learner import has_even_weights, of_known_class, random_of, sample_of
+from wekabridge.algorithms.meta.base_learner import (
+    check_as_base_learner,
+    has_even_weights,
+    of_known_class,
+    random_of,
+    sample_of,
+)
 from wekabridge.algorithms.meta.cost_matrix import cost_weights, parsed_costs
 from wekabridge.algorithms.registry import model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
@@ -38,7 +44,7 @@ def fit(
     data: Encoded, *, minimize_expected_cost: bool, cost_file: str, cost_matrix: str, seed: int, classifier: Inner
 ) -> Model:
     base, settings = twin_of(classifier)
-    base.check_classes(data)
+    check_as_base_learner(classifier, data)
     labels, data = data.header.labels, of_known_class(data)
     costs = read_cost_matrix(cost_file, labels) if cost_file else parsed_costs(cost_matrix)
     if len(costs) != len(labels):

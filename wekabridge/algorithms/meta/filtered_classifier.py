@@ -3,7 +3,7 @@
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, Takes
 from wekabridge.algorithms.equivalent_of import filter_equivalent, inner_equivalent
 from wekabridge.algorithms.equivalents.description import Equivalent
-from wekabridge.algorithms.meta.base_learner import has_even_weights, random_of, sample_of
+from wekabridge.algorithms.meta.base_learner import check_known_class, has_even_weights, random_of, sample_of
 from wekabridge.algorithms.meta.members import reseeded
 from wekabridge.algorithms.registry import filter_twin_of, model_of, transforms_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings
@@ -26,6 +26,7 @@ OPTIONS = (
 def fit(data: Encoded, *, filter: Inner, seed: int, classifier: Inner) -> Model:
     base, settings = twin_of(classifier)
     step, step_settings = filter_twin_of(filter)
+    check_known_class(data)
     transforms = step.train(data, step_settings)
     rows = transformed(data, transforms)
     if rows.class_index < 0:

@@ -11,7 +11,7 @@ from wekabridge.models.rule_list import RuleList
 
 def read(saved: JavaObject, header: Header) -> RuleList:
     conditions = tuple(tuple(map(_condition, items_of(rule.m_Antds))) for rule in items_of(saved.m_Ruleset))
-    answers = np.array(items_of(saved.m_Distributions), float)
+    answers = np.array(items_of(saved.m_Distributions), float).reshape(-1, len(header.labels))
     coverage = [figures[0] for group in items_of(saved.m_RulesetStats) for figures in items_of(group.m_SimpleStats)]
     counts = answers * np.array(coverage)[:, None]
     return RuleList(header, "JRip", conditions, answers, np.zeros(len(header.labels)), counts)

@@ -7,9 +7,9 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Takes
 from wekabridge.algorithms.fallback import fallback_of
+from wekabridge.algorithms.meta.base_learner import of_known_class
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Option
-from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError, shown
@@ -28,7 +28,7 @@ class _Rule(NamedTuple):
 
 
 def fit(data: Encoded, *, min_bucket_size: int) -> RuleList:
-    data, header = with_known_class(data), data.header
+    data, header = of_known_class(data), data.header
     if not header.predictors:
         return _certain(zero_r.fit(data))
     columns = data.columns()

@@ -62,10 +62,10 @@ def grower(
 
     header, predictors = data.header, len(data.attributes) - 1
     tries = min(k_value, predictors) if k_value >= 1 else int(math.log(predictors or 1) / math.log(2)) + 1
-    # A row that lacks no value is never divided, so a whole weight stays whole.
+    # A row that lacks no value is never divided, so a whole weight stays whole. One of 0 would not be counted.
     is_complete = ~data.has_gaps(axis=1)
     fits = bool(table.size and can_count(table.size, len(table.classes), most_weight))
-    countable = is_complete & (np.floor(data.weights) == data.weights) & fits
+    countable = is_complete & (np.floor(data.weights) == data.weights) & (data.weights > 0) & fits
     if countable.any() and most_weight >= len(table.x_log_x):
         table = table._replace(x_log_x=x_log_x_table(int(most_weight) + 1))
 

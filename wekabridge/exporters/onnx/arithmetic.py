@@ -37,8 +37,8 @@ def normalised(counts: Value) -> Value:
     return counts / totals.equals(0.0).choose(1.0, totals)
 
 
-def softmax(scores: Value) -> Value:
-    return normalised((scores - scores.reduced("Max")).op("Exp"))
+def softmax(scores: Value, priors: Any = 1.0) -> Value:
+    return normalised((scores - scores.reduced("Max")).op("Exp") * priors)
 
 
 def one_hot(positions: Value, width: int) -> Value:

@@ -24,12 +24,15 @@ def linear(model: Linear, cells: Value, answers: Answers) -> Value:
         cells = cells.columns(used)
         scores = ordered_product(filled(cells), cells.graph.constant(model.weights[used]), starts)
         scores += model.intercepts - starts
-        if model.if_missing:
+        if model.score_if_missing is not None:
             lacking = cells.is_missing().doubles().reduced("Sum")
-            scores += (lacking > 0.0).choose(lacking * float(model.if_missing), 0.0)
+            scores = (lacking > 0.0).choose(float(model.score_if_missing), scores)
     if model.link == "identity":
         return scores
-    found = softmax(scores) if model.link == "softmax" else one_hot(scores.op("ArgMax", axis=1), len(model.labels))
+    if model.link == "softmax":
+        found = softmax(scores, model.priors if len(model.priors) else 1.0)
+    else:
+        found = one_hot(scores.op("ArgMax", axis=1), len(model.labels))
     return scores.is_missing().choose(0.0, found)
 
 

@@ -15,6 +15,10 @@ from zoneinfo import ZoneInfo
 Part = Callable[[list], list]  # from a row's cells to a model's answer, or to the cells that a filter gives
 
 
+class Sparse(list):
+    """Cells that WEKA holds as a sparse row, without their zeros."""
+
+
 def encoded(row: Mapping, attributes: list) -> list:
     """Each cell as a number, a label's position or a text. NaN is a missing value."""
     cells: list = []
@@ -72,9 +76,9 @@ def normalised(numbers: list) -> list:
     return [number / whole for number in numbers]
 
 
-def softmax(scores: list) -> list:
+def softmax(scores: list, priors: Any = ()) -> list:
     top = max(scores)
-    return normalised([exp(score - top) for score in scores])
+    return normalised([exp(score - top) * (priors[at] if priors else 1.0) for at, score in enumerate(scores)])
 
 
 def only(position: int, size: int) -> list:
@@ -144,20 +148,20 @@ def rule_list(cells: list, rules: list, default: list, negligible: float) -> lis
     return added(sums, default, left)
 
 
-def linear(cells: list, weights: list, starts: list, intercepts: list, link: str, if_missing: float) -> list:
-    """Each row of `weights` is [attribute, its weight in each score]. A sum begins with its start."""
-    scores, gaps = starts, 0.0
+def linear(cells: list, weights: list, starts: list, ends: list, link: str, if_missing: Any, priors: list) -> list:
+    """Each row of `weights` is [attribute, its weight in each score]. Each sum has a start and an end of its own."""
+    scores = starts
     for attribute, own in weights:
-        if isnan(cells[attribute]):
-            gaps += if_missing
-        else:
+        if not isnan(cells[attribute]):
             scores = added(scores, own, cells[attribute])
-    scores = [score + gaps for score in added(scores, intercepts)]
+    scores = added(scores, ends)
+    if if_missing is not None and any(isnan(cells[attribute]) for attribute, _ in weights):
+        scores = [if_missing] * len(scores)
     if link == "identity":
         return scores
     if any(map(isnan, scores)):
         return [0.0] * len(scores)
-    return softmax(scores) if link == "softmax" else only(scores.index(max(scores)), len(scores))
+    return softmax(scores, priors) if link == "softmax" else only(scores.index(max(scores)), len(scores))
 
 
 def naive_bayes(cells: list, priors: list, factors: list) -> list:
@@ -301,11 +305,15 @@ def coupled(outputs: list, pairs: list, size: int, calibration: list, sizes: lis
     return answer
 
 
-def neighbours(cells: list, ranges: list, training: list, k: int, is_scaled: bool, vote: Callable) -> list:
+def neighbours(
+    cells: list, ranges: list, training: list, k: int, is_scaled: bool, skips_after: float, vote: Callable
+) -> list:
     """A range is [attribute, is nominal, low, high], and a training row is [target, weight, cells].
 
-    As in WEKA, a row that lies outside a range widens it, for itself and for all later rows.
+    As in WEKA, a row that lies outside a range widens it, for itself and for all later rows. But the zeros at the
+    end of a sparse row do not, if they come after the position `skips_after`.
     """
+    last = max([skips_after, *(at for at, cell in enumerate(cells) if cell)]) if isinstance(cells, Sparse) else inf
     squares = [0.0] * len(training)
     for column, entry in enumerate(ranges):
         attribute, is_nominal, low, high = entry
@@ -313,7 +321,8 @@ def neighbours(cells: list, ranges: list, training: list, k: int, is_scaled: boo
         if is_nominal:
             squares = added(squares, [cell != other for other in others])
             continue
-        entry[2:] = low, high = cell if cell < low else low, cell if cell > high else high
+        if attribute <= last:
+            entry[2:] = low, high = cell if cell < low else low, cell if cell > high else high
         if is_scaled:
             shift, width = (low, high - low) if high > low else (0.0, inf)
             cell, others, low, high = (cell - shift) / width, [(other - shift) / width for other in others], 0.0, 1.0
@@ -414,7 +423,7 @@ def in_turn(cells: list, parts: list) -> list:
 
 def mapped(cells: list, columns: list) -> list:
     """A column is [the attribute that it comes from], or that with a function and its further arguments."""
-    return [change[0](cells[source], *change[1:]) if change else cells[source] for source, *change in columns]
+    return type(cells)(change[0](cells[at], *change[1:]) if change else cells[at] for at, *change in columns)
 
 
 def imputed(cell: float, value: float) -> float:
@@ -466,4 +475,4 @@ def word_counts(
     if length:
         norm = sqrt(total(value * value for value in values)) or nan
         values = [value * length / norm if words[at][0] in counts else 0.0 for at, value in enumerate(values)]
-    return [cells[at] for at in kept] + values
+    return Sparse([cells[at] for at in kept] + values)

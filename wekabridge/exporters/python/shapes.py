@@ -89,8 +89,8 @@ def _linear(source: Source, model: Linear) -> Code:
     used = np.flatnonzero(model.weights.any(axis=1))
     weights = source.table([[at, model.weights[at]] for at in used], _names(model, used))
     starts = model.intercepts * model.adds_intercept_first
-    ends = {"starts": starts, "intercepts": model.intercepts - starts}
-    return source.define(runtime.linear, link=model.link, if_missing=model.if_missing, **ends, weights=weights)
+    numbers = {"starts": starts, "ends": model.intercepts - starts, "priors": model.priors, "weights": weights}
+    return source.define(runtime.linear, link=model.link, if_missing=model.score_if_missing, **numbers)
 
 
 def _boosted_lines(source: Source, model: BoostedLines) -> Code:
@@ -174,6 +174,7 @@ def _neighbours(source: Source, model: Neighbours) -> Code:
         runtime.neighbours,
         k=model.k,
         is_scaled=model.is_scaled,
+        skips_after=model.header.class_index if model.skips_last_zeros else np.inf,
         vote=vote,
         ranges=source.table(ranges, _names(model, model.attributes)),
         training=source.table(list(zip(model.targets, model.weights, model.cells, strict=True))),

@@ -111,8 +111,8 @@ def _runtime() -> dict[str, tuple[str, str, set[str]]]:
         if isinstance(node, ast.Import | ast.ImportFrom):
             opening = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
             entries |= {alias.name: (opening, "", set()) for alias in node.names}
-        elif isinstance(node, ast.FunctionDef | ast.Assign):
-            name = node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.targets[0])
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
+            name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else node.name
             names = [item for item in ast.walk(node) if isinstance(item, ast.Name)]
             own = {item.arg for item in ast.walk(node) if isinstance(item, ast.arg)}
             own |= {item.id for item in names if isinstance(item.ctx, ast.Store)}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain, repeat
 from operator import and_
 
 from wekabridge.errors import UsageError
@@ -63,10 +64,11 @@ class Query:
         total = self.stored(self.total(items))
         return [self.stored(case([(total.equals(0), 0)], item / total)) for item in items]
 
-    def softmax(self, scores: Iterable[Term]) -> list[Term]:
+    def softmax(self, scores: Iterable[Term], priors: Iterable[float] = ()) -> list[Term]:
         scores = [self.stored(score) for score in scores]
         top = self.extreme(scores, Term.__ge__)
-        return self.normalised(exponential(score - top) for score in scores)
+        factors = chain(priors, repeat(1.0))
+        return self.normalised(exponential(score - top) * prior for score, prior in zip(scores, factors, strict=False))
 
     def extreme(self, items: Sequence[Term], beats: Callable[[Term, Term], Term]) -> Term:
         """The largest or the least. Databases do not agree on a function for that."""

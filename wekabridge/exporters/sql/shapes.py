@@ -65,18 +65,19 @@ def _only(position: Term, size: int) -> Row:
 def _linear(query: Query, model: Linear, row: Row) -> Row:
     used = np.flatnonzero(model.weights.any(axis=1))
     cells = [call("COALESCE", row[at], 0) for at in used]
-    gaps = query.total(case([(row[at].is_missing(), model.if_missing)], 0) for at in used)
-    gaps = query.stored(gaps)
     starts = model.intercepts * model.adds_intercept_first
     parts = zip(model.weights[used].T, starts, model.intercepts - starts, strict=True)
-    scores = [query.stored(_weighted(query, cells, weights, start) + end + gaps) for weights, start, end in parts]
+    scores = [query.stored(_weighted(query, cells, weights, start) + end) for weights, start, end in parts]
+    if model.score_if_missing is not None:
+        lacking = query.stored(query.total(case([(row[at].is_missing(), 1)], 0) for at in used))
+        scores = [query.stored(case([(lacking > 0, model.score_if_missing)], score)) for score in scores]
     if model.link == "identity":
         return scores
     if model.link == "largest":
         answers = _only(query.first_extreme(scores, Term.__ge__), len(scores))
     else:
-        answers = query.softmax(scores)
-    return [query.stored(case([(gaps.is_missing(), 0)], answer)) for answer in answers]
+        answers = query.softmax(scores, model.priors)
+    return [query.stored(case([(scores[0].is_missing(), 0)], answer)) for answer in answers]
 
 
 def _boosted_lines(query: Query, model: BoostedLines, row: Row) -> Row:
