@@ -32,7 +32,7 @@ _FEW = ("1", "2", "3", "3", "5")
 _ALWAYS = {
     **dict.fromkeys(["RandomForest -I", "Bagging -I", "AdaBoostM1 -I", "LogitBoost -I"], _FEW),
     **dict.fromkeys(["MultilayerPerceptron -N", "SGD -E"], ("1", "5", "20")),
-    "CostSensitiveClassifier -cost-matrix": ("COSTS",),
+    "CostSensitiveClassifier -cost-matrix": ("COSTS 0", "COSTS 0", "COSTS 3"),
 }
 """Options that every drawn scheme has: it would be slow without them, or would not run."""
 _VALUES = {
@@ -71,7 +71,9 @@ class Scheme:
             elif isinstance(value, Scheme):
                 words += [flag, join_options(value.words(classes))]
             else:
-                words += [flag] if value is None else [flag, _costs(classes) if value == "COSTS" else value]
+                words += (
+                    [flag] if value is None else [flag, _costs(classes, value) if value.startswith("COSTS") else value]
+                )
         return words + last
 
     def parts(self):
@@ -85,8 +87,10 @@ class Scheme:
         return [v for _, v in self.options if isinstance(v, Scheme) and algorithm_named(v.class_name)]
 
 
-def _costs(size):
-    rows = (" ".join(str((i != j) * (1 + (3 * i + j) % 4 * 1.5)) for j in range(size)) for i in range(size))
+def _costs(size, value):
+    """A matrix, with the number after COSTS on its diagonal."""
+    diagonal = value.split()[1]
+    rows = (" ".join(diagonal if i == j else str(1 + (3 * i + j) % 4 * 1.5) for j in range(size)) for i in range(size))
     return f"[{'; '.join(rows)}]"
 
 

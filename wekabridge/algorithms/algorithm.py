@@ -93,6 +93,8 @@ class Algorithm(WekaClass):
     """For a twin with no options: prepares rows once, and gives a `fit` for those same rows with any weights."""
     read: Callable[[JavaObject, Header], Model] | None = None
     """From the fields of a saved object to its model."""
+    lends_answers: bool = False
+    """Whether WEKA hands out the model's own probabilities and no copy, so that a wrapper can write over them."""
     label_margin: float = 0.0
     """WEKA's `classifyInstance`, which boosting calls, takes a later class only if it leads by more than this."""
     labeller: Callable[[Model], Model] | None = None

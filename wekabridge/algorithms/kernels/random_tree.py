@@ -16,7 +16,16 @@ from wekabridge.algorithms.kernels.splits import (
 )
 from wekabridge.algorithms.kernels.sums import copy_into, total_of
 from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
-from wekabridge.algorithms.kernels.tallies import WEIGHT, clear, error_of, fill_tally, is_pure, tally_width, weight_of
+from wekabridge.algorithms.kernels.tallies import (
+    WEIGHT,
+    clear,
+    error_of,
+    fill_tally,
+    is_pure,
+    mark_unreached,
+    tally_width,
+    weight_of,
+)
 from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 from wekabridge.algorithms.kernels.whole_splits import (
     Counted,
@@ -136,6 +145,8 @@ def _grow_in(
                 waiting[top, 0], waiting[top, 1] = used + branch, depth + 1
                 waiting[top, 2], waiting[top, 3] = start, ends[branch]
                 top, start = top + 1, ends[branch]
+            else:
+                mark_unreached(table, tallies[used + branch])
         used += len(shares)
     return used
 

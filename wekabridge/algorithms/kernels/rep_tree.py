@@ -18,7 +18,9 @@ from wekabridge.algorithms.kernels.tallies import (
     WEIGHT,
     error_of,
     fill_tally,
+    has_answer,
     is_pure,
+    mark_unreached,
     tally_width,
     weight_of,
 )
@@ -63,6 +65,8 @@ def _grow(
     while waiting:
         at, depth, (rows, weights) = waiting.pop()
         count = len(rows) // orders
+        if not count:
+            mark_unreached(table, tallies[at])
         if not count or weight_of(table, tallies[at]) < 2 * least or 0 <= max_depth <= depth:
             continue
         by_first = rows[count : 2 * count], weights[count : 2 * count]
@@ -151,7 +155,7 @@ def prune(table: Table, nodes: np.ndarray, tallies: np.ndarray, rows: np.ndarray
     waiting = [(0, 0.0, (rows, weights))]
     while waiting:
         at, answer, (rows, weights) = waiting.pop()
-        if weight_of(table, tallies[at]) > 0:
+        if has_answer(table, tallies[at]):
             answer = _answer(table, tallies[at])
         for position in range(len(rows)):
             miss = answer - table.targets[rows[position]]
@@ -189,6 +193,6 @@ def _backfit(table: Table, tally: np.ndarray, rows: np.ndarray, weights: np.ndar
         for label in range(table.size):
             tally[label] += held_out[label]
     elif tally[WEIGHT] + held_out[WEIGHT] > 0:
-        total = tally[MEAN] * tally[WEIGHT] + held_out[SUM]
+        total = (tally[MEAN] * tally[WEIGHT] if has_answer(table, tally) else 0.0) + held_out[SUM]
         tally[WEIGHT] += held_out[WEIGHT]
         tally[MEAN] = total / tally[WEIGHT]

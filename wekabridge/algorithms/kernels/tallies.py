@@ -55,6 +55,18 @@ def weight_of(table: Table, tally: np.ndarray) -> float:
 
 
 @inlined
+def has_answer(table: Table, tally: np.ndarray) -> bool:
+    """For a numeric class, a branch whose rows all weigh 0 has one, and a branch with no rows has none."""
+    return total_of(tally) > 0 if table.size else not np.isnan(tally[MEAN])
+
+
+@inlined
+def mark_unreached(table: Table, tally: np.ndarray) -> None:
+    if not table.size:
+        tally[MEAN] = np.nan
+
+
+@inlined
 def squared_error(weight: float, total: float, squares: float) -> float:
     """Around the mean, summed over the rows."""
     return squares - total * total / weight

@@ -5,7 +5,7 @@ import numpy as np
 from wekabridge.algorithms.kernels.branches import reachable
 from wekabridge.algorithms.kernels.compiler import compiled
 from wekabridge.algorithms.kernels.table import Table
-from wekabridge.algorithms.kernels.tallies import MEAN, weight_of
+from wekabridge.algorithms.kernels.tallies import MEAN, has_answer, weight_of
 from wekabridge.models.trees.nodes import NODE
 
 
@@ -23,7 +23,7 @@ def tree_arrays(table: Table, nodes: np.ndarray, tallies: np.ndarray) -> tuple[n
         first += result[at]["branches"]
         for column in range(width):
             counts[at, column] = tally[column] if table.size else total
-            if total == 0:
+            if not has_answer(table, tally) and (at or table.size):
                 answers[at, column] = answers[parents[at], column]
             else:
                 answers[at, column] = tally[column] / total if table.size else tally[MEAN]

@@ -13,7 +13,7 @@ from wekabridge.algorithms.meta.base_learner import (
     sample_of,
 )
 from wekabridge.algorithms.meta.cost_matrix import cost_weights, parsed_costs
-from wekabridge.algorithms.registry import model_of, twin_of
+from wekabridge.algorithms.registry import algorithm_named, model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -22,7 +22,9 @@ from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.cost_sensitive import CostSensitive
+from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
+from wekabridge.models.trees.tree import Tree
 
 OPTIONS = (
     Option("-M", "minimize_expected_cost", False),
@@ -51,7 +53,7 @@ def fit(
         raise LearnerError(f"The cost matrix has {len(costs)} rows, but there are {len(labels)} classes. Match them.")
     if minimize_expected_cost:
         rows = data if base.takes.weights or has_even_weights(data) else sample_of(data, random_of(data, seed))
-        return CostSensitive(data.header, base.train(rows, settings), costs)
+        return _cheapest(data.header, base.train(rows, settings), costs)
     rows = replace(data, weights=cost_weights(data, costs))
     return base.train(rows if base.takes.weights else sample_of(rows, JavaRandom(seed)), settings)
 
@@ -63,7 +65,26 @@ def read(saved: JavaObject, header: Header) -> Model:
     cells = saved.m_CostMatrix.m_matrix
     if not all(isinstance(cell, float) for row in cells for cell in row):
         raise NotModelled("A CostSensitiveClassifier whose costs are expressions runs only in Java.")
-    return CostSensitive(header, model, np.array(cells).reshape(len(header.labels), len(header.labels)))
+    return _cheapest(header, model, np.array(cells).reshape(len(header.labels), len(header.labels)))
+
+
+def _cheapest(header: Header, model: Model, costs: np.ndarray) -> CostSensitive:
+    """WEKA writes its decision over the probabilities that it was given, which some learners still use.
+
+    That changes a later row's answer if the row is divided among leaves, or if the decision does not lead to itself.
+    """
+    inner = model
+    while isinstance(inner, Filtered | CostSensitive):
+        inner = inner.model
+    base = algorithm_named(getattr(inner, "kind", ""))
+    if base and base.lends_answers:
+        divides_rows = isinstance(inner, Tree) and (inner.nodes["share"] % 1 > 0).any()
+        if divides_rows or (costs.argmin(axis=1) != np.arange(len(costs))).any():
+            raise NotModelled(
+                f"CostSensitiveClassifier -M around {base.name} runs only in Java, where it changes that model as it "
+                "predicts."
+            )
+    return CostSensitive(header, model, costs)
 
 
 ALGORITHM = Algorithm(

@@ -23,4 +23,4 @@ def _condition(saved: JavaObject) -> Condition:
     return Condition(saved.att.m_Index, "in", (int(saved.value),))
 
 
-ALGORITHM = Algorithm("weka.classifiers.rules.JRip", "RIPPER rule list", read=read)
+ALGORITHM = Algorithm("weka.classifiers.rules.JRip", "RIPPER rule list", read=read, lends_answers=True)

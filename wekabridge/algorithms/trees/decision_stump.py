@@ -99,5 +99,6 @@ ALGORITHM = Algorithm(
     fit=fit,
     refitter=refitter,
     read=read,
+    lends_answers=True,
     equivalent=equivalent,
 )

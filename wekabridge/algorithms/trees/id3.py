@@ -45,5 +45,6 @@ ALGORITHM = Algorithm(
     takes=Takes(("nominal",), missing_values=False, weights=False),
     fit=fit,
     read=read,
+    lends_answers=True,
     equivalent=equivalent,
 )

@@ -103,5 +103,6 @@ ALGORITHM = Algorithm(
     takes=Takes(("numeric", "nominal"), unknown_classes=False, weights=False),
     fit=fit,
     read=read,
+    lends_answers=True,
     equivalent=equivalent,
 )
