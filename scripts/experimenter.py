@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import Scheme, find_release
@@ -28,9 +29,15 @@ def save_experiment(
 
 
 def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: float | None, form: str) -> None:
-    from jpype import JArray, JClass
+    from jpype import JClass
 
     from wekabridge.jvm.java.machine import using
+
+    def array_of(kind: Any, items: list[Any]) -> Any:
+        """JPype's JArray looks the class up again by its name, and so finds that of the JVM's own class path."""
+        array = JClass("java.lang.reflect.Array").newInstance(kind.class_, len(items))
+        array[:] = items
+        return array
 
     with using(schemes[-1].classpath) as weka:
         file, describe = JClass("java.io.File"), JClass("java.beans.PropertyDescriptor")
@@ -51,8 +58,8 @@ def _save(path: str, schemes: list[Scheme], files: list[str], runs: int, split: 
         experiment.setResultProducer(producer)
         experiment.setResultListener(listener)
         experiment.setUsePropertyIterator(True)
-        experiment.setPropertyPath(JArray(node)(nodes))
-        experiment.setPropertyArray(JArray(weka["weka.classifiers.Classifier"])(list(map(weka.create, schemes))))
+        experiment.setPropertyPath(array_of(node, nodes))
+        experiment.setPropertyArray(array_of(weka["weka.classifiers.Classifier"], list(map(weka.create, schemes))))
         experiment.setRunUpper(runs)
         for name in files:
             experiment.getDatasets().addElement(file(name))

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from wekabridge.errors import DataError, UsageError, shown
+from wekabridge.errors import DataError, SetupError, UsageError, shown
 
 FilePath = str | os.PathLike[str]
 
 MAX_UNPACKED_BYTES = 2**31
 JAVA_OBJECT = b"\xac\xed\x00\x05"
 """How a file that Java serialised starts."""
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -70,7 +70,7 @@ def source_of(file: FilePath | IO[Any]) -> Source:
         raise DataError(f"the open file cannot be read ({error}). Open it for reading.") from None
     if not data:
         raise DataError("nothing is left to read in the open file. Rewind it with seek(0).")
-    if data.startswith(_GZIP):
+    if data.startswith(GZIP):
         data = _unpacked(io.BytesIO(data), name_of(file))
     return Content(name_of(file), data, isinstance(content, str))
 
@@ -136,6 +136,13 @@ def read_text(path: Source, encoding: str | None = None) -> str:
     return read_utf8(path, encoding).decode()
 
 
+def working_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        raise SetupError("The working folder has been deleted. Change to a folder that exists.") from None
+
+
 def cache_folder() -> Path:
     """Where fetched jars and compiled code are kept."""
     from platformdirs import user_cache_path
@@ -152,7 +159,7 @@ def check_not_an_input(path: FilePath, *sources: object) -> None:
     """Refuse to write over a file that the same command reads, under whichever name."""
     for name in filter(None, map(name_of, sources)):
         if os.path.exists(path) and os.path.exists(name) and os.path.samefile(path, name):
-            raise UsageError(f"{path} is also an input, and is never replaced. Give `out` another name.")
+            raise UsageError(f"{path} is also an input, and is never replaced. Give the output another name.")
 
 
 @contextmanager

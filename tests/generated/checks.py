@@ -10,10 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from generated.last_bits import SUBSTITUTES
 from generated.plans import Case, drawn_cases
 from generated.real_weka import Answers
 from generated.schemes import classpath
 from wekabridge import WekabridgeError, load_model, predict, read_data
+from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
 from wekabridge.algorithms.registry import algorithm_with
 from wekabridge.algorithms.twin_parts import check_twin
 from wekabridge.data.choices import Choices
@@ -25,12 +27,18 @@ from wekabridge.exporters.exporter import columns_of, outcomes, outcomes_of
 from wekabridge.exporters.lookup import exporter_for
 from wekabridge.exporters.onnx.exporter import outputs_for
 from wekabridge.jvm import runtime
+from wekabridge.jvm.model_guard import check_classes
 from wekabridge.jvm.release import BUNDLED_VERSION, find_release
 from wekabridge.learners.base import Job
 from wekabridge.learners.lookup import find_learner
+from wekabridge.legacy.saved_model import check_nested_streams
+from wekabridge.legacy.serialised import read_objects
+from wekabridge.models.ensemble import choices
 from wekabridge.options import join_options
 
 EQUAL, REFUSED, WRONG, CRASH = "equal", "refused", "wrong", "crash"
+LAST_BIT = "last bit"
+"""It differs, but is equal once Java's exp, log or eigenvector takes the place of ours."""
 NO_ANSWER = "WEKA fails"
 """WEKA ends in an error that is no refusal, such as a NullPointerException. There is nothing to be equal to."""
 _WEKAS_REFUSALS = ("UnsupportedAttributeTypeException", "NoSupportForMissingValuesException", "WekaException")
@@ -79,8 +87,8 @@ def checked(case, subjects=None):
         trial = _Trial(case, expected, Path(folder))
         report = Report(case, bool(trial.is_answered.any()))
         for subject in trial.subjects():
-            is_export = subject.startswith(".")
-            if subjects is None and is_export and report.verdicts["loaded"][0] != EQUAL:
+            needs_model = subject.startswith(".") or subject == "own labels"
+            if subjects is None and needs_model and report.verdicts["loaded"][0] not in (EQUAL, LAST_BIT):
                 continue
             if subjects is None or subject in subjects:
                 report.verdicts[subject] = (trial.on_dense_rows if subject in _DENSE else trial).verdict(subject)
@@ -114,6 +122,8 @@ class _Trial:
             found.append("native")
         if self.expected.content:
             found += ["loaded", ".json", ".py", ".sql", ".onnx"]
+            found += ["allow-list"]
+            found += ["own labels"] * (self.expected.own_labels is not None and not self._is_regression)
             found += ["weka"] * is_as_ours + ["java"] * case.is_thorough
         return found
 
@@ -139,6 +149,25 @@ class _Trial:
         return "{" not in self.case.table.declarations[self.case.table.class_index]
 
     def verdict(self, subject):
+        found = self._plain_verdict(subject)
+        if found[0] == WRONG and subject == "weka" and not self._is_repeatable():
+            return NO_ANSWER, "WEKA draws random numbers without a seed."
+        for name, substitute in SUBSTITUTES.items() if found[0] == WRONG and "rows differ" in found[1] else ():
+            if name == "an eigenvector" and not (subject == "native" and "SimpleCart" in " ".join(self.case.words)):
+                continue
+            with substitute():
+                if self._plain_verdict(subject)[0] == EQUAL:
+                    return LAST_BIT, f"of {name}. {found[1]}"
+        return found
+
+    def _is_repeatable(self):
+        return all(
+            np.array_equal(wekas_answers(self.case).distributions, self.expected.distributions, True) for _ in range(20)
+        )
+
+    def _plain_verdict(self, subject):
+        if subject == "allow-list":
+            return self._allow_list_verdict()
         errors = [self.expected.refusal] if self.expected.refusal else list(self.expected.refused_rows.values())
         refusal = next((error for error in errors if error.startswith(_WEKAS_REFUSALS)), "")
         has_trouble = bool(self.expected.refusal) or not self.is_answered.all()
@@ -153,13 +182,23 @@ class _Trial:
             return WRONG, f"WEKA refuses: {refusal}"
         if not self.is_answered.any():
             return NO_ANSWER, errors[0] if errors else "Its probabilities are not numbers."
-        difference = self._difference(found, distributions)
+        expected = self.expected.own_labels if subject == "own labels" else self.expected.outcomes
+        difference = self._difference(found, expected, distributions)
         return WRONG if difference else EQUAL, difference
 
-    def _difference(self, found, distributions):
+    def _allow_list_verdict(self):
+        """Java can take over only if the guard lets the model through."""
+        try:
+            check_classes(self.expected.content)
+            check_nested_streams(self.expected.content)
+        except WekabridgeError as error:
+            return WRONG, str(error)
+        return EQUAL, ""
+
+    def _difference(self, found, expected, distributions):
         """Nothing if each label is WEKA's, each probability within 1e-9, and each number within a billionth."""
         count = len(found)
-        expected, wanted = self.expected.outcomes[:count], self.expected.distributions[:count]
+        expected, wanted = expected[:count], self.expected.distributions[:count]
         slack = 1e-9 * min(1, np.nanmax(np.abs(self._training.targets), initial=0)) if self._is_regression else 0
         differs = ~np.isclose(found, expected, 1e-9 * self._is_regression, slack, equal_nan=True)
         if distributions is not None and not self._is_regression:
@@ -175,10 +214,9 @@ class _Trial:
         if subject in ("native", "weka"):
             return self._of_learner(subject)
         if subject in ("loaded", "java"):
-            model = self._model if subject == "loaded" else self._opened("java")
-            table = predict(model, self.test)
-            answers = table.probabilities if model.labels else table.predicted[:, None]
-            return outcomes_of(list(table.predicted), model), answers
+            return self._predicted(self._model if subject == "loaded" else self._opened("java"))
+        if subject == "own labels":
+            return self._own_labels(), None
         exporter, path = exporter_for(subject), self.folder / f"exported{subject}"
         exporter.write(self._model, path)
         first_rows = self._rows.take(np.arange(min(len(self._rows.weights), _ROWS_ONE_BY_ONE)))
@@ -193,14 +231,27 @@ class _Trial:
             return outcomes(distributions, self._model), distributions
         return exporter.run(path, self._model, first_rows), None
 
+    def _predicted(self, model):
+        table = predict(model, self.test)
+        return outcomes_of(list(table.predicted), model), table.probabilities
+
     def _of_learner(self, family):
         """As `compare` runs it, with the test rows below the training rows."""
+        learner = find_learner(f"{family}:{join_options(self.case.words)}", find_release(self.case.release))
+        if any(attribute.kind == "string" for attribute in self._training.attributes):
+            return self._predicted(learner.fit(self._training))  # in WEKA, a text's place in its own file can matter
         both = self.folder / "both.arff"
         both.write_bytes(self.train.read_bytes() + self.test.read_bytes().partition(b"@data\n")[2])
         data, count = self._read(both), len(self.case.table.train)
-        learner = find_learner(f"{family}:{join_options(self.case.words)}", find_release(self.case.release))
         (answer,) = learner.run(Job(data, (Split(0, 0, np.arange(count), np.arange(count, len(data))),)))
         return answer.predicted, answer.probabilities
+
+    def _own_labels(self):
+        """What the model would vote for in AdaBoostM1."""
+        base = algorithm_with("read", unwrapped(read_objects(self.expected.content, 1)[0]).class_name)
+        answers = (base.labeller(self._model) if base.labeller else self._model).distributions(self._rows)
+        chosen = choices(answers, base.label_margin)
+        return np.where(answers.any(axis=1), chosen, np.minimum(self.expected.own_labels, 0))
 
     def _of_python_file(self, path, rows):
         exported, columns = runpy.run_path(str(path)), columns_of(rows)

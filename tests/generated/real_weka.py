@@ -33,6 +33,8 @@ class Answers:
     distributions: np.ndarray = None
     outcomes: np.ndarray = None
     """Each row's label as its position, with -1 for none, or its number."""
+    own_labels: np.ndarray = None
+    """What `classifyInstance` gives, where the outcomes are those of WEKA's evaluation."""
     refused_rows: dict[int, str] = field(default_factory=dict)
 
 
@@ -89,7 +91,9 @@ def answers(classpath, words, table, saving):
         except JException as error:
             return Answers(_message(error))
         content = stream.toByteArray()
-        found = _predicted(weka, helper.read(JClass("java.io.ByteArrayInputStream")(content)), test)
+        first, second = (helper.read(JClass("java.io.ByteArrayInputStream")(content)) for _ in range(2))
+        found = _predicted(weka, first, test)
+        found.own_labels = _own_labels(second, test) if not found.refused_rows else None
         found.content = bytes(memoryview(content))
         return found
 
@@ -136,6 +140,28 @@ def _predicted(weka, model, rows):
             found.refused_rows[position] = _message(error) if isinstance(error, JException) else "No distribution"
     found.outcomes = np.nan_to_num(found.outcomes, nan=-1) if is_nominal else found.outcomes
     return found
+
+
+def _own_labels(model, rows):
+    for position in range(rows.numInstances()):
+        rows.instance(position).setClassMissing()
+    try:
+        labels = [float(model.classifyInstance(rows.instance(position))) for position in range(rows.numInstances())]
+    except JException:
+        return None
+    return np.nan_to_num(labels, nan=-1)
+
+
+def function_values(name, values):
+    """Of a function of Java's Math."""
+    function = getattr(JClass("java.lang.Math"), name)
+    return [float(function(value)) for value in values]
+
+
+def principal_component(classpath, covariance):
+    with using(classpath) as weka:
+        found = weka["weka.core.matrix.Matrix"](JArray.of(covariance)).eig()
+        return np.array(found.getV().getArray())[:, np.argmax(found.getRealEigenvalues())]
 
 
 def _message(error):

@@ -70,10 +70,10 @@ class Scheme:
                 last += [flag, name, *(["--", *own] if own or self.name == "BayesNet" else [])]
             elif isinstance(value, Scheme):
                 words += [flag, join_options(value.words(classes))]
+            elif value is None:
+                words.append(flag)
             else:
-                words += (
-                    [flag] if value is None else [flag, _costs(classes, value) if value.startswith("COSTS") else value]
-                )
+                words += [flag, _costs(classes, value) if value.startswith("COSTS") else value]
         return words + last
 
     def parts(self):

@@ -1,6 +1,7 @@
 """The ZeroR that many learners keep in place of their own model when the data has only a class."""
 
 from wekabridge.algorithms.registry import algorithm_with, model_of
+from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -13,4 +14,4 @@ def fallback_of(learner: JavaObject, header: Header) -> Model | None:
 
 
 def fitted_fallback(data: Encoded) -> Model:
-    return algorithm_with("fit", "ZeroR").train(data, {})
+    return algorithm_with("fit", "ZeroR").train(of_known_class(data), {})

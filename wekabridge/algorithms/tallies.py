@@ -3,11 +3,23 @@
 import numpy as np
 
 from wekabridge.data.encoded import DENSE_CELLS_AT_ONCE, Encoded
+from wekabridge.errors import LearnerError
 
 
 def with_known_class(data: Encoded) -> Encoded:
     is_unknown = np.isnan(data.column(data.class_index))
     return data.take(np.flatnonzero(~is_unknown)) if is_unknown.any() else data
+
+
+def of_known_class(data: Encoded) -> Encoded:
+    """As `with_known_class`, for a learner that needs at least one such row."""
+    check_known_class(data)
+    return with_known_class(data)
+
+
+def check_known_class(data: Encoded) -> None:
+    if np.isnan(data.column(data.class_index)).all():
+        raise LearnerError("There is no training row of known class. Give it some.")
 
 
 def total(terms: np.ndarray, start: float = 0.0) -> float:

@@ -1,10 +1,11 @@
 """Between what a clock in some time zone shows and the moment itself, both as milliseconds since 1970."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 
@@ -14,6 +15,8 @@ _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 _FIXED_OFFSET = re.compile(r"GMT([+-])(\d\d):(\d\d)")
 _FIRST_RULES = (datetime(1900, 1, 1) - _EPOCH) / _MILLISECOND
 """Java knows no rules before this, and gives earlier dates the zone's present standard time."""
+_REGIONS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
+_SAMPLED_TIMES = 100
 _LAST_DAY = (datetime(9999, 12, 30) - _EPOCH) / _MILLISECOND
 
 
@@ -46,6 +49,16 @@ def clock_times_of(moments: np.ndarray, zone: str) -> np.ndarray:
         return time.replace(tzinfo=UTC).astimezone(zone_named(zone)).utcoffset()
 
     return moments if zone == "UTC" else moments + _offsets(moments, zone, offset)
+
+
+def distinct_zones(clock_times: np.ndarray) -> list[str]:
+    """One zone for each other way than UTC to read these times. Those that many zones share come first."""
+    times = np.unique(clock_times[~np.isnan(clock_times)])
+    sample, alike = times[:: 1 + len(times) // _SAMPLED_TIMES], defaultdict(list)
+    for zone in sorted(name for name in available_timezones() if name.startswith(_REGIONS)):
+        alike[(sample - moments_of(sample, zone)).tobytes()].append(zone)
+    alike.pop(np.zeros(len(sample)).tobytes(), None)
+    return [zones[0] for zones in sorted(alike.values(), key=len, reverse=True)]
 
 
 def _offsets(times: np.ndarray, zone: str, offset: Callable[[datetime], timedelta | None]) -> np.ndarray:

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -19,6 +20,7 @@ from wekabridge.jvm.process import NO_WINDOW
 
 MVN_SECONDS = 120
 
+_PROXY_REFUSAL = re.compile(r"Tunnel connection failed: [\w ]+|407 [\w :]*Proxy[\w ]+|Unable to connect to proxy")
 _log = logging.getLogger("wekabridge")
 
 
@@ -85,6 +87,8 @@ def _download(artifact: Artifact, scratch: Path) -> Path:
             found = _sha256(path)
         except (OSError, RuntimeError, AssertionError, subprocess.SubprocessError) as error:
             _log.debug("Fetching %s failed: %s", artifact.file_name, error)
+            if refusal := _PROXY_REFUSAL.search(str(error)):
+                cause = f"could not be fetched, since the proxy refused the request ({refusal[0]}). Check HTTPS_PROXY"
             continue
         if found == artifact.sha256:
             return path

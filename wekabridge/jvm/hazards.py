@@ -19,13 +19,16 @@ NEVER = re.compile(
 )
 """Classes that use files, the screen or other programs' code whatever their options are."""
 
+HARMLESS_IN_A_MODEL = re.compile(r"weka\.core\.(?:SerializedObject$|stopwords\.)")
+"""Of those, what a trained model may hold: its long texts, which are checked, and the stop words that it has read."""
+
 FILE_FIELDS = ("m_classifiersToLoad", "m_modelPath", "m_sInitalBIFFile", "m_CostFile", "m_partsString")
 """Fields that name a file by its text. Any field of the type File does too."""
 
 HAS_RISKY_SETTINGS = re.compile(
     r"\.(?:Vote|InputMappedClassifier|SearchAlgorithm|CostSensitiveClassifier|MetaCost|MultilayerPerceptron|"
     r"ClassifierSubsetEval|AddClassification|AddCluster|KernelFilter|StringToWordVector|NumericTransform|"
-    r"CVParameterSelection|BayesNet|LibSVM|Tertius)$"
+    r"CVParameterSelection|BayesNet|LibSVM|Tertius|WordsFromFile|RegExpFromFile)$"
 )
 """Classes that use files, the screen or other programs' code only if a setting says so."""
 

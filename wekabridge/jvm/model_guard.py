@@ -1,14 +1,14 @@
 """Opening a .model file in Java. Deserialising can run code, so a worker of its own first checks it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wekabridge.errors import DataError, LearnerError, SetupError
+from wekabridge.errors import DataError, LearnerError, SetupError, shown
 from wekabridge.files import FilePath
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.guard import UnsafeScheme, check_objects
-from wekabridge.jvm.hazards import NEVER
+from wekabridge.jvm.hazards import HARMLESS_IN_A_MODEL, NEVER
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.process import Worker
 from wekabridge.jvm.release import BUNDLED_VERSION, REFERENCE_VERSIONS, Release, find_release, packages_with
@@ -26,7 +26,7 @@ _JAVA = {
     "java.lang": "Object String Number Boolean Byte Character Short Integer Long Float Double Enum StringBuffer",
     "java.util": "ArrayList LinkedList Vector Stack Hashtable HashMap LinkedHashMap TreeMap HashSet LinkedHashSet "
     "TreeSet Map$Entry BitSet Random Properties Locale Date Calendar GregorianCalendar TimeZone SimpleTimeZone "
-    "Arrays$ArrayList Collections$* concurrent.atomic.AtomicInteger concurrent.atomic.AtomicLong",
+    "Arrays$ArrayList Collections$* concurrent.atomic.AtomicInteger concurrent.atomic.AtomicLong regex.Pattern",
     "java.text": "*",
     "java.math": "RoundingMode",
     "java.io": "File",
@@ -35,6 +35,8 @@ _JAVA = {
     "libsvm": "svm_model svm_node svm_parameter",
     "de.bwaldvogel.liblinear": "Model SolverType",
 }
+# A class is described by 0x72, its name's length and its name. That of an array starts with [L.
+_DESCRIPTION = re.compile(rb"r\x00(.)(?=((?:\[+L)?[A-Za-z_][\w.$;]+))", re.DOTALL)
 # Up to 3.6, Classifier is a class, and so appears in the stream. Later it is an interface.
 _LEGACY = b"\x00\x1bweka.classifiers.Classifier"
 
@@ -42,7 +44,10 @@ _LEGACY = b"\x00\x1bweka.classifiers.Classifier"
 @dataclass(frozen=True)
 class OpenedModel:
     content: bytes
-    """The model and its header, written anew by a worker that checked them."""
+    """The model and its header, written anew by a worker that checked them.
+
+    WEKA opens a SerializedObject in it only later, outside that worker, so the caller must see what those hold.
+    """
     words: tuple[str, ...]
     weka: FilePath
     """The release that opened it."""
@@ -55,8 +60,7 @@ def model_classpath(release: Release, content: bytes) -> tuple[str, ...]:
 
 
 def open_model(content: bytes, weka: FilePath | None = None, jars: Jars = None) -> OpenedModel:
-    writers, pattern = possible_writers(content), _filter(content, find_release(None, jars).own_classes)
-    worker = Worker(lambda: runtime.java_environment(f"-Djdk.serialFilter={pattern}"), runtime.JAVA_SETUP)
+    writers, worker = possible_writers(content), _guarded_worker(content, find_release(None, jars).own_classes)
     faults = []
     try:
         for choice in [weka] if weka else likely_writers(content):
@@ -101,38 +105,61 @@ def _opened(worker: Worker, content: bytes, release: Release) -> tuple[bytes, tu
     try:
         clean, words, found = worker.call("wekabridge.jvm.java.models:opened", classpath, content, timeout=MAX_SECONDS)
     except (DataError, LearnerError) as error:
-        if "REJECTED" in str(error) or isinstance(error, LearnerError):
-            raise UnsafeScheme("another class, or passes the limits of size and depth, so it was not loaded") from None
+        _check_refusal(error, content, release.own_classes)
         raise
-    check_objects(found)
+    check_objects(replace(found, classes={name for name in found.classes if not HARMLESS_IN_A_MODEL.match(name)}))
     if found.has("LWL") and found.has("CVParameterSelection"):
         raise UnsafeScheme("LWL with CVParameterSelection, which sets options from the file as it predicts")
     return clean, words
 
 
-def _filter(content: bytes, own_classes: frozenset[str]) -> str:
-    """The pattern for Java's own deserialisation filter. No array can be longer than the file."""
-    limits = [f"maxdepth={MAX_DEPTH}", f"maxrefs={MAX_OBJECTS}", f"maxarray={max(8 * len(content), 2**16)}"]
-    # SerializedObject would deserialise its own bytes later, outside the filter.
-    known = find_release().class_names | {
-        name.decode() for name in re.findall(rb"weka\.[\w.]{1,200}", content[: 2**24])
-    }
-    refused = sorted(name for name in known if NEVER.search(name))[:500]
+def _guarded_worker(content: bytes, own_classes: frozenset[str]) -> Worker:
+    """A worker with Java's own deserialisation filter."""
+    longest_array = max(8 * len(content), 2**16)  # none can be longer than its file
+    limits = [f"maxdepth={MAX_DEPTH}", f"maxrefs={MAX_OBJECTS}", f"maxarray={longest_array}"]
+    pattern = ";".join([*limits, *_class_rules(content, own_classes)])
+    return Worker(lambda: runtime.java_environment(f"-Djdk.serialFilter={pattern}"), runtime.JAVA_SETUP)
+
+
+def check_classes(content: bytes, own_classes: frozenset[str] = frozenset()) -> None:
+    """Raise `UnsafeScheme` for the first class in a stream that the filter does not let through."""
+    rules = _class_rules(content, own_classes)
+    for (length,), text in _DESCRIPTION.findall(content):
+        name = re.sub(r"^\[+L|;$", "", text[:length].decode())
+        if len(text) < length:
+            continue
+        if next(rule for rule in rules if _matches(rule.lstrip("!"), name)).startswith("!"):
+            raise UnsafeScheme(f"the class {shown(name, 100)}, so it was not loaded")
+
+
+def _matches(rule: str, name: str) -> bool:
+    """As in Java, `a.*` is a package, `a.**` is that with all below it, and any other `*` is any ending."""
+    if rule.endswith(".*"):
+        return name.rpartition(".")[0] == rule[:-2]
+    return name.startswith(rule.rstrip("*")) if rule.endswith("*") else name == rule
+
+
+def _class_rules(content: bytes, own_classes: frozenset[str]) -> list[str]:
+    """In the language of Java's filter, where the first rule that matches decides and `!` refuses."""
+    named = {name.decode() for name in re.findall(rb"weka\.[\w.]{1,200}", content[: 2**24])}
+    known = (name for name in find_release().class_names | named if not HARMLESS_IN_A_MODEL.match(name))
+    refused = ["weka.classifiers.pmml.*", "weka.classifiers.scripting.*", *sorted(filter(NEVER.search, known))[:500]]
     allowed = [f"weka.{name}" for name in _WEKA.split()]
     allowed += [f"{package}.{name}" for package, names in _JAVA.items() for name in names.split()]
     own_packages = {name.rpartition(".")[0] for name in own_classes} - {""}
     allowed += [f"{package}.*" for package in sorted(own_packages) if package.encode() in content]
     allowed += [f"{name}{inner}" for name in sorted(own_classes) if name.isidentifier() for inner in ("", "$*")]
-    return ";".join(
-        [
-            *limits,
-            "!weka.classifiers.pmml.**",
-            "!weka.classifiers.scripting.**",
-            *(f"!{n}*" for n in refused),
-            *allowed,
-            "!*",
-        ]
-    )
+    return ["weka.core.SerializedObject", *(f"!{name}*" for name in refused), *allowed, "!*"]
+
+
+def _check_refusal(error: DataError | LearnerError, content: bytes, own_classes: frozenset[str]) -> None:
+    """Raise `UnsafeScheme` if the guarded worker stopped for a class or a limit, and not for a fault of the file."""
+    if isinstance(error, LearnerError):
+        raise UnsafeScheme(f"objects that pass the limit of {MAX_SECONDS} seconds, or of memory, to open") from None
+    if "REJECTED" in str(error):
+        check_classes(content, own_classes)
+        limits = f"{MAX_DEPTH:,} levels of nesting, {MAX_OBJECTS:,} objects, or arrays as long as the file"
+        raise UnsafeScheme(f"objects past the limits of {limits}, so it was not loaded") from None
 
 
 def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[list[list[str]], FilePath]:
@@ -141,8 +168,7 @@ def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[li
     Nothing but these words leaves the worker, and they have still to pass the guard.
     """
     whole = b"".join(contents)
-    pattern = _filter(whole, frozenset())
-    worker = Worker(lambda: runtime.java_environment(f"-Djdk.serialFilter={pattern}"), runtime.JAVA_SETUP)
+    worker = _guarded_worker(whole, frozenset())
     function, faults = "wekabridge.jvm.java.setups:saved_words", []
     try:
         for choice in [weka] if weka else likely_writers(whole):
@@ -150,8 +176,7 @@ def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[li
             try:
                 return [worker.call(function, classpath, content, timeout=MAX_SECONDS) for content in contents], choice
             except (DataError, LearnerError) as fault:
-                if "REJECTED" in str(fault) or isinstance(fault, LearnerError):
-                    raise UnsafeScheme("another class, or passes the limits of size and depth") from None
+                _check_refusal(fault, whole, frozenset())
                 faults.append(fault)
     finally:
         worker.stop()

@@ -22,6 +22,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
+from wekabridge.files import working_folder
 
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 
@@ -41,7 +42,9 @@ class _Child:
         self.connection: Connection | None = None
         self.is_ready = False
         # The script's folder goes last, so that a user's own weka.py cannot hide the wrapper.
-        path = os.pathsep.join(os.path.abspath(entry) for entry in [*sys.path[1:], *sys.path[:1]])
+        path = os.pathsep.join(
+            os.path.normpath(os.path.join(working_folder(), entry)) for entry in [*sys.path[1:], *sys.path[:1]]
+        )
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
@@ -119,6 +122,15 @@ class Worker:
                 raise SetupError(f"The worker cannot start ({error}). Set TMPDIR to a short, writable path.") from None
             return self._child
 
+    def connect(self) -> Connection:
+        """Launch the child if it is not running, and wait until it is ready."""
+        with self._lock:
+            try:
+                return self.start().connect()
+            except BaseException:
+                self.stop()
+                raise
+
     def stop(self) -> None:
         child, self._child = self._child, None
         if child:
@@ -131,18 +143,25 @@ class Worker:
         return result
 
     def stream(
-        self, function: str, *arguments: Any, timeout: float | None = None, patience: float | None = None
+        self,
+        function: str,
+        *arguments: Any,
+        timeout: float | None = None,
+        patience: float | None = None,
+        since: float | None = None,
     ) -> Generator[Any, None, None]:
         """Yield what a generator function yields, or the one result of a plain function.
 
-        `timeout` limits the whole call, and `patience` the wait for each item.
+        `timeout` limits the whole call, and `patience` the wait for each item. If the call goes on with earlier work,
+        `since` is the `time.monotonic` at which the time limit began.
         """
+        folder = working_folder()
         with self._lock:
             finished = False
             try:
-                connection = self.start().connect()
-                deadline = None if timeout is None else time.monotonic() + timeout
-                connection.send((function, arguments, os.getcwd()))
+                connection = self.connect()
+                deadline = None if timeout is None else (since or time.monotonic()) + timeout
+                connection.send((function, arguments, folder))
                 del arguments
                 while True:
                     left = None if deadline is None else max(deadline - time.monotonic(), 0)

@@ -14,6 +14,7 @@ from wekabridge.errors import UsageError, listed, shown, suggestion
 from wekabridge.files import FilePath
 from wekabridge.jvm.artifacts import ADD_ON_JARS, ADD_ONS, OWN_LIBRARIES, RELEASES, Artifact
 from wekabridge.jvm.cache import cached, fetch, libraries_of
+from wekabridge.jvm.hazards import COMPONENTS
 from wekabridge.jvm.own_jars import Jars, OwnJar, classes_in, classes_named_in, own_jars
 from wekabridge.options import split_options
 
@@ -23,6 +24,15 @@ REFERENCE_VERSIONS = (BUNDLED_VERSION, "3.8.6", "3.8.1", "3.6.14")
 
 # As on WEKA's command line, a nested class may be abbreviated: `-W J48` or `-K .RBFKernel`.
 _ABBREVIATION = re.compile(r"""(?<=-W )\.?(?!weka\.)[A-Za-z][\w.]*|(?<![^\s"])\.[A-Za-z][\w.]*""")
+# After any other option such a word may be a plain value, as in `-R MAX`. It must then be a part's name exactly.
+_SHORT_NAME = re.compile(r"""((?<![^\s"])-[A-Za-z][\w-]*\s+[\\"]*)((?!weka\.)(?:[a-z]\w*\.)*[A-Z]\w*)(?![^\s"\\])""")
+_KINDS = {
+    "weka.classifiers": "a classifier",
+    "weka.clusterers": "a clusterer",
+    "weka.associations": "a learner of association rules",
+    "weka.attributeSelection": "a part of an attribute selection",
+    "weka.filters": "a filter",
+}
 _NESTED_CLASS = re.compile(r"(?<![\w.])weka\.(?:[a-z]\w*\.)+[A-Z]\w*(?:\.[A-Z]\w*)*|(?<=-W )\.?[A-Z][\w.]*")
 # WEKA 3.6 has its own LibLINEAR, which calls that library under a name that the pinned version no longer has.
 _LIBRARIES_OF_3_6 = ("libsvm",)
@@ -150,7 +160,7 @@ class Release:
 
     def find_class(self, name: str, package: str = "weka.classifiers") -> str:
         """Complete a short name such as `J48` or `trees.J48`."""
-        if name in self.class_names:
+        if name in self.class_names and not name.startswith(tuple(f"{other}." for other in _other_packages(package))):
             return name
         members = [full for full in self.class_names if full.startswith(package + ".")]
         matches = _ending_in(name, members) or _ending_in(name, self.own_classes)
@@ -161,6 +171,9 @@ class Release:
             return matches[0]
         if matches:
             raise UsageError(f"{shown(name)} names several WEKA classes. Use one of {', '.join(matches)}.")
+        for other in _other_packages(package):
+            if any(full.startswith(other + ".") for full in _ending_in(name, self._components)):
+                raise NoSuchClass(f"{shown(name)} is {_KINDS[other]}. Name {_KINDS[package]} here.")
         short_names = [full.rpartition(".")[2] for full in members]
         remedy = suggestion(name.rpartition(".")[2], short_names, "Check the name, or pick a release with `weka`.")
         if packages := packages_with(name, package):
@@ -181,7 +194,19 @@ class Release:
     def words(self, text: str, package: str = "weka.classifiers") -> list[str]:
         """Split a class and its options, with every class name in full."""
         name, *rest = text.split(maxsplit=1) or [""]
-        return [self.find_class(name, package), *split_options(_ABBREVIATION.sub(self._completed, "".join(rest)))]
+        options = _SHORT_NAME.sub(self._completed_part, _ABBREVIATION.sub(self._completed, "".join(rest)))
+        return [self.find_class(name, package), *split_options(options)]
+
+    @property
+    def _components(self) -> Iterable[str]:
+        return (name for name in self.class_names if COMPONENTS.match(name) or ".stopwords." in name)
+
+    def _completed_part(self, match: re.Match[str]) -> str:
+        flag, name = match.groups()
+        found = sorted(full for full in self._components if full.endswith(f".{name}"))
+        if len(found) > 1:
+            raise UsageError(f"{shown(name)} names several WEKA classes. Use one of {', '.join(found)}.")
+        return flag + (found[0] if found else name)
 
     def _completed(self, match: re.Match[str]) -> str:
         try:
@@ -217,6 +242,11 @@ def _plain_release(choice: FilePath | None) -> Release:
 @cache
 def _wrapper_folder() -> Path:
     return Path(str(distribution("python-weka-wrapper3").locate_file("weka/lib")))
+
+
+def _other_packages(package: str) -> list[str]:
+    """Those whose classes cannot stand where one of this package is wanted."""
+    return [other for other in _KINDS if other != package] if package in _KINDS else []
 
 
 def _ending_in(name: str, full_names: Iterable[str]) -> list[str]:

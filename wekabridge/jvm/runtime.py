@@ -48,16 +48,17 @@ class _QuickStart:
     def flags(self) -> list[str]:
         return [_QUICK_COMPILER_ONLY] if self.seconds_left > 0 else []
 
-    def answers(self, task: str, *arguments: Any, timeout: float | None) -> Iterator[Any]:
+    def answers(self, task: str, *arguments: Any, timeout: float | None, since: float) -> Iterator[Any]:
         """The answers of a task. They end early, with no error, if the quick JVM is given up."""
         function = f"wekabridge.jvm.java.{task}"
         if self.seconds_left <= 0:
-            yield from worker.stream(function, *arguments, timeout=timeout)
+            yield from worker.stream(function, *arguments, timeout=timeout, since=since)
             return
-        worker.start().connect()
+        worker.connect()
         start = time.monotonic()
         try:
-            with closing(worker.stream(function, *arguments, timeout=timeout, patience=self.PATIENCE_SECONDS)) as found:
+            found = worker.stream(function, *arguments, timeout=timeout, patience=self.PATIENCE_SECONDS, since=since)
+            with closing(found):
                 for answer in found:
                     yield answer
                     if time.monotonic() - start > self.seconds_left:
@@ -95,18 +96,25 @@ def start_early(data_bytes: int = 0) -> None:
         worker.start()
 
 
+def _start_of_work() -> float:
+    """A time limit begins once the worker is ready, and goes on if the work moves to another JVM."""
+    worker.connect()
+    return time.monotonic()
+
+
 def call(task: str, *arguments: Any, timeout: float | None = None) -> Any:
     """Run a function of the package `wekabridge.jvm.java`, named `module:function`, in the worker."""
     answers: list[Any] = []
+    since = _start_of_work()
     while not answers:  # the quick JVM may be given up before it answers
-        answers = list(_quick.answers(task, *arguments, timeout=timeout))
+        answers = list(_quick.answers(task, *arguments, timeout=timeout, since=since))
     return answers[0]
 
 
 def each(task: str, items: Sequence[Any], *arguments: Any, timeout: float | None = None) -> Iterator[tuple[int, Any]]:
     """Run a generator that takes `{position: item}` and yields `(position, result)` for each, in any order."""
-    left = dict(enumerate(items))
+    left, since = dict(enumerate(items)), _start_of_work()
     while left:
-        for position, result in _quick.answers(task, left, *arguments, timeout=timeout):
+        for position, result in _quick.answers(task, left, *arguments, timeout=timeout, since=since):
             del left[position]
             yield position, result

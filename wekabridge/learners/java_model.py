@@ -19,7 +19,7 @@ from wekabridge.jvm.own_jars import Jars, own_jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.release_index import possible_writers
 from wekabridge.jvm.runnable import Runnable
-from wekabridge.legacy.saved_model import SavedModel, read_saved_model
+from wekabridge.legacy.saved_model import SavedModel, check_nested_streams, read_saved_model
 from wekabridge.legacy.serialised import JavaObject, read_objects
 from wekabridge.models.model import Model
 
@@ -61,6 +61,7 @@ class JavaModel(Model):
     ) -> "JavaModel":
         """As `open`, for a file that has been read."""
         opened = open_model(content, weka, jars)
+        check_nested_streams(opened.content)
         sources = tuple(jar.source for jar in own_jars(jars))
         model = cls(saved.header, opened.content, opened.words, opened.weka, opened.written_by, sources)
         if data and saved.is_header_given:

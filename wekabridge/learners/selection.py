@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.algorithms.meta.base_learner import has_even_weights, of_known_class, sample_of
+from wekabridge.algorithms.meta.base_learner import has_even_weights, sample_of
 from wekabridge.algorithms.selection.evaluators import selector
 from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError, listed, shown, suggestion

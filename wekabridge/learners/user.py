@@ -1,6 +1,5 @@
 """The user's own estimator, named `py:package.module:name` or passed as an object."""
 
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from wekabridge.data.header import Task
 from wekabridge.errors import UsageError, shown, suggestion
+from wekabridge.files import working_folder
 from wekabridge.learners.base import Answer
 from wekabridge.learners.estimator import EstimatorLearner
 from wekabridge.provenance import files_read, import_watched, installed_libraries, sums_of, unrepeatable, users_modules
@@ -79,8 +79,8 @@ def import_object(name: str) -> Any:
         raise UsageError(f"{shown(name)} lacks a part. Write py:package.module:name.")
     if module_name.endswith(".py"):
         raise UsageError(f"{shown(name)} names a file. Name its module, without .py, and run from its folder.")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
+    if working_folder() not in sys.path:
+        sys.path.append(working_folder())
     try:
         module = import_watched(module_name)
     except Exception as error:

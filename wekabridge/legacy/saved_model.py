@@ -1,5 +1,6 @@
 """What a .model file holds: WEKA's object and, usually, the header of its training data."""
 
+import codecs
 import gzip
 import io
 import re
@@ -14,12 +15,22 @@ import numpy as np
 from wekabridge.data.attribute import Attribute, Kind
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import DataError, shown
-from wekabridge.files import FilePath
-from wekabridge.legacy.serialised import JavaObject, items_of, read_objects
+from wekabridge.errors import DataError, listed, shown
+from wekabridge.files import GZIP, FilePath
+from wekabridge.legacy.serialised import JavaObject, Stream, items_of, read_objects, read_stream
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")
 _INSTANCES, _ATTRIBUTE = "weka.core.Instances", "weka.core.Attribute"
+_NESTED_STREAM = "weka.core.SerializedObject"
+_NO_MODELS = ("java.", "weka.core.")
+_LISTS = ("java.util.Vector", "java.util.ArrayList", "java.util.LinkedList", "weka.core.FastVector")
+_XML_FORMATS = {
+    b"<koml": "a model in KOML",
+    b"<PMML": "a model in PMML",
+    b"<object": "WEKA's XML of a scheme's options, with no trained model",
+    b"<options": "WEKA's XML of a scheme's options, with no trained model",
+    b"<weka.": "a model in XStream's XML",
+}
 _SEARCHED_OBJECTS = 20_000
 _LONGEST_LABEL = 2**24
 _MOST_CELLS = 2**27
@@ -48,8 +59,9 @@ class SavedModel:
 
 def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
     """`given` is the header of the training data, for a model that keeps none. It is checked as far as possible."""
-    item, *rest = read_objects(content, 2) or [None]
-    if not isinstance(item, JavaObject) or item.class_name.startswith(("java.", "weka.core.")):
+    check_not_another_format(content)
+    item, *rest = saved_objects(content) or [None]
+    if not isinstance(item, JavaObject) or item.class_name.startswith(_NO_MODELS):
         raise DataError("holds no model, so it was not loaded. Save one with the Explorer's 'Save model', or with -d.")
     if item.class_name.startswith("weka.clusterers."):
         raise DataError(f"holds the clusterer {item.short_name}. Only the model of a classifier can be loaded.")
@@ -65,9 +77,56 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
     if given is None:
         raise HeaderLacking("does not describe its attributes. Give its training data too, as `data`.")
     for position, attribute in attributes.items():
-        if [(a.name, a.labels) for a in given.attributes[position : position + 1]] != [attribute]:
-            raise DataError(f"has {shown(attribute[0])} as attribute {position + 1}, but the data does not. {_REMEDY}")
-    return SavedModel(item, given, is_header_given=True)
+        if [(a.name, a.labels) for a in given.attributes[position : position + 1]] != [
+            (attribute.name, attribute.labels)
+        ]:
+            raise DataError(
+                f"has {shown(attribute.name)} as attribute {position + 1}, but the data does not. {_REMEDY}"
+            )
+    zoned = (
+        replace(a, time_zone=attributes[at].time_zone) if at in attributes else a
+        for at, a in enumerate(given.attributes)
+    )
+    return SavedModel(item, replace(given, attributes=tuple(zoned)), is_header_given=True)
+
+
+def check_not_another_format(content: bytes) -> None:
+    """Refuse by name the other forms in which WEKA and its users keep a model."""
+    if content.startswith(GZIP):
+        raise DataError("is packed with gzip. Give it the ending .gz, as in tree.model.gz, or unpack it.")
+    start = content[:2000].lstrip(codecs.BOM_UTF8 + b" \t\r\n")
+    for sign, what in _XML_FORMATS.items() if start.startswith(b"<") else ():
+        if sign in start:
+            raise DataError(f"is {what}, which cannot be read here. Have WEKA save the model with the ending .model.")
+
+
+def saved_objects(content: bytes) -> list[Any]:
+    """The model, and what follows it. Programs also save the two together, in a Vector, a list or an array."""
+    found = read_objects(content, 2)
+    first = found[0] if found else None
+    if not (isinstance(first, list) or (isinstance(first, JavaObject) and first.class_name in _LISTS)):
+        return found
+    items = [item for item in items_of(first) if isinstance(item, JavaObject)]
+    models = [item for item in items if not item.class_name.startswith(_NO_MODELS)]
+    if len(models) > 1:
+        names = listed(model.short_name for model in models)
+        raise DataError(f"holds {len(models)} objects together ({names}). Save one classifier in a file of its own.")
+    return models + [item for item in items if item.is_a(_INSTANCES)] + found[1:]
+
+
+def check_nested_streams(content: bytes) -> None:
+    """WEKA keeps a long text as a stream of its own, and would open any other object there just as well."""
+    if _NESTED_STREAM.encode() not in content:
+        return
+    read_stream(stream := Stream(content), 2)
+    try:
+        for item in stream.handles:
+            if isinstance(item, JavaObject) and item.is_a(_NESTED_STREAM):
+                _text(item)
+    except (DataError, *LAYOUT_FAULTS):
+        raise DataError(
+            f"has a {_NESTED_STREAM} that holds more than a text, and could run code. It was not loaded."
+        ) from None
 
 
 def _without_weights(header: Header) -> list[Attribute]:
@@ -135,7 +194,7 @@ def _text(value: Any) -> str:
     return value
 
 
-def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, tuple[str, tuple[str, ...]]]]:
+def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, Attribute]]:
     """The header of the training data, where the model keeps one. Otherwise the single attributes that it keeps."""
     headers: list[tuple[str, JavaObject]] = []
     attributes = {}
@@ -145,8 +204,7 @@ def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, tuple[str,
         elif item.is_a(_INSTANCES) and item.m_ClassIndex >= 0:
             headers.append((item.m_RelationName, item))
         elif item.is_a(_ATTRIBUTE) and item.m_Index >= 0:
-            attribute = attribute_of(item)
-            attributes[item.m_Index] = attribute.name, attribute.labels
+            attributes[item.m_Index] = attribute_of(item)
     # Each filter inside a model adds its name to the relation's, so the shortest name is that of the input.
     if not headers:
         return None, attributes

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.collector import collector_paused
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, shown
 from wekabridge.files import JAVA_OBJECT
 from wekabridge.legacy.packed_trees import CHILDREN, DOUBLES, LAST_FIELDS, NODE_CLASS, PackedForest
 
@@ -23,7 +23,7 @@ MAX_OBJECTS = 20_000_000
 MAX_ANCESTORS = 100
 
 _NULL, REFERENCE, _CLASS_DESCRIPTION, _OBJECT, _STRING, _ARRAY, _CLASS, _BLOCK = range(0x70, 0x78)
-_END_OF_BLOCKS, _RESET, _LONG_BLOCK, _, _LONG_STRING, _, _ENUM = range(0x78, 0x7F)
+_END_OF_BLOCKS, _RESET, _LONG_BLOCK, _EXCEPTION, _LONG_STRING, _, _ENUM = range(0x78, 0x7F)
 FIRST_HANDLE = 0x7E0000
 _WRITES_ITSELF, _EXTERNAL = 0x01, 0x04
 _PRIMITIVES = {"B": "b", "C": "H", "D": "d", "F": "f", "I": "i", "J": "q", "S": "h", "Z": "?"}
@@ -126,6 +126,17 @@ def read_stream(stream: "Stream", most: int) -> list[Any]:
     return found
 
 
+def _aborted(error: JavaObject) -> DataError:
+    """Java writes the exception that stops a save into the file, in place of the rest."""
+    cause, remedy = error.get("detailMessage") or error.short_name, "Mend that, and save it again."
+    if error.short_name == "NotSerializableException":
+        cause, remedy = (
+            f"the class {shown(cause, 200)} is not Serializable",
+            "Make it so, or its field transient. Then save it again.",
+        )
+    return DataError(f"is not whole, since Java aborted the save: {cause}. {remedy}")
+
+
 def _past_limit(limit: str) -> DataError:
     return DataError(f"passes the limit of {limit}, so it was not loaded. Use a smaller model.")
 
@@ -213,6 +224,9 @@ class Stream:
         if code == _RESET:
             self.handles.clear()
             return self.read(depth)
+        if code == _EXCEPTION:
+            self.handles.clear()
+            raise _aborted(self.read(depth))
         if code in (_STRING, _LONG_STRING):
             self.handles.append(self._text(2 if code == _STRING else 8))
             return self.handles[-1]

@@ -240,9 +240,9 @@ def labels_or_numbers(answers: np.ndarray, labels: tuple[str, ...]) -> np.ndarra
 
 
 def normalised(counts: np.ndarray) -> np.ndarray:
-    """Each row over its sum, taken from first to last as in WEKA. A row of zeros stays so."""
+    """Each row over its sum, taken from first to last as in WEKA. It stays as it is unless that sum is above 0."""
     totals = np.cumsum(counts, axis=1)[:, -1:]
-    return counts / np.where(totals == 0, 1, totals)
+    return counts / np.where(totals <= 0, 1, totals)
 
 
 def softmax(scores: np.ndarray, priors: np.ndarray | float = 1.0) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from wekabridge.data.encoded import Encoded
+from wekabridge.errors import UsageError, shown
 from wekabridge.models.distances import Distances
 from wekabridge.models.model import Model
 
@@ -49,6 +50,7 @@ class Neighbours(Model):
     def distributions(self, rows: Encoded) -> np.ndarray:
         answers = [np.zeros((0, max(len(self.labels), 1)))]
         for cells, lows, highs in self._runs(rows):
+            self._check_ranges(cells, highs < lows)
             distances = self.distances(lows, highs)
             for block in self.blocks(len(cells)):
                 answers.append(self.votes(len(block), *distances.nearest(cells[block], self.k)))
@@ -86,6 +88,15 @@ class Neighbours(Model):
     def mean_distances(self, squares: np.ndarray) -> np.ndarray:
         # The root is squared again, as in WEKA, since the last bit can decide a tie.
         return np.sqrt(np.sqrt(squares) ** 2 / max(self.attribute_count, 1))
+
+    def _check_ranges(self, cells: np.ndarray, is_empty: np.ndarray) -> None:
+        """Only a skipped zero can meet a range that is still empty. WEKA's distance is then not a number."""
+        for at in self.attributes[is_empty & (cells == 0).any(axis=0)]:
+            if (attribute := self.header.attributes[at]).kind == "numeric":
+                raise UsageError(
+                    f"IBk has no range for {shown(attribute.name)}, so only Java can predict a sparse row that leaves "
+                    "it out. Drop that attribute, or use `engine` java."
+                )
 
     def _runs(self, rows: Encoded) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Successive rows for which the ranges are the same, with those ranges."""

@@ -10,7 +10,7 @@ from wekabridge.data.formats import ARFF, format_of, written_format
 from wekabridge.data.reading import read_data
 from wekabridge.data.writing import write_data
 from wekabridge.errors import LearnerError, UsageError
-from wekabridge.files import FilePath, check_replaceable, read_text
+from wekabridge.files import FilePath, check_not_an_input, check_replaceable, read_text
 from wekabridge.jvm.process import Worker
 
 
@@ -34,9 +34,9 @@ def convert(
         raise UsageError("Name the file to write, or add `check`.")
     if target is not None:
         written_format(target)
+        check_not_an_input(target, source)
         check_replaceable(target, overwrite)
     data = read_data(source, **reading)
-    # The source is checked before the target is written, since they may be one file.
     how = {key: reading[key] for key in ("encoding", "like_weka") if key in reading}
     differences = {str(source): liac_differences(source, **how)} if source in checked else {}
     not_kept = [] if target is None else write_data(data, target, overwrite=overwrite)
@@ -50,7 +50,7 @@ def liac_differences(path: FilePath, encoding: str | None = None, like_weka: boo
     worker, seconds = Worker(), 10 + len(text) // 10**6  # liac-arff never returns on some headers
     is_sparse = ours.sparse_rows is not None and bool(ours.sparse_rows.all())
     try:
-        worker.start().connect()
+        worker.connect()
         theirs = worker.call(f"{__name__}:_read_with_liac", text, is_sparse, timeout=seconds)
     except LearnerError:
         return [f"it has not finished after {seconds} seconds"]

@@ -12,7 +12,7 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel, plain_model
 from wekabridge.legacy.output.printed_tree import has_printed_tree, printed_tree
 from wekabridge.legacy.output.reader import read_runs
-from wekabridge.legacy.saved_model import read_saved_model
+from wekabridge.legacy.saved_model import check_not_another_format, read_saved_model
 from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
 from wekabridge.models.trees.single_tree import single_tree
@@ -63,6 +63,7 @@ def model_and_reason(
     with located(path):
         if content.startswith(JAVA_OBJECT):
             return _serialised(path, content, None if data is None else read_data(data).encode(), engine, weka, jars)
+        check_not_another_format(content)
         if engine == "java":
             raise DataError("is not a model that WEKA saved, so Java cannot run it. Leave out `engine`.")
         if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):

@@ -93,9 +93,10 @@ def _indicator(old: Attribute, labels: Sequence[str], is_nominal: bool) -> Attri
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
     columns: list[Column] = []
+    is_unchanged = before.attributes == after.attributes
     for at, attribute in enumerate(before.attributes):
         count = len(attribute.labels)
-        if at == before.class_index or attribute.kind != "nominal":
+        if is_unchanged or at == before.class_index or attribute.kind != "nominal":
             columns.append(Column(at))
         elif saved.get("m_Indices") is not None:
             # For a numeric class the labels are ordered by their mean, and each column tells a rest from a start.

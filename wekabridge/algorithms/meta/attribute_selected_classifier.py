@@ -39,6 +39,8 @@ def fit(data: Encoded, *, evaluator: Inner, search: Inner, classifier: Inner) ->
 
 
 def read(saved: JavaObject, header: Header) -> Model:
+    if saved.m_AttributeSelection is None:  # it had no rows to select on
+        return model_of(saved.m_Classifier, header)
     inner = header_of(saved.m_ReducedHeader)
     transforms = transforms_of_selection(saved.m_AttributeSelection, header, inner)
     return behind(header, transforms, model_of(saved.m_Classifier, inner))

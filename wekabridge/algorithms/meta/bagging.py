@@ -5,16 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import BOTH, Algorithm
+from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
-from wekabridge.algorithms.meta.base_learner import check_as_base_learner, check_known_class
+from wekabridge.algorithms.meta.base_learner import check_as_base_learner
 from wekabridge.algorithms.meta.members import Urn, reseeded
 from wekabridge.algorithms.registry import model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.tallies import check_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
+from wekabridge.errors import DataError
 from wekabridge.evaluation.java_random import JavaRandom, java_int
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.ensemble import Ensemble
@@ -53,7 +55,13 @@ def fit(data: Encoded, *, bag_size_percent: int, seed: int, num_iterations: int,
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    return Ensemble(header, tuple(model_of(member, header) for member in saved.m_Classifiers))
+    try:
+        return Ensemble(header, tuple(model_of(member, header) for member in saved.m_Classifiers))
+    except DataError:
+        if saved.get("m_numExecutionSlots", 1) == 1:
+            raise
+        # On several threads, WEKA passes over a member's failure and saves what there is of it.
+        raise NotModelled(f"A {saved.short_name} with a member that is only half trained runs only in Java.") from None
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

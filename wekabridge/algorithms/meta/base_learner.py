@@ -7,9 +7,7 @@ import numpy as np
 from wekabridge.algorithms.meta.members import Urn
 from wekabridge.algorithms.registry import twin_of
 from wekabridge.algorithms.settings import Inner
-from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
 
 
@@ -24,16 +22,6 @@ def check_as_base_learner(classifier: Inner, data: Encoded) -> None:
 
 def has_even_weights(data: Encoded) -> bool:
     return bool((data.weights == data.weights[:1]).all())
-
-
-def of_known_class(data: Encoded) -> Encoded:
-    check_known_class(data)
-    return with_known_class(data)
-
-
-def check_known_class(data: Encoded) -> None:
-    if np.isnan(data.column(data.class_index)).all():
-        raise LearnerError("There is no training row of known class. Give it some.")
 
 
 def sample_of(data: Encoded, random: JavaRandom) -> Encoded:

@@ -8,13 +8,13 @@ from wekabridge.algorithms.algorithm import Algorithm, NotModelled, Takes
 from wekabridge.algorithms.meta.base_learner import (
     check_as_base_learner,
     has_even_weights,
-    of_known_class,
     random_of,
     sample_of,
 )
 from wekabridge.algorithms.meta.cost_matrix import cost_weights, parsed_costs
 from wekabridge.algorithms.registry import algorithm_named, model_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.matrices import read_cost_matrix

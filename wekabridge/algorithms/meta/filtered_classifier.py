@@ -3,10 +3,11 @@
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, Takes
 from wekabridge.algorithms.equivalent_of import filter_equivalent, inner_equivalent
 from wekabridge.algorithms.equivalents.description import Equivalent
-from wekabridge.algorithms.meta.base_learner import check_known_class, has_even_weights, random_of, sample_of
+from wekabridge.algorithms.meta.base_learner import has_even_weights, random_of, sample_of
 from wekabridge.algorithms.meta.members import reseeded
 from wekabridge.algorithms.registry import filter_twin_of, model_of, transforms_of, twin_of
 from wekabridge.algorithms.settings import Inner, Option, Settings
+from wekabridge.algorithms.tallies import check_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError

@@ -7,9 +7,9 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Takes
 from wekabridge.algorithms.fallback import fallback_of
-from wekabridge.algorithms.meta.base_learner import of_known_class
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Option
+from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError, shown

@@ -7,7 +7,6 @@ from wekabridge.algorithms.trees.saved_nodes import c45_split, c45_tolerance
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import MAX_DEPTH, JavaObject, items_of
 from wekabridge.models.condition import Condition
-from wekabridge.models.model import normalised
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.trees.nodes import EPSILON
 
@@ -15,19 +14,20 @@ from wekabridge.models.trees.nodes import EPSILON
 def read(saved: JavaObject, header: Header) -> RuleList:
     rules = [_best_path(tree, header) for tree in items_of(saved.m_root.theRules)]
     conditions, size = tuple(path for path, _ in rules), len(header.labels)
-    counts = np.array([leaf for _, leaf in rules], float).reshape(len(rules), size)
-    return RuleList(header, "PART", conditions, normalised(counts), np.zeros(size), counts, c45_tolerance(saved))
+    counts = np.array([leaf.m_perClass for _, leaf in rules], float).reshape(len(rules), size)
+    answers = counts / np.array([leaf.totaL or 1 for _, leaf in rules]).reshape(-1, 1)
+    return RuleList(header, "PART", conditions, answers, np.zeros(size), counts, c45_tolerance(saved))
 
 
-def _best_path(node: JavaObject, header: Header) -> tuple[tuple[Condition, ...], np.ndarray]:
-    """The conditions that lead to the chosen leaf, and its counts."""
+def _best_path(node: JavaObject, header: Header) -> tuple[tuple[Condition, ...], JavaObject]:
+    """The conditions that lead to the chosen leaf, and its distribution."""
     conditions: list[Condition] = []
     while not node.m_isLeaf:
         if len(conditions) > MAX_DEPTH:
             raise ValueError("a rule has no end")
         conditions.append(_condition(node.m_localModel, node.indeX, header))
         node = node.m_sons[node.indeX]
-    return tuple(conditions), node.m_localModel.m_distribution.m_perClass
+    return tuple(conditions), node.m_localModel.m_distribution
 
 
 def _condition(split: JavaObject, branch: int, header: Header) -> Condition:

@@ -10,6 +10,7 @@ from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import behind
 from wekabridge.models.model import Model
 from wekabridge.models.trees.description import Node
+from wekabridge.models.trees.nodes import EPSILON
 from wekabridge.models.trees.tree import Tree
 
 
@@ -40,4 +41,6 @@ def _leaf_model(leaf: JavaObject, header: Header) -> Model:
     return boosted_lines(leaf, header, higher)
 
 
-ALGORITHM = Algorithm("weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read)
+ALGORITHM = Algorithm(
+    "weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read, label_margin=EPSILON
+)

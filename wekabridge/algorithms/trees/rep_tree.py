@@ -8,7 +8,6 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
-from wekabridge.algorithms.meta.base_learner import of_known_class
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import leaves_of, parents_of, saved_tree, table_of_field, tested_nodes
 from wekabridge.data.encoded import Encoded
@@ -51,7 +50,7 @@ def fit(
     from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 
     if len(data.attributes) == 1:
-        return fitted_fallback(of_known_class(data))
+        return fitted_fallback(data)
     table, state = table_of(data), np.array([JavaRandom(seed).state])
     rows, weights = known_rows(table, data)
     if len(rows) < (least := 1 if no_pruning else num_folds):

@@ -27,6 +27,11 @@ class DatePattern:
         self.pattern = pattern
         self._parts, self._regex = _compiled(pattern)
 
+    @property
+    def has_zone(self) -> bool:
+        """Whether each date says its own time zone."""
+        return any(letter == "Z" for letter, _, _ in self._parts)
+
     def parse(self, text: str, *, ignore_rest: bool = False) -> float:
         """Return milliseconds since 1970."""
         match = self._regex.match(text)
@@ -41,6 +46,12 @@ class DatePattern:
         except (ValueError, OverflowError):
             pass
         raise DataError(f"{shown(text)} is not a date of the form {shown(self.pattern)}. Mend it, or write ?.")
+
+    def lacks_century(self, text: str) -> bool:
+        """Whether a date has two digits for a year that the pattern wants in full. Java reads 20 as the year 20."""
+        match, fields = self._regex.match(text), [(letter, count) for letter, count, _ in self._parts if letter]
+        values = zip(fields, match.groups(), strict=True) if match else ()
+        return any(letter == "y" and count > 2 and len(value) <= 2 for (letter, count), value in values)
 
     def _milliseconds(self, texts: tuple[str, ...]) -> int:
         fields = [(letter, count) for letter, count, _ in self._parts if letter]

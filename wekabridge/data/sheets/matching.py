@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
 from wekabridge.data.choices import Choices, Training
@@ -18,7 +19,7 @@ from wekabridge.data.columns import decode_column, label_text, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Header
 from wekabridge.data.notes import Notes
-from wekabridge.data.sheets.sheet import Sheet, folded_name
+from wekabridge.data.sheets.sheet import Sheet, folded_name, shown_number
 from wekabridge.data.tables.column import Column
 from wekabridge.data.tables.kinds import folded_label, typed_columns
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, StoredHeader, weighted
@@ -57,7 +58,8 @@ def match_sheet(sheet: Sheet, header: Header, choices: Choices) -> Matched:
         if name not in given:
             columns[name] = decode_column(attribute, np.full(len(sheet), np.nan), [])
         elif attribute.kind == "nominal":
-            columns[name], unknown[name] = _labels(given[name], attribute, lines, as_trained)
+            cells = _numbers_as_labels(sheet, positions[name], attribute)
+            columns[name], unknown[name] = _labels(cells, attribute, lines, as_trained)
         elif attribute.kind == "date":
             columns[name] = _dates(given[name], attribute, lines)
         elif attribute.kind != "numeric":
@@ -145,6 +147,31 @@ def _numbers(
     return ready | read, notes
 
 
+def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.Series:
+    """A workbook keeps the number 1.1 for a cell that shows 1.10. Such a cell becomes the label that has its value."""
+    cells, by_value = sheet.column(position), defaultdict(list)
+    for label in attribute.labels:
+        if (value := parse_number(label)) is not None:
+            by_value[value].append(label)
+    if sheet.lines is None or not by_value:
+        return cells
+    values = cells.to_numpy(dtype=object, copy=True)
+    rows = [row for row, value in enumerate(values) if type(value) in (int, float) and value in by_value]
+    is_ambiguous = any(len(by_value[values[row]]) > 1 for row in rows)
+    formats = sheet.formats_in(position) if is_ambiguous and sheet.formats_in else {}
+    for row in rows:
+        labels, line = by_value[values[row]], sheet.lines[row]
+        text = labels[0] if len(labels) == 1 else shown_number(values[row], formats.get(line, ""))
+        if text not in labels:
+            raise DataError(
+                f"the number {values[row]} in {shown(attribute.name)} could be any of the labels {listed(labels)}. "
+                "Type the cells of that column as text.",
+                line=line,
+            )
+        values[row] = text
+    return pd.Series(values, dtype=object)
+
+
 def _labels(
     cells: pd.Series, attribute: Attribute, lines: Sequence[int], choices: Choices
 ) -> tuple[pd.Categorical, dict[str, int]]:
@@ -170,6 +197,9 @@ def _spelling(label: str) -> str:
 def _dates(cells: pd.Series, attribute: Attribute, lines: Sequence[int]) -> np.ndarray:
     column = Column(attribute.name, _objects(cells), lines)
     pattern = DatePattern(attribute.date_pattern or DEFAULT_DATE_PATTERN)
+    is_short = np.array([isinstance(value, str) and pattern.lacks_century(value) for value in column.values], bool)
+    if is_short.any():
+        raise column.fault(is_short, f"has a year of two digits. Write it in full, as in {shown(pattern.pattern)}.")
     milliseconds = np.array(
         [_milliseconds(value, pattern, attribute.time_zone) for value in column.values], dtype=float
     )

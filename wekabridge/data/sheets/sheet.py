@@ -1,8 +1,10 @@
 """`Sheet`: the cells of a table as its file has them, with no guess at what a column holds."""
 
 import codecs
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -36,6 +38,8 @@ class Sheet:
     """If not, a spreadsheet probably saved it, and needs a byte order mark to read UTF-8."""
     number_formats: dict[int, str] = field(default_factory=dict)
     """How a workbook shows the columns at these positions."""
+    formats_in: Callable[[int], dict[int, str]] | None = None
+    """For an xlsx workbook: from a column's position to how the cell on each line shows its number."""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -82,10 +86,10 @@ def _of_dataset(data: Dataset) -> Sheet:
 
 
 def _of_workbook(file: Source, expected: Collection[str], choices: Choices) -> Sheet:
-    from wekabridge.data.tables.excel import number_formats, workbook_rows
+    from wekabridge.data.tables.excel import formats_in, number_formats, workbook_rows
 
     rows, _, page = workbook_rows(file, choices)
-    sheet = _of_rows(rows, expected, relation_of(file))
+    sheet = replace(_of_rows(rows, expected, relation_of(file)), formats_in=partial(formats_in, page))
     return replace(sheet, number_formats=number_formats(page, sheet.lines[0])) if sheet.lines else sheet
 
 
@@ -102,6 +106,15 @@ def _of_rows(rows: list[Row], expected: Collection[str], relation: str) -> Sheet
     body = body if max(found) else []
     cells = pd.DataFrame(rectangle(header, body), columns=pd.Index(header, dtype=object), dtype=object, copy=False)
     return Sheet(relation, cells, [line for line, _ in body])
+
+
+def shown_number(value: float, number_format: str) -> str | None:
+    """A number as a workbook shows it. None unless the format is the general one, or one such as 000 or 0.00."""
+    if number_format == "General":
+        return label_text(value)
+    if not re.fullmatch(r"0+(\.0+)?", number_format):
+        return None
+    return f"{value:0{len(number_format) + (value < 0)}.{len(number_format.partition('.')[2])}f}"
 
 
 def folded_name(name: Any) -> str:

@@ -28,12 +28,14 @@ from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.kinds import typed_columns
 from wekabridge.data.tables.layout import Row
 from wekabridge.data.tables.stored import StoredHeader, header_json, table_of, weighted
-from wekabridge.data.tables.workbook import MAX_CELLS, MAX_ROWS, Merged, chosen_sheet, fill_merged, filled_rows
+from wekabridge.data.tables.workbook import MAX_CELLS, MAX_ROWS, chosen_sheet, fill_merged, filled_rows, unsaved_formula
 from wekabridge.errors import DataError, WekabridgeError, shown
 from wekabridge.files import Source, check_unpacked_size, name_of, read_bytes
 
 _HEADER_SHEET, _DATA_SHEET = "wekabridge header", "data"
 _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 16_384, 32_767
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
@@ -55,9 +57,11 @@ def workbook_rows(path: Source, choices: Choices) -> tuple[list[Row], str | None
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheet = _chosen_sheet(book, choices.sheet)
             rows = _rows(sheet)
-            if any("" in cells for _, cells in rows):
-                _check_formulas(load_workbook(io.BytesIO(content), read_only=True)[sheet.title], sheet)
-                fill_merged(rows, _merged_ranges(sheet))
+            xml = _xml_of(sheet)
+            if _FORMULA.search(xml):
+                formulas = load_workbook(io.BytesIO(content), read_only=True)[sheet.title]
+                _check_formulas(formulas, sheet, _is_never_calculated(content))
+            fill_merged(rows, [CellRange(found.decode()).bounds for found in _MERGED_RANGE.findall(xml)])
             is_ours = sheet.title == _DATA_SHEET and _HEADER_SHEET in book
             stored = "".join(cells[0][1:-1] for _, cells in _rows(book[_HEADER_SHEET])) if is_ours else None
     except WekabridgeError:
@@ -77,6 +81,12 @@ def number_formats(sheet: Any, line: int) -> dict[int, str]:
     return {position: shape for position, shape in formats.items() if shape != "General"}
 
 
+def formats_in(sheet: Any, position: int) -> dict[int, str]:
+    """How each cell of one column shows its number, by line."""
+    column = sheet.iter_rows(min_col=position + 1, max_col=position + 1)
+    return {cell.row: cell.number_format for (cell,) in column if cell.value is not None}
+
+
 def _chosen_sheet(book: Workbook, choice: str | int | None) -> Any:
     def top_rows(title: str) -> Any:
         return book[title].iter_rows(1, 100, values_only=True) if book[title].sheet_state == "visible" else []
@@ -89,22 +99,26 @@ def _rows(sheet: Any) -> list[Row]:
     return filled_rows(sheet.iter_rows(values_only=True))
 
 
-def _merged_ranges(sheet: Any) -> list[Merged]:
-    """openpyxl lists these only for a workbook that it holds whole, which takes many times the memory."""
+def _xml_of(sheet: Any) -> bytes:
+    """openpyxl lists merged cells only for a workbook that it holds whole, which takes many times the memory."""
     with sheet._get_source() as xml:
-        return [CellRange(found.decode()).bounds for found in _MERGED_RANGE.findall(xml.read())]
+        return xml.read()
 
 
-def _check_formulas(formulas: Any, results: Any) -> None:
-    """A program that is not a spreadsheet saves formulas without their results, which would read as missing."""
+def _is_never_calculated(content: bytes) -> bool:
+    """A program that is not a spreadsheet asks the next one to calculate. A spreadsheet drops that wish as it saves."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return any(_CALCULATE_ON_LOAD.search(archive.read(n)) for n in archive.namelist() if n.endswith("workbook.xml"))
+
+
+def _check_formulas(formulas: Any, results: Any, is_never_calculated: bool) -> None:
+    """Such a program saves a formula with no result, or with 0 in its place."""
     formulas.reset_dimensions()
     for row, computed in zip(formulas.iter_rows(), results.iter_rows(), strict=True):
         for cell, result in zip(row, computed, strict=True):
-            if cell.data_type == "f" and result.value is None and result.data_type != "str":
-                raise DataError(
-                    f"the formula in {cell.coordinate} has no saved result. Open the workbook and save it.",
-                    line=cell.row,
-                )
+            is_lacking = result.value is None and result.data_type != "str"
+            if cell.data_type == "f" and (is_lacking or (is_never_calculated and result.value == 0)):
+                raise unsaved_formula(cell.row, cell.column)
 
 
 def _with_header(rows: list[Row], stored: StoredHeader, choices: Choices) -> Dataset:

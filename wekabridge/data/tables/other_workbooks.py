@@ -14,6 +14,7 @@ from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.layout import Row
 from wekabridge.data.tables.open_document import Outline, outlines
 from wekabridge.data.tables.workbook import check_span, chosen_sheet, fill_merged, filled_rows
+from wekabridge.data.tables.xls_formulas import check_formulas
 from wekabridge.errors import DataError, WekabridgeError
 from wekabridge.files import Source, check_unpacked_size, name_of, read_bytes
 
@@ -57,6 +58,8 @@ def _rows(content: bytes, outline_of: dict[str, Outline], choice: str | int | No
     check_span(sheet.total_height * sheet.total_width)
     if outline and outline.unsaved_formula:
         raise DataError("a formula has no saved result. Open the workbook and save it.", line=outline.unsaved_formula)
+    if not outline_of:
+        check_formulas(content, book.sheet_names.index(title))
     rows = filled_rows(map(_value, row) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True))
     if outline:
         fill_merged(rows, outline.merged)

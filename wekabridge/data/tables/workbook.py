@@ -71,3 +71,11 @@ def fill_merged(rows: list[Row], ranges: Iterable[Merged]) -> None:
         for _, cells in rows[top:end]:
             if any(cell != "" for cell in cells[: columns.start] + cells[columns.stop :]):
                 cells[columns] = covered[:1] * len(covered)
+
+
+def unsaved_formula(line: int, column: int) -> DataError:
+    """For a cell whose line and column are counted from 1."""
+    from openpyxl.utils import get_column_letter
+
+    cell = f"{get_column_letter(column)}{line}"
+    return DataError(f"the formula in {cell} has no saved result. Open the workbook and save it.", line=line)

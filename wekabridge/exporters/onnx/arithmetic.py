@@ -34,7 +34,7 @@ def with_round(scores: Value, numbers: Value, size: int) -> Value:
 
 def normalised(counts: Value) -> Value:
     totals = total(counts)
-    return counts / totals.equals(0.0).choose(1.0, totals)
+    return counts / (totals <= 0.0).choose(1.0, totals)
 
 
 def softmax(scores: Value, priors: Any = 1.0) -> Value:

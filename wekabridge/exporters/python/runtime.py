@@ -72,8 +72,8 @@ def added(sums: list, answer: list, factor: float = 1.0) -> list:
 
 
 def normalised(numbers: list) -> list:
-    whole = total(numbers) or 1.0
-    return [number / whole for number in numbers]
+    whole = total(numbers)
+    return list(numbers) if whole <= 0 else [number / whole for number in numbers]
 
 
 def softmax(scores: list, priors: Any = ()) -> list:

@@ -59,10 +59,10 @@ class Query:
         return reduce(lambda total, item: self.bounded(total + item), items, term(0))
 
     def normalised(self, items: Iterable[Term]) -> list[Term]:
-        """Zeros stay so."""
+        """They stay as they are unless their sum is above 0."""
         items = [self.stored(item) for item in items]
         total = self.stored(self.total(items))
-        return [self.stored(case([(total.equals(0), 0)], item / total)) for item in items]
+        return [self.stored(case([(total <= 0, item)], item / total)) for item in items]
 
     def softmax(self, scores: Iterable[Term], priors: Iterable[float] = ()) -> list[Term]:
         scores = [self.stored(score) for score in scores]

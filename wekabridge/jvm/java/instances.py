@@ -10,6 +10,7 @@ from wekabridge.data.arff.text import header_lines
 from wekabridge.data.encoded import Encoded, compressed
 from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.machine import Weka
+from wekabridge.jvm.java.objects import field_of
 
 _BATCH_ROWS = 16384
 
@@ -18,6 +19,9 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
     header = "\n".join(header_lines(data.relation, data.attributes, weights=not weka.is_legacy)) + "\n"
     instances = weka["weka.core.Instances"](JClass("java.io.StringReader")(header))
     instances.setClassIndex(data.class_index)
+    for column, declared in enumerate(data.attributes):
+        if declared.time_zone != "UTC":
+            _set_time_zone(instances.attribute(column), declared.time_zone)
     # WEKA numbers the texts and bags itself, and 3.6 keeps the first number for a placeholder.
     numbers = {}
     for column, pool in data.pools.items():
@@ -35,6 +39,12 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
     else:
         _add_sparse(weka, instances, data, numbers)
     return instances
+
+
+def _set_time_zone(attribute: Any, zone: str) -> None:
+    """It decides the text of a row, from which some learners take their seed."""
+    date_format = field_of(field_of(attribute, "m_AttributeInfo", attribute), "m_DateFormat")
+    date_format.setTimeZone(JClass("java.util.TimeZone").getTimeZone(zone))
 
 
 def _renumbered(values: np.ndarray, numbers: dict[int, np.ndarray]) -> np.ndarray:

@@ -62,7 +62,14 @@ def for_each_with(values: np.ndarray, rows: np.ndarray, get: Any, consume: Any) 
 
 
 def vectors(count: int, get: Any, compute: Any) -> np.ndarray:
-    """`np.array([compute(get(row)) for row in range(count)])`, where `compute` returns a double[]."""
+    """`np.array([compute(get(row)) for row in range(count)])`, where `compute` returns a double[].
+
+    Each is copied at once, since some models hand out an array that they change as they predict later rows.
+    """
+    signature = JClass("java.lang.invoke.MethodType").methodType(JClass("java.lang.Object").class_)
+    compute = _handles().filterReturnValue(
+        compute, _handles().publicLookup().findVirtual(JDouble[:], "clone", signature)
+    )
     stream = _numbers(np.arange(count)).mapToObj(_function("IntFunction", get)).map(_function("Function", compute))
     return np.array(JClass("java.util.Arrays").copyOf(stream.toArray(), count, JDouble[:, :].class_))
 

@@ -60,16 +60,26 @@ def text(classpath: tuple[str, ...], content: bytes) -> str:
         return str(restored(weka, content).toString())
 
 
+def _items_of(weka: Weka, saved: Any) -> list[Any]:
+    """The items of an array or a list, or else the object itself."""
+    if isinstance(saved, JArray):
+        return list(saved)
+    is_list = isinstance(saved, (JClass("java.util.List"), weka["weka.core.FastVector"]))
+    return list(saved.toArray()) if is_list else [saved]
+
+
 def opened(classpath: tuple[str, ...], content: bytes) -> tuple[bytes, tuple[str, ...], Inspection]:
     """A saved model written anew, with nothing else that its file held, and with no setting that touches a file."""
     with using(classpath, DataError) as weka:
         # This stops in silence at the first object that it cannot read, so the first is then read for its error.
-        model, *rest = list(weka["weka.core.SerializationHelper"].readAll(_stream(content))) or [
+        first, *rest = list(weka["weka.core.SerializationHelper"].readAll(_stream(content))) or [
             restored(weka, content)
         ]
-        if not isinstance(model, weka["weka.classifiers.Classifier"]):
+        items = [*_items_of(weka, first), *rest[:1]]
+        model = next((item for item in items if isinstance(item, weka["weka.classifiers.Classifier"])), None)
+        if model is None:
             raise DataError("it holds no classifier")
-        headers = [item for item in rest[:1] if isinstance(item, weka["weka.core.Instances"])]
+        headers = [item for item in items if isinstance(item, weka["weka.core.Instances"])][:1]
         clean, found = serialised(weka, [model, *headers]), Inspection()
         if any(map(HAS_RISKY_SETTINGS.search, described_classes(clean))):  # a walk through a forest takes long
             found = disarm(model)

@@ -34,6 +34,7 @@ from wekabridge.workflows.replication.matching import (
 from wekabridge.workflows.replication.plan import Given, Plan
 from wekabridge.workflows.replication.rebuilding import Lacking, plans
 from wekabridge.workflows.replication.relation import steps_in
+from wekabridge.workflows.replication.time_zones import differ_only_in_numbers, in_other_zones
 
 SEEDS = (*range(1, 11), 0, 42, 123)
 OTHER_FOLDS = (5, 3, 2, 4, 20, 15, 6, 7, 8, 9)
@@ -154,7 +155,7 @@ class Search:
         failures, is_tried = [], False
         for plan in plans(self.run, self.given, find_release(choice, self.given.jars)):
             try:
-                models = self._models(plan)
+                plan, models = self._in_its_time_zone(plan)
                 if model_differences(*models) and not self._may_show_split_model:
                     self._other_models.append((plan, models))
                 elif match := self._try_resamplings(plan, models):
@@ -167,6 +168,15 @@ class Search:
         if not is_tried:
             raise failures[0]
         return None
+
+    def _in_its_time_zone(self, plan: Plan) -> tuple[Plan, Models]:
+        """The plan with its models, in the time zone that gives the file's model if UTC does not and another does."""
+        models = self._models(plan)
+        if model_differences(*models) and differ_only_in_numbers(*models):
+            for other in in_other_zones(plan):
+                if not model_differences(*(found := self._models(other))):
+                    return other, found
+        return plan, models
 
     def _may_be_mended(self, error: WekabridgeError) -> bool:
         """Whether another release could get past this error."""
