@@ -87,8 +87,8 @@ def checked(case, subjects=None):
         trial = _Trial(case, expected, Path(folder))
         report = Report(case, bool(trial.is_answered.any()))
         for subject in trial.subjects():
-            needs_model = subject.startswith(".") or subject == "own labels"
-            if subjects is None and needs_model and report.verdicts["loaded"][0] not in (EQUAL, LAST_BIT):
+            source = case.exported if subject.startswith(".") else "loaded" if subject == "own labels" else None
+            if subjects is None and source and report.verdicts.get(source, [None])[0] != EQUAL:
                 continue
             if subjects is None or subject in subjects:
                 report.verdicts[subject] = (trial.on_dense_rows if subject in _DENSE else trial).verdict(subject)
@@ -218,18 +218,18 @@ class _Trial:
         if subject == "own labels":
             return self._own_labels(), None
         exporter, path = exporter_for(subject), self.folder / f"exported{subject}"
-        exporter.write(self._model, path)
+        exporter.write(self._exported, path)
         first_rows = self._rows.take(np.arange(min(len(self._rows.weights), _ROWS_ONE_BY_ONE)))
         if subject == ".py":
             return self._of_python_file(path, first_rows)
         if subject == ".onnx":
             found, *probabilities = outputs_for(path, self._rows)
             labels = [None if label == "?" else label for label in found.ravel().tolist()]
-            return outcomes_of(labels, self._model), probabilities[0] if probabilities else None
+            return outcomes_of(labels, self._exported), probabilities[0] if probabilities else None
         if subject == ".json":
             distributions = load_model(path).distributions(self._rows)
-            return outcomes(distributions, self._model), distributions
-        return exporter.run(path, self._model, first_rows), None
+            return outcomes(distributions, self._exported), distributions
+        return exporter.run(path, self._exported, first_rows), None
 
     def _predicted(self, model):
         table = predict(model, self.test)
@@ -237,7 +237,7 @@ class _Trial:
 
     def _of_learner(self, family):
         """As `compare` runs it, with the test rows below the training rows."""
-        learner = find_learner(f"{family}:{join_options(self.case.words)}", find_release(self.case.release))
+        learner = self._learner(family)
         if any(attribute.kind == "string" for attribute in self._training.attributes):
             return self._predicted(learner.fit(self._training))  # in WEKA, a text's place in its own file can matter
         both = self.folder / "both.arff"
@@ -245,6 +245,9 @@ class _Trial:
         data, count = self._read(both), len(self.case.table.train)
         (answer,) = learner.run(Job(data, (Split(0, 0, np.arange(count), np.arange(count, len(data))),)))
         return answer.predicted, answer.probabilities
+
+    def _learner(self, family):
+        return find_learner(f"{family}:{join_options(self.case.words)}", find_release(self.case.release))
 
     def _own_labels(self):
         """What the model would vote for in AdaBoostM1."""
@@ -259,8 +262,8 @@ class _Trial:
         found, probabilities = [], []
         for record in records:
             found.append(exported["predict"](record))
-            probabilities.append(exported["predict_proba"](record) if self._model.labels else None)
-        return outcomes_of(found, self._model), np.array(probabilities) if self._model.labels else None
+            probabilities.append(exported["predict_proba"](record) if self._exported.labels else None)
+        return outcomes_of(found, self._exported), np.array(probabilities) if self._exported.labels else None
 
     def _read(self, path):
         return read_data(path, class_name="y", task="regression" if self._is_regression else None)
@@ -278,7 +281,11 @@ class _Trial:
         return self._opened("python")
 
     @cached_property
+    def _exported(self):
+        return self._model if self.case.exported == "loaded" else self._learner("native").fit(self._training)
+
+    @cached_property
     def _rows(self):
-        header = self._model.header
+        header = self._exported.header
         sheet = read_sheet(self.test, [attribute.name for attribute in header.attributes], Choices())
         return match_sheet(sheet, header, Choices()).data.encode()

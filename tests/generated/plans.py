@@ -31,6 +31,8 @@ class Case:
     """One of `_SAVINGS`: how the model is trained and saved."""
     is_thorough: bool = False
     """Whether the slow ways through Java are checked too."""
+    exported: str = "loaded"
+    """Which model the exports are made from: "loaded" or "native"."""
 
     @property
     def words(self):
@@ -129,6 +131,8 @@ def drawn_cases(plan, seed):
         has_text = any(part.name == "StringToWordVector" for part in scheme.parts())
         table = drawn_table(random, Needs(task, has_text, **plainer))
         if catalogue.is_native:  # the native learners give what WEKA gives in UTC, trained at once
-            yield Case(scheme, replace(table, zone="UTC"), catalogue.release)
+            yield Case(
+                scheme, replace(table, zone="UTC"), catalogue.release, exported=random.choice(["loaded", "native"])
+            )
         else:
             yield Case(scheme, table, catalogue.release, random.choice(_SAVINGS), random.random() < 0.01)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from jpype import JArray, JClass, JException, JObject, JString
 
+from wekabridge.errors import WekabridgeError
 from wekabridge.jvm.java.machine import using
 from wekabridge.jvm.release import Scheme
 
@@ -53,9 +54,10 @@ def flags_of(classpath, class_name):
             name = re.match(r"[-\w]+", synopsis)[0]
             following = defaults[defaults.index(name) + 1] if name in defaults[:-1] else "-end"
             default = None if re.match(r"-[-A-Za-z]", following) else following
-            takes_value = default is not None or synopsis != name or option.numArguments() > 0
-            takes_value &= default is not None or name not in defaults
-            found.setdefault(name, Flag(name, synopsis, bool(takes_value), default, _kind_of(weka, made, default)))
+            # WEKA misstates the number of values of some options, so its defaults come first.
+            is_said_to = synopsis != name or (option.numArguments() > 0 and name != "-unset-class-temporarily")
+            takes_value = default is not None or (is_said_to and name not in defaults)
+            found.setdefault(name, Flag(name, synopsis, takes_value, default, _kind_of(weka, made, default)))
         return list(found.values())
 
 
@@ -74,6 +76,15 @@ def classes_of_kind(classpath, kind, names):
         classes = (JClass("java.lang.Class").forName(name, False, weka.loader) for name in names)
         fitting = (found for found in classes if weka[kind].class_.isAssignableFrom(found))
         return [str(found.getName()) for found in fitting if not found.getModifiers() & _ABSTRACT]
+
+
+def takes_options(classpath, words):
+    try:
+        with using(classpath) as weka:
+            weka.create(Scheme(words[0], tuple(words[1:]), classpath))
+    except WekabridgeError:
+        return False
+    return True
 
 
 def answers(classpath, words, table, saving):

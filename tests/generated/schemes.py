@@ -23,6 +23,8 @@ LEFT_OUT = {
     "CostSensitiveClassifier -N": "reads a file",
     "InputMappedClassifier -L": "reads a file",
     "MultilayerPerceptron -G": "opens a window",
+    "NaiveBayesUpdateable -D": "is refused by WEKA, or in 3.6 only prints",
+    "3.6.14 Normalize -unset-class-temporarily": "is listed, but refused",
     "StringToWordVector -dictionary": "writes a file",
     "StringToWordVector -stopwords": "reads a file",
     "Vote -P": "reads a file",
@@ -103,7 +105,11 @@ def classpath(release):
 def flags_of(class_name, release):
     name = class_name.rpartition(".")[2]
     found = runtime.worker.call("generated.real_weka:flags_of", classpath(release), class_name)
-    return [flag for flag in found if flag.name not in LEFT_OUT and f"{name} {flag.name}" not in LEFT_OUT]
+    return [
+        flag
+        for flag in found
+        if not {own + flag.name for own in ("", f"{name} ", f"{release} {name} ")} & LEFT_OUT.keys()
+    ]
 
 
 @cache
@@ -200,8 +206,9 @@ class Drawing:
             return replace(self._component(class_name, flag, task, depth), is_last=is_last)
         if not own or flag.name == "-calibrator":
             return Scheme(flag.default.split()[0])
-        is_wrapper = isinstance(own, Algorithm)
-        return replace(self.learner(task, depth if is_wrapper else 2), is_last=is_wrapper and flag.name == "-W")
+        if not isinstance(own, Algorithm):  # a filter's learner is none of those that must be used
+            return replace(self, learners=[], filters=[]).learner(task, depth=2)
+        return replace(self.learner(task, depth), is_last=flag.name == "-W")
 
     def _component(self, owner, flag, task, depth):
         """A kernel, a search, a tokenizer or the like. For a native learner, one that it takes."""

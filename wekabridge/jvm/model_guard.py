@@ -1,6 +1,7 @@
 """Opening a .model file in Java. Deserialising can run code, so a worker of its own first checks it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from wekabridge.errors import DataError, LearnerError, SetupError, shown
@@ -35,8 +36,6 @@ _JAVA = {
     "libsvm": "svm_model svm_node svm_parameter",
     "de.bwaldvogel.liblinear": "Model SolverType",
 }
-# A class is described by 0x72, its name's length and its name. That of an array starts with [L.
-_DESCRIPTION = re.compile(rb"r\x00(.)(?=((?:\[+L)?[A-Za-z_][\w.$;]+))", re.DOTALL)
 # Up to 3.6, Classifier is a class, and so appears in the stream. Later it is an interface.
 _LEGACY = b"\x00\x1bweka.classifiers.Classifier"
 
@@ -124,12 +123,18 @@ def _guarded_worker(content: bytes, own_classes: frozenset[str]) -> Worker:
 def check_classes(content: bytes, own_classes: frozenset[str] = frozenset()) -> None:
     """Raise `UnsafeScheme` for the first class in a stream that the filter does not let through."""
     rules = _class_rules(content, own_classes)
-    for (length,), text in _DESCRIPTION.findall(content):
-        name = re.sub(r"^\[+L|;$", "", text[:length].decode())
-        if len(text) < length:
-            continue
+    for name in _class_names(content):
         if next(rule for rule in rules if _matches(rule.lstrip("!"), name)).startswith("!"):
             raise UnsafeScheme(f"the class {shown(name, 100)}, so it was not loaded")
+
+
+def _class_names(content: bytes) -> Iterator[str]:
+    """A class is described by 0x72, its name's length and its name, 8 bytes of version, and its flags."""
+    for match in re.finditer(rb"r\x00([^\x00])(?=[\[A-Za-z_])", content):
+        end = match.end() + match[1][0]
+        name = re.fullmatch(rb"(?:\[+L)?([\w.$]+);?", content[match.end() : end])
+        if name and content[end + 8 : end + 9] in (b"\x02", b"\x03", b"\x0c", b"\x12"):
+            yield name[1].decode()
 
 
 def _matches(rule: str, name: str) -> bool:

@@ -43,6 +43,9 @@ class Ensemble(Model):
     margin: float = 0.0
     """For votes: by how much a later class must lead an earlier one to be a member's choice."""
     round_size: int = 1
+    divisor: float = 1.0
+    """Combined probabilities are divided by this, and normalised once or twice. Only last bits, and ties, change."""
+    is_normalised_twice: bool = False
 
     def __post_init__(self) -> None:
         if not self.members or self.rule not in get_args(Rule):
@@ -84,7 +87,8 @@ class Ensemble(Model):
         if self.header.task == "regression":
             return self._of_numbers(answers)
         combine = {"mean": np.add, "product": np.multiply, "least": np.minimum, "most": np.maximum}[self.rule]
-        return normalised(reduce(combine, answers))
+        found = normalised(reduce(combine, answers) / self.divisor)
+        return normalised(found) if self.is_normalised_twice else found
 
     def after_predicting(self, rows: Encoded) -> Model:
         return replace(self, members=tuple(member.after_predicting(rows) for member in self.members))

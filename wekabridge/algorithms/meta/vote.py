@@ -18,7 +18,10 @@ def read(saved: JavaObject, header: Header) -> Model:
     rule = _RULES[saved.m_CombinationRule]
     if rule in ("product", "least") and header.task == "classification" and any(map(_may_abstain, members)):
         raise NotModelled("Vote -R PROD or MIN runs only in Java where a member may leave a row unclassified.")
-    return Ensemble(header, tuple(model_of(member, header) for member in members), rule)
+    models = tuple(model_of(member, header) for member in members)
+    if "m_preBuiltClassifiers" in saved.fields:  # from WEKA 3.7 on
+        return Ensemble(header, models, rule, is_normalised_twice=True)
+    return Ensemble(header, models, rule, divisor=len(models) if rule == "mean" else 1.0)
 
 
 def _may_abstain(member: JavaObject) -> bool:

@@ -38,7 +38,8 @@ def ensemble(model: Ensemble, cells: Value, answers: Answers) -> Value:
     if model.header.task == "regression":
         return _of_numbers(model, cells.graph.joined(list(members)))
     operator = {"mean": "Add", "product": "Mul", "least": "Min", "most": "Max"}[model.rule]
-    return normalised(reduce(lambda combined, answer: combined.op(operator, answer), members))
+    found = normalised(reduce(lambda combined, answer: combined.op(operator, answer), members) / float(model.divisor))
+    return normalised(found) if model.is_normalised_twice else found
 
 
 def _choices(probabilities: Value, width: int, margin: float) -> Value:

@@ -359,12 +359,13 @@ def network(cells: list, layers: list, saturation: float, fallback: Any) -> list
     return normalised(signals) if any(signals) else list(fallback)
 
 
-def combined_probabilities(cells: list, members: list, rule: str) -> list:
+def combined_probabilities(cells: list, members: list, rule: str, divisor: float, is_normalised_twice: bool) -> list:
     combine: Any = {"mean": add, "product": mul, "least": min, "most": max}[rule]
     result = members[0](cells)
     for member in members[1:]:
         result = list(map(combine, result, member(cells)))
-    return normalised(result)
+    result = normalised([value / divisor for value in result])
+    return normalised(result) if is_normalised_twice else result
 
 
 def combined_numbers(cells: list, members: list, rule: str) -> list:

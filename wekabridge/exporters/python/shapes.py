@@ -201,8 +201,10 @@ def _ensemble(source: Source, model: Ensemble) -> Code:
         return source.define(
             runtime.summed_scores, members=members, weights=model.weights, start=start, round_size=model.round_size
         )
-    function = runtime.combined_probabilities if model.labels else runtime.combined_numbers
-    return source.define(function, rule=model.rule, members=members)
+    if not model.labels:
+        return source.define(runtime.combined_numbers, rule=model.rule, members=members)
+    scaling = {"divisor": model.divisor, "is_normalised_twice": model.is_normalised_twice}
+    return source.define(runtime.combined_probabilities, rule=model.rule, **scaling, members=members)
 
 
 def _filtered(source: Source, model: Filtered) -> Code:

@@ -137,7 +137,9 @@ def _ensemble(query: Query, model: Ensemble, row: Row) -> Row:
         return query.softmax(sums)
     if model.header.task == "regression":
         return [query.stored(_of_numbers(query, model.rule, [answer[0] for answer in answers]))]
-    return query.normalised(reduce(lambda a, b: _of_probabilities(query, model.rule, a, b), answers))
+    combined = reduce(lambda a, b: _of_probabilities(query, model.rule, a, b), answers)
+    found = query.normalised(item / model.divisor for item in combined)
+    return query.normalised(found) if model.is_normalised_twice else found
 
 
 def _chosen(query: Query, answer: Row, margin: float) -> Term:
