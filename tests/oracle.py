@@ -1,9 +1,13 @@
 """Expected values from WEKA's own loader and Evaluation. These functions run in the JVM, through `ask_weka`."""
 
+import time
+from contextlib import suppress
+
 import numpy as np
-from jpype import JArray, JClass, JInt, JObject, JString
+from jpype import JArray, JClass, JException, JInt, JObject, JString
 
 from wekabridge.jvm.java.machine import using
+from wekabridge.jvm.java.objects import field_of
 
 
 def load(weka, path):
@@ -135,7 +139,7 @@ def serialised(classpath, kind):
     with using(classpath) as weka:
         item = {
             "foreign": lambda: JClass("java.util.PriorityQueue")(),
-            "nested": lambda: weka["weka.core.SerializedObject"](JString("text")),
+            "nested": lambda: weka["weka.core.SerializedObject"](JClass("java.util.PriorityQueue")()),
             "deep": lambda: JClass("java.util.ArrayList")(),
             "huge array": lambda: JArray(JInt)(0),
         }[kind]()
@@ -154,6 +158,26 @@ def headerless_model(classpath, path, classifier):
         model.buildClassifier(load(weka, path))
         stream = JClass("java.io.ByteArrayOutputStream")()
         weka["weka.core.SerializationHelper"].write(stream, model)
+        return bytes(stream.toByteArray())
+
+
+def wrapped_model(classpath, path, form):
+    """J48 and its header, as programs save them: in a Vector or an array, or with something that cannot be saved."""
+    with using(classpath) as weka:
+        model, data = make(weka, "weka.classifiers.trees.J48"), load(weka, path)
+        model.buildClassifier(data)
+        items = [model, weka["weka.core.Instances"](data, 0)]
+        if form == "hidden object":
+            values = field_of(field_of(data.attribute(0), "m_AttributeInfo"), "m_Values")
+            values.set(0, weka["weka.core.SerializedObject"](JClass("java.util.PriorityQueue")()))
+        items += {"aborted": [JClass("java.lang.Thread")()], "foreign": [JClass("java.util.PriorityQueue")()]}.get(
+            form, []
+        )
+        stream = JClass("java.io.ByteArrayOutputStream")()
+        objects = JClass("java.io.ObjectOutputStream")(stream)
+        with suppress(JException):
+            objects.writeObject(JArray(JObject)(items) if form == "array" else JClass("java.util.Vector")(items))
+        objects.flush()
         return bytes(stream.toByteArray())
 
 
@@ -207,3 +231,9 @@ def loaded_by_ending(classpath, path, save_as=None):
             weka["weka.core.converters.ConverterUtils$DataSink"].write(str(save_as), data)
         data = weka["weka.core.converters.ConverterUtils$DataSource"].read(str(save_as or path))
         return described(data), int(data.classIndex())
+
+
+def slowly(items, seconds):
+    for position in items:
+        time.sleep(seconds)
+        yield position, None

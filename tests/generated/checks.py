@@ -252,7 +252,9 @@ class _Trial:
     def _own_labels(self):
         """What the model would vote for in AdaBoostM1."""
         base = algorithm_with("read", unwrapped(read_objects(self.expected.content, 1)[0]).class_name)
-        answers = (base.labeller(self._model) if base.labeller else self._model).distributions(self._rows)
+        answers = (base.labeller(self._model) if base.labeller else self._model).distributions(
+            self._rows_for(self._model)
+        )
         chosen = choices(answers, base.label_margin)
         return np.where(answers.any(axis=1), chosen, np.minimum(self.expected.own_labels, 0))
 
@@ -286,6 +288,9 @@ class _Trial:
 
     @cached_property
     def _rows(self):
-        header = self._exported.header
+        return self._rows_for(self._exported)
+
+    def _rows_for(self, model):
+        header = model.header
         sheet = read_sheet(self.test, [attribute.name for attribute in header.attributes], Choices())
         return match_sheet(sheet, header, Choices()).data.encode()

@@ -44,6 +44,7 @@ _VALUES = {
     "WordTokenizer -delimiters": (" ", " ,\n-"),
     "NGramTokenizer -delimiters": (" ", " ,\n-"),
     "LogitBoost -L": ("0.01", "0.3"),
+    "SimpleEstimator -A": ("0", "0", "0.45", "2"),
     "Ranker -T": ("0", "0.05"),
 }
 """For the options whose values cannot be told from their default or their synopsis."""
@@ -183,7 +184,7 @@ class Drawing:
     def _with_options(self, class_name, task, depth):
         name, options = class_name.rpartition(".")[2], []
         own = declared(class_name)
-        share = self.random.choice([0, 0.15, 0.3]) if own else self.random.choice([0, 0, 0.2])
+        share = self.random.choice([0, 0.15, 0.3]) if own else self.random.choice([0, 0.1, 0.4])
         for flag in self.catalogue.flags(class_name):
             is_part = own and (flag.kind == FILTER or (flag.kind == CLASSIFIER and flag.name != "-calibrator"))
             is_needed = is_part or f"{name} {flag.name}" in _ALWAYS or (class_name, flag.name) == self.wanted

@@ -130,7 +130,7 @@ def _numbers(random, truth, needs):
         lambda x: int(9e16) + round(x * 100) * 16,
         lambda x: 7,
     ]
-    spelt = random.choice(usual if random.random() < 0.65 else odd)
+    spelt = random.choice(usual if random.random() < 0.55 else odd)
     values = [spelt(value) for value in _signal(random, truth)]
     return "numeric", [repr(abs(value) if needs.is_positive else value) for value in values]
 
@@ -178,9 +178,9 @@ def _class_column(random, truth, classes, needs):
 
 def _with_missing_cells(random, columns, train_size):
     in_training, in_test = random.choice([0, 0, 0.05, 0.3]), random.choice([0, 0.1, 0.3])
-    found = []
+    share_empty, found = random.choice([0, 0, 0, 0.05, 0.3]), []
     for declaration, cells in columns:
-        own = 1 if random.random() < 0.03 else in_training
+        own = 1 if random.random() < share_empty else in_training
         shares = [own] * train_size + [in_test] * (len(cells) - train_size)
         found.append((declaration, ["?" if random.random() < p else c for c, p in zip(cells, shares, strict=True)]))
     return found

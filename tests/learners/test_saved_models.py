@@ -46,7 +46,8 @@ def test_other_objects_are_not_deserialised(kind, tmp_path):
     content = ask_weka("serialised", kind)
     with pytest.raises(DataError, match="not loaded"):
         WekaClassifier.load(written(tmp_path / "m.model", content))
-    with pytest.raises(DataError, match="not loaded"):
+    # A nested stream stays closed there, and what it holds is checked by the caller.
+    with pytest.raises(DataError, match="holds no classifier" if kind == "nested" else "not loaded"):
         open_model(content)
 
 

@@ -269,7 +269,7 @@ def test_strangers_models(corpus, name, class_name, data, tmp_path):
 
 def test_a_label_in_another_spelling_is_the_models_label_unless_it_may_be_two(tmp_path):
     header = "@relation r\n@attribute town {Orl\u00e9ans,Paris,ab,AB}\n@attribute kind {w,x,y,z}\n@data\n"
-    model = train(written(tmp_path / "a.arff", header + "Orl\u00e9ans,w\nParis,x\nab,y\nAB,z\n"), "native:Id3")
+    model = train(written(tmp_path / "a.arff", header + "Orl\u00e9ans,w\nParis,x\nab,y\nAB,z\n"), "native:J48 -U -M 1")
     found = predict(model, written(tmp_path / "new.csv", "town\nOrle\u0301ans\nPARIS\nParis.\nAB\nAb\n"))
     assert list(found.predicted[:4]) == ["w", "x", "x", "z"]
     assert found.unknown_labels == {"town": {"Ab": 1}}

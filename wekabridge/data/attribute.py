@@ -19,8 +19,11 @@ class Attribute:
     weight: float = 1.0
     children: tuple["Attribute", ...] = ()
     """The columns inside a relational attribute."""
-    time_zone: str = field(default="UTC", compare=False)
-    """The zone in which a date is encoded. WEKA reads dates in that of its machine, and a saved model keeps it."""
+    time_zone: str = field(default="UTC", compare=False, repr=False)
+    """The zone in which a date is encoded. WEKA reads dates in that of its machine, and a saved model keeps it.
+
+    It stays out of the `repr`, from which the names of stored results are made.
+    """
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A wide header crosses to the worker in a fraction of the memory that a dictionary for each would take."""

@@ -20,7 +20,7 @@ from wekabridge.jvm.process import NO_WINDOW
 
 MVN_SECONDS = 120
 
-_PROXY_REFUSAL = re.compile(r"Tunnel connection failed: [\w ]+|407 [\w :]*Proxy[\w ]+|Unable to connect to proxy")
+_PROXY_REFUSAL = re.compile(r"Tunnel connection failed: ([\w ]+)")
 _log = logging.getLogger("wekabridge")
 
 
@@ -88,7 +88,9 @@ def _download(artifact: Artifact, scratch: Path) -> Path:
         except (OSError, RuntimeError, AssertionError, subprocess.SubprocessError) as error:
             _log.debug("Fetching %s failed: %s", artifact.file_name, error)
             if refusal := _PROXY_REFUSAL.search(str(error)):
-                cause = f"could not be fetched, since the proxy refused the request ({refusal[0]}). Check HTTPS_PROXY"
+                cause = f"could not be fetched, since the proxy refused the request ({refusal[1]}). Check HTTPS_PROXY"
+            elif "ProxyError" in repr(error):
+                cause = "could not be fetched, since the proxy does not answer. Check HTTPS_PROXY"
             continue
         if found == artifact.sha256:
             return path

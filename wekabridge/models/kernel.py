@@ -97,7 +97,8 @@ class Kernel(Model):
         cells = rows.dense().copy()
         cells[:, self.header.class_index] = 0
         blocks = np.array_split(cells, 1 + len(cells) * max(self.weights.shape) // _CELLS_AT_ONCE)
-        return np.concatenate([self._answers(self._outputs(block)) for block in blocks])
+        with np.errstate(invalid="ignore"):  # as in WEKA, a fractional power of a negative product is not a number
+            return np.concatenate([self._answers(self._outputs(block)) for block in blocks])
 
     def _features(self, cells: np.ndarray, multiply: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         if self.function == "linear":

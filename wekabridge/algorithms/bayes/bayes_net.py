@@ -70,13 +70,14 @@ def read(saved: JavaObject, header: Header) -> Model:
     tables = []
     for node, (parents, estimators) in enumerate(zip(saved.m_ParentSets, saved.m_Distributions, strict=True)):
         family = [*parents.m_nParents[: parents.m_nNrOfParents].tolist(), node]
-        if inner.class_index in family:  # any other table is the same for every class
-            sizes = [len(inner.attributes[at].labels) for at in family]
-            table = np.array(
-                [e.m_Counts / (e.m_SumOfCounts or 1) for e in estimators[: np.prod(sizes[:-1], dtype=int)]]
-            )
-            table = np.moveaxis(table.reshape(sizes), family.index(inner.class_index), -1)
-            tables.append(Conditional(tuple(at for at in family if at != inner.class_index), table))
+        sizes = [len(inner.attributes[at].labels) for at in family]
+        rows = [e.m_Counts / (e.m_SumOfCounts or 1) for e in estimators[: np.prod(sizes[:-1], dtype=int)]]
+        table = np.array(rows).reshape(sizes)
+        if inner.class_index in family:
+            table = np.moveaxis(table, family.index(inner.class_index), -1)
+        else:  # it is the same for every class, but an entry of 0 makes a row impossible
+            table = table[..., None].repeat(len(inner.labels), axis=-1)
+        tables.append(Conditional(tuple(at for at in family if at != inner.class_index), table))
     # The class's own table is the prior, whether or not the class has parents.
     return behind(header, transforms, Bayes(inner, np.ones(len(inner.labels)), 1.0, (), tables=tuple(tables)))
 

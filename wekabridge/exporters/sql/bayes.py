@@ -53,7 +53,7 @@ def _counted(query: Query, factor: Counts, cell: Term, power: float) -> tuple[li
         cell = query.stored(binned(cell, factor.cuts))
     elif len(table) == 1:
         cell = cell * 0
-    return [looked_up(cell, column, 1) for column in table.T], min(table.min(), 1)
+    return [looked_up(cell, column, 1) for column in table.T], table.min(initial=1)
 
 
 def binned(cell: Term, cuts: np.ndarray) -> Term:

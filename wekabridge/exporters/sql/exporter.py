@@ -86,11 +86,13 @@ class SqlExporter(Exporter):
         inputs, steps = ([], []) if is_constant else query.steps(result.text, len(kept))
 
         first = [f"{self._sql(_column(name))} AS {alias}" for name, alias in zip(passed, kept, strict=True)]
-        first += [f"{self._encoded(attributes[name])} AS {name}" for name in inputs]
+        # SQLite stores the -0 of a cast as 0, but not that of a product.
+        ending = " * 1" if any("ATAN2" in text for step in steps for text in step.added.values()) else ""
+        first += [f"{self._encoded(attributes[name])}{ending} AS {name}" for name in inputs]
         selections = [first or ["1 AS one"]]
         for step in steps:
             carried = ", ".join([*kept, *step.carried])
-            added = [f"{self._double(text)} AS {name}" for name, text in step.added.items()]
+            added = [f"{self._double(text)}{ending} AS {name}" for name, text in step.added.items()]
             selections.append([carried, *added] if carried else added)
         last = [
             f"{alias} AS {self._sql(exp.to_identifier(name, True))}" for name, alias in zip(passed, kept, strict=True)

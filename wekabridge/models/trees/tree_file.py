@@ -1,7 +1,6 @@
 """A `Tree` as versioned JSON."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from wekabridge.data.arff.header import read_header
@@ -13,8 +12,6 @@ from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import described, tree_fields
 
 FORMAT, VERSION = "wekabridge-tree", 1
-VERSION_WITH_ZONES = 2
-"""A tree whose dates are not in UTC has `time_zones`, which earlier releases would pass over."""
 _FACTS = {"is_pruned": bool, "is_binary": bool, "max_depth": int, "is_rounded": bool, "tolerance": float}
 
 
@@ -26,17 +23,13 @@ def write_tree(tree: TreeArrays, path: FilePath, overwrite: bool) -> None:
         **{name: getattr(tree, name) for name in _FACTS},
     }
     document |= {"header": "\n".join(header_lines("data", tree.attributes)), "class_index": tree.class_index}
-    if any(attribute.time_zone != "UTC" for attribute in tree.attributes):
-        document |= {"version": VERSION_WITH_ZONES, "time_zones": [one.time_zone for one in tree.attributes]}
     write_text(path, json.dumps(document | {"nodes": described(tree)}), overwrite=overwrite)
 
 
 def restored_tree_fields(document: dict[str, Any]) -> dict[str, Any]:
     """The fields of the `Tree` that a document in this format holds."""
-    if document["version"] not in (VERSION, VERSION_WITH_ZONES):
+    if document["version"] != VERSION:
         raise DataError(f"is a tree in format version {document['version']}. Upgrade wekabridge.")
     attributes = read_header(document["header"].encode(), like_weka=False).attributes
-    zones = document.get("time_zones", ["UTC"] * len(attributes))
-    attributes = tuple(replace(one, time_zone=str(zone)) for one, zone in zip(attributes, zones, strict=True))
     facts = {name: kind(document[name]) for name, kind in _FACTS.items()}
     return tree_fields(document["kind"], Header("data", attributes, document["class_index"]), document["nodes"]) | facts

@@ -1,0 +1,261 @@
+"""Combinations that once gave a wrong answer in silence, each on a small input. All data here is synthetic."""
+
+import runpy
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import cli, process, random_arff, written
+from weka_command import run_weka
+
+from wekabridge import (
+    DataError,
+    compare,
+    export_model,
+    load_model,
+    predict,
+    read_data,
+    replicate,
+    train,
+)
+from wekabridge.errors import LearnerError, UsageError
+
+PLAIN = "weka.filters.unsupervised.attribute"
+
+
+def arff(tmp_path, declarations, rows, name="train.arff"):
+    lines = ["@relation r", *(f"@attribute {text}" for text in declarations.split(";")), "@data", *rows]
+    return written(tmp_path / name, "\n".join(lines) + "\n")
+
+
+def random_data(tmp_path, seed=0, **keywords):
+    return read_data(written(tmp_path / "random.arff", random_arff(seed, **keywords)))
+
+
+def assert_alike(ours, theirs):
+    if not theirs.labels:
+        np.testing.assert_allclose(ours.predicted, theirs.predicted, rtol=1e-9)
+    else:
+        assert ours.predicted.tolist() == theirs.predicted.tolist()
+        np.testing.assert_allclose(ours.probabilities, theirs.probabilities, rtol=0, atol=1e-9)
+
+
+def check_loaded(tmp_path, data, scheme, rows=None, weka=None, exports=()):
+    """The saved model, read without Java, answers as real WEKA does. So do these exports."""
+    path, rows = tmp_path / "m.model", data if rows is None else rows
+    real = train(data, f"weka:{scheme}", weka=weka, out=path, overwrite=True)
+    assert_alike(predict(path, rows, engine="python", weka=weka), predict(real, rows))
+    for ending in exports:
+        assert export_model(real, tmp_path / f"m{ending}", data=rows, overwrite=True).is_written
+
+
+def check_native(data, scheme, rows=None):
+    rows = data if rows is None else rows
+    assert_alike(*(predict(train(data, f"{family}:{scheme}"), rows) for family in ("native", "weka")))
+
+
+@pytest.mark.parametrize("numeric", [0, 3])
+def test_a_decision_table_whose_class_is_first(tmp_path, numeric):
+    data = random_data(tmp_path, numeric=numeric, nominal=1)
+    first = replace(data, frame=data.frame[["class", *data.X.columns]])
+    check_loaded(tmp_path, first, "DecisionTable")
+
+
+@pytest.fixture(params=["America/Chicago", "GMT+05:45"])
+def in_a_zone(request, tmp_path):
+    """Data with dates, WEKA's model of it in another time zone, and what WEKA printed."""
+    rows = [
+        f"'2021-{month:02}-14 {hour:02}:00',{'ab'[(month, hour) > (6, 11)]}"
+        for month in (1, 6, 7)
+        for hour in range(8, 16)
+    ]
+    data, model = arff(tmp_path, "at date 'yyyy-MM-dd HH:mm';y {a,b}", rows), tmp_path / "m.model"
+    options = "-t", data, "-no-cv", "-M", 1, "-U", "-d", model
+    return data, model, run_weka("weka.classifiers.trees.J48", *options, flags=(f"-Duser.timezone={request.param}",))
+
+
+def test_dates_are_read_in_the_time_zone_of_the_model(tmp_path, in_a_zone):
+    data, model, printed = in_a_zone
+    truth = read_data(data).y.tolist()
+    assert "100      %" in printed.partition("Correctly Classified")[2][:60]
+    export_model(model, tmp_path / "m.json")
+    export_model(model, tmp_path / "m.py")
+    for source, engine in ((model, "python"), (model, "java"), (tmp_path / "m.json", "auto")):
+        assert predict(source, data, engine=engine).predicted.tolist() == truth
+    assert load_model(model).predict(read_data(data).X).tolist() == truth
+    exported = runpy.run_path(str(tmp_path / "m.py"))["predict"]
+    assert [exported({"at": moment.to_pydatetime()}) for moment in read_data(data).X["at"]] == truth
+
+
+def test_a_date_with_a_zone_of_its_own_is_that_moment(tmp_path):
+    rows = [f"2021-05-0{day},{'ab'[day > 2]}" for day in (1, 2, 3, 4) * 2]
+    options = "-t", arff(tmp_path, "at date yyyy-MM-dd;y {a,b}", rows), "-no-cv", "-d", tmp_path / "m.model"
+    run_weka("weka.classifiers.trees.J48", *options, flags=("-Duser.timezone=Asia/Tokyo",))
+    # The threshold is 2 May at 0:00 in Tokyo, which is 1 May at 15:00 in UTC.
+    moments = pd.DataFrame({"at": [datetime(2021, 5, 1, hour, tzinfo=UTC) for hour in (15, 16)]})
+    assert predict(tmp_path / "m.model", moments).predicted.tolist() == ["a", "b"]
+    assert load_model(tmp_path / "m.model").predict(moments).tolist() == ["a", "b"]
+    assert predict(tmp_path / "m.model", pd.DataFrame({"at": [date(2021, 5, 2)]})).predicted.tolist() == ["a"]
+
+
+def test_an_output_from_another_time_zone_is_replicated(tmp_path, in_a_zone):
+    data, _, printed = in_a_zone
+    (run,) = replicate(written(tmp_path / "out.txt", printed), data, scheme="J48 -M 1 -U")
+    assert run.verdict == "replicated" and "time zone" in " ".join(run.inferred)
+
+
+def test_a_year_of_two_digits_is_not_read_as_the_first_century(tmp_path):
+    model = train(arff(tmp_path, "at date d.M.yyyy;y {a,b}", ["1.2.1999,a", "1.2.2021,b"] * 2), "weka:J48")
+    with pytest.raises(DataError, match=r"line 3: '1\.2\.21' .* two digits"):
+        predict(model, written(tmp_path / "new.csv", "at,id\n1.2.1999,x\n1.2.21,y\n"))
+
+
+def test_rows_of_weight_0_in_a_random_tree(tmp_path):
+    rows = [f"{at},c{at % 8},{{{at % 8 // 4 * 2}}}" for at in range(40)]
+    data = arff(tmp_path, "x numeric;y {c0,c1,c2,c3,c4,c5,c6,c7}", rows)
+    done = process("train", data, "-m", "native:RandomTree", "--out", tmp_path / "m.json", NUMBA_BOUNDSCHECK=1)
+    assert done.code == 0, done.err
+    assert load_model(tmp_path / "m.json").to_text() == train(data, "weka:RandomTree").without_java().to_text()
+
+
+@pytest.mark.parametrize("scheme", ["RandomTree", "REPTree -P -M 1"])
+def test_a_branch_of_a_regression_tree_whose_rows_weigh_0(tmp_path, scheme):
+    rows = ["?,6,{2.5}", "b,2,{0}", "c,3", "d,8,{2.5}", "c,1"]
+    check_native(read_data(arff(tmp_path, "x {a,b,c,d};y numeric", rows)), scheme)
+
+
+@pytest.mark.parametrize("wrapper", [f"FilteredClassifier -F {PLAIN}.Standardize", "Bagging -I 3", "AdaBoostM1 -I 3"])
+def test_a_perceptron_passes_over_a_negative_seed(tmp_path, wrapper):
+    for seed in range(3):
+        check_native(random_data(tmp_path, seed), f"{wrapper} -W MultilayerPerceptron -- -N 3")
+
+
+@pytest.mark.parametrize("scheme", ["Bagging -I 2 -W IBk", "Vote -B .IBk -B .ZeroR"])
+def test_ibk_in_an_ensemble_keeps_its_ranges_from_block_to_block(tmp_path, scheme):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.random((20, 2)), columns=["a", "b"]).assign(y=list("pq") * 10)
+    rows = pd.DataFrame(np.vstack([[[50, 0.5]], random.random((20_500, 2))]), columns=["a", "b"])
+    check_loaded(tmp_path, data, scheme, rows)
+
+
+def test_boosting_takes_j48s_labels_without_laplaces_correction(tmp_path):
+    data = random_data(tmp_path, 3, missing=0.3)
+    check_loaded(tmp_path, data, "AdaBoostM1 -W J48 -- -A", exports=(".py", ".sql", ".onnx"))
+    check_native(data, "AdaBoostM1 -W J48 -- -A")
+
+
+@pytest.mark.parametrize("kept", ["3,2,1,5,4,last", "5,3,1,last"])
+def test_remove_keeps_attributes_in_the_order_that_weka_does(tmp_path, kept):
+    data, scheme = random_data(tmp_path), f'FilteredClassifier -F "{PLAIN}.Remove -V -R {kept}" -W RandomTree'
+    check_loaded(tmp_path, data, scheme)
+    check_native(data, scheme)
+
+
+@pytest.mark.parametrize("scheme", ["RandomForest -I 9", f"FilteredClassifier -F {PLAIN}.Standardize -W RandomTree"])
+@pytest.mark.parametrize("digits", [17, 18, 19])
+def test_long_numbers_seed_a_tree_as_java_prints_them(tmp_path, scheme, digits):
+    random = np.random.default_rng(digits)
+    numbers = random.uniform(3, 9, (40, 4)) * 10.0 ** (digits - 1)
+    data = pd.DataFrame(numbers, columns=list("abcd")).assign(y=random.choice(list("pq"), 40))
+    check_native(data[:30], scheme, data[30:])
+
+
+def test_ibk_on_words_has_wekas_ranges(tmp_path):
+    random, words = np.random.default_rng(0), [*"abcdefgh"]
+    rows = [f"'{' '.join(random.choice(words, 4))}',{'pq'[at % 2]}" for at in range(40)]
+    data = read_data(arff(tmp_path, "text string;y {p,q}", ["'a b c d e f g h',p", *rows]))
+    scheme = f"FilteredClassifier -F {PLAIN}.StringToWordVector -W IBk -- -I -K 3"
+    check_loaded(tmp_path, data.take(np.arange(4)), scheme, data, exports=[".py"])
+
+
+def test_a_vote_whose_least_probability_is_below_0_leaves_the_row_unclassified(tmp_path):
+    """Fractional weights can leave a RandomTree with a count just below 0."""
+    for seed in range(0, 30, 2):
+        data = random_data(tmp_path, seed, missing=0.2, weights=True, classes=2)
+        check_loaded(tmp_path, data, "Vote -R MIN -B .OneR -B .RandomTree", exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_model_that_two_releases_run_differently_needs_its_release(tmp_path):
+    data, path = arff(tmp_path, "x numeric;y {p,q}", ["0,p", "1,p", "1,p", "2,q", "3,q"]), tmp_path / "m.model"
+    real = train(data, "weka:NaiveBayes -K", weka="3.8.1", out=path)
+    far, near = pd.DataFrame({"x": np.linspace(1.4, 1.6, 9) + 0.01}), pd.DataFrame({"x": [0.0, 3.0]})
+    for engine in ("python", "java"):
+        with pytest.raises(UsageError, match=r"3\.8\.1 predicts other .* `weka`"):
+            predict(path, far, engine=engine)
+    with pytest.raises(UsageError, match="`weka`"):
+        export_model(path, tmp_path / "m.py", data=far)
+    assert_alike(predict(path, far, weka="3.8.1"), predict(real, far))
+    assert export_model(path, tmp_path / "m.py", data=far, weka="3.8.1").is_written
+    assert predict(path, near).predicted.tolist() == ["p", "q"]
+    assert "give --weka" in cli("convert", path, tmp_path / "m.json").out
+
+
+def test_a_loaded_id3_refuses_missing_values(tmp_path):
+    data = arff(tmp_path, "a {u,v};b {u,v};y {p,q}", ["u,u,p", "v,u,q"])
+    real, rows = train(data, "weka:Id3", out=tmp_path / "m.model"), pd.DataFrame({"a": ["u"], "b": [None]})
+    for model in (real, tmp_path / "m.model"):
+        with pytest.raises(LearnerError, match="missing values"):
+            predict(model, rows)
+    export_model(real, tmp_path / "m.py")
+    assert runpy.run_path(str(tmp_path / "m.py"))["predict"]({"a": "u", "b": None}) is None
+
+
+def test_numbers_as_labels_are_matched_by_their_printed_text(tmp_path):
+    rows = ["1.000012,p", "1.000013,q", "-0.0,p", "0,q", "5,p"] * 2
+    data, scheme = arff(tmp_path, "x numeric;y {p,q}", rows), f"FilteredClassifier -F {PLAIN}.NumericToNominal"
+    new = pd.DataFrame({"x": [1.0000125, 1.0000135, 1.0000115, -0.0, 0.0, -1e-9, 1e-9]})
+    check_loaded(tmp_path, data, scheme, new, exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_filter_on_a_column_with_no_values_exports_or_is_refused(tmp_path):
+    rows = [f"?,{'uv'[at % 2]},{'pq'[at % 2]}" for at in range(8)]
+    data = arff(tmp_path, "x numeric;z {u,v};y {p,q}", rows)
+    check_loaded(
+        tmp_path, data, f"FilteredClassifier -F {PLAIN}.NumericToNominal -W NBTree", exports=(".py", ".sql", ".onnx")
+    )
+
+
+@pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])
+@pytest.mark.parametrize("scheme", ["SimpleLogistic", "LMT -I 3", "LogitBoost -W SimpleLinearRegression"])
+def test_lines_through_nearly_equal_numbers_are_added_in_wekas_order(tmp_path, scheme, release):
+    random = np.random.default_rng(0)
+    y = random.integers(3, size=40)
+    data = pd.DataFrame({"x": 9e16 + 16 * np.round(random.normal(100 * y, 80)), "y": np.array(list("pqr"))[y]})
+    check_loaded(tmp_path, data, scheme, weka=release, exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_network_without_smoothing_leaves_an_impossible_row_unclassified(tmp_path):
+    data = arff(tmp_path, "a {u,v};b {u,v};y {p,q}", ["u,u,p", "u,v,q"] * 5)
+    parts = "weka.classifiers.bayes.net"
+    scheme = f"BayesNet -Q {parts}.search.local.K2 -- -N -E {parts}.estimate.SimpleEstimator -- -A 0"
+    check_loaded(tmp_path, data, scheme, pd.DataFrame({"a": ["u", "v"], "b": "u"}), exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_native_bayes_net_has_wekas_defaults(tmp_path):
+    data = random_data(tmp_path)
+    rows = data.X.assign(n1=None)
+    check_native(data, "BayesNet", rows)
+    check_native(data, "BayesNet -E SimpleEstimator -- -A 0.45")
+    with pytest.raises(UsageError, match="-P 1"):
+        train(data, "native:BayesNet -Q weka.classifiers.bayes.net.search.local.K2")
+
+
+def test_simple_cart_on_numbers_that_differ_in_their_last_bit(tmp_path):
+    random = np.random.default_rng(1)
+    for _ in range(6):
+        steps = random.integers(12, size=30)
+        data = pd.DataFrame({"x": 1 + steps * 2.0**-52, "y": np.where(random.normal(steps, 3) > 6, "p", "q")})
+        check_native(data, "SimpleCart")
+
+
+def test_costs_that_overwrite_a_model_are_left_to_java(tmp_path):
+    data, scheme = (
+        random_data(tmp_path, 2, missing=0.2),
+        'CostSensitiveClassifier -M -cost-matrix "[0 1 4; 5 0 2; 3 6 0]"',
+    )
+    real = train(data, f"weka:{scheme} -W SimpleCart", out=tmp_path / "m.model")
+    found = predict(tmp_path / "m.model", data)
+    assert found.engine == "java" and found.predicted.tolist() == predict(real, data).predicted.tolist()
+    assert "runs only in Java" in compare(data, [f"native:{scheme} -W SimpleCart"]).results[0].error
