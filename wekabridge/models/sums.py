@@ -1,5 +1,7 @@
 """Sums in WEKA's order. Their last bits decide ties, and all their digits where large terms cancel."""
 
+from functools import reduce
+
 import numpy as np
 
 _FEW_SUMS = 256
@@ -24,4 +26,4 @@ def ordered_product(cells: np.ndarray, weights: np.ndarray, start: np.ndarray | 
 def add_round(scores: np.ndarray, numbers: np.ndarray) -> None:
     """Add one round of LogitBoost to scores, both rows by K classes: centre its numbers, and take (K - 1) / K."""
     size = scores.shape[1]
-    scores += (numbers - numbers.cumsum(axis=1)[:, -1:] / size) * (size - 1) / size
+    scores += (numbers - reduce(np.add, numbers.T)[:, None] / size) * (size - 1) / size
