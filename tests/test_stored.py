@@ -51,13 +51,17 @@ def test_a_stored_cell_names_the_attributes_that_were_kept(tmp_path):
 
 
 MODELS = ROOT / "tests/stored/model-v1"
-ANSWERS = json.loads((MODELS / "answers.json").read_text())
+ANSWERS = {
+    f"{folder}/{name}": answers
+    for folder in ("model-v1", "model-v2")
+    for name, answers in json.loads((STORED / folder / "answers.json").read_text()).items()
+}
 
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_model_gives_the_answers_that_weka_gave(name):
-    model = load_model(MODELS / f"{name}.json")
-    found = model.distributions(model.encode(read_arff(MODELS / "data.arff")))
+    model = load_model(path := STORED / f"{name}.json")
+    found = model.distributions(model.encode(read_arff(path.with_name("data.arff"))))
     np.testing.assert_allclose(found, ANSWERS[name], rtol=0, atol=1e-9)
 
 

@@ -160,7 +160,7 @@ class Release:
 
     def find_class(self, name: str, package: str = "weka.classifiers") -> str:
         """Complete a short name such as `J48` or `trees.J48`."""
-        if name in self.class_names and not name.startswith(tuple(f"{other}." for other in _other_packages(package))):
+        if name in self.class_names:
             return name
         members = [full for full in self.class_names if full.startswith(package + ".")]
         matches = _ending_in(name, members) or _ending_in(name, self.own_classes)
@@ -171,9 +171,8 @@ class Release:
             return matches[0]
         if matches:
             raise UsageError(f"{shown(name)} names several WEKA classes. Use one of {', '.join(matches)}.")
-        for other in _other_packages(package):
-            if any(full.startswith(other + ".") for full in _ending_in(name, self._components)):
-                raise NoSuchClass(f"{shown(name)} is {_KINDS[other]}. Name {_KINDS[package]} here.")
+        for other in _ending_in(name, self._components):
+            check_kind(other, package)
         short_names = [full.rpartition(".")[2] for full in members]
         remedy = suggestion(name.rpartition(".")[2], short_names, "Check the name, or pick a release with `weka`.")
         if packages := packages_with(name, package):
@@ -244,9 +243,11 @@ def _wrapper_folder() -> Path:
     return Path(str(distribution("python-weka-wrapper3").locate_file("weka/lib")))
 
 
-def _other_packages(package: str) -> list[str]:
-    """Those whose classes cannot stand where one of this package is wanted."""
-    return [other for other in _KINDS if other != package] if package in _KINDS else []
+def check_kind(class_name: str, package: str) -> None:
+    """Refuse a class that stands in another of WEKA's main packages than the one that is wanted."""
+    found = ".".join(class_name.split(".")[:2])
+    if found != package and {found, package} <= _KINDS.keys():
+        raise NoSuchClass(f"{class_name.rpartition('.')[2]} is {_KINDS[found]}. Name {_KINDS[package]} here.")
 
 
 def _ending_in(name: str, full_names: Iterable[str]) -> list[str]:

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from wekabridge.errors import UsageError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.hazards import STATIC_STATE, FileUse, Inspection
-from wekabridge.jvm.release import BUNDLED_VERSION, REFERENCE_VERSIONS, NoSuchClass, Release, Scheme, find_release
+from wekabridge.jvm.release import (
+    BUNDLED_VERSION,
+    REFERENCE_VERSIONS,
+    NoSuchClass,
+    Release,
+    Scheme,
+    check_kind,
+    find_release,
+)
 from wekabridge.jvm.release_index import indexed_classes, releases_with
 
 CLASSIFIER, FILTER = "weka.classifiers.Classifier", "weka.filters.Filter"
@@ -80,7 +88,8 @@ def _other_releases(error: UsageError, text: str, release: Release, others: list
 
 def _built(text: str, release: Release, interface: str, properties: tuple[tuple[str, object], ...]) -> Runnable:
     def build(text: str) -> Runnable:
-        scheme = replace(release.scheme(text, interface.rpartition(".")[0]), properties=properties)
+        scheme = replace(release.scheme(text, package := interface.rpartition(".")[0]), properties=properties)
+        check_kind(scheme.class_name, package)
         return Runnable(scheme, release, runtime.call("inspection:inspect", scheme, interface))
 
     found = build(text)

@@ -142,7 +142,7 @@ def _squares(rows: np.ndarray) -> np.ndarray:
 
 def padded(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
     """Rows of any lengths as one table, filled up with zeros."""
-    table = np.zeros((len(rows), max(map(len, rows), default=0)), dtype)
+    table: np.ndarray = np.zeros((len(rows), max(map(len, rows), default=0)), dtype)
     for line, row in zip(table, rows, strict=True):
         line[: len(row)] = row
     return table

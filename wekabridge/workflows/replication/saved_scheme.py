@@ -53,7 +53,7 @@ def accepted(text: str, release: Release, interface: str = CLASSIFIER, *, is_tru
 
 
 def _judged(text: str, release: Release, interface: str) -> Runnable:
-    check_untrusted(release.words(text, interface.rpartition(".")[0]), release)
+    check_untrusted(release.words(text), release)
     found = runnable(text, release, interface)
     check_objects(found.inspection)  # these are other objects, if an option that opens a window was dropped
     return found
