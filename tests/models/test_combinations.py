@@ -209,12 +209,37 @@ def test_numbers_as_labels_are_matched_by_their_printed_text(tmp_path):
     check_loaded(tmp_path, data, scheme, new, exports=(".py", ".sql", ".onnx"))
 
 
-def test_a_filter_on_a_column_with_no_values_exports_or_is_refused(tmp_path):
-    rows = [f"?,{'uv'[at % 2]},{'pq'[at % 2]}" for at in range(8)]
-    data = arff(tmp_path, "x numeric;z {u,v};y {p,q}", rows)
-    check_loaded(
-        tmp_path, data, f"FilteredClassifier -F {PLAIN}.NumericToNominal -W NBTree", exports=(".py", ".sql", ".onnx")
-    )
+@pytest.mark.parametrize("learner", ["NBTree", "NaiveBayes"])
+def test_a_filter_on_a_column_with_no_values_exports(tmp_path, learner):
+    data = arff(tmp_path, "z {u,v};x numeric;y {p,q}", ["u,?,p", "v,?,q"] * 4)
+    scheme = f"FilteredClassifier -F {PLAIN}.NumericToNominal -W {learner}"
+    check_loaded(tmp_path, data, scheme, exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_sparse_row_has_no_negative_zero(tmp_path):
+    data = arff(tmp_path, "x numeric;y {p,q}", ["{0 0.1,1 q}", "{0 -0.0}", "{0 2}"] * 2)
+    check_loaded(tmp_path, data, f"FilteredClassifier -F {PLAIN}.NumericToNominal -W NaiveBayes")
+
+
+def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):
+    data = arff(tmp_path, "x numeric;y {a,b,c,d}", ["0.3,c", "-0.4,c", "0.7,b"])
+    scheme = 'SMO -K "weka.classifiers.functions.supportVector.PolyKernel -E 0.1"'
+    check_loaded(tmp_path, data, scheme, pd.DataFrame({"x": [-1.4, 0.5]}), exports=(".py", ".onnx"))
+
+
+@pytest.mark.parametrize("learner", ["IBk -- -K 3 -I", "Bagging -- -I 2 -W weka.classifiers.lazy.IBk -- -K 3 -I"])
+def test_an_input_mapped_classifier_makes_sparse_rows_dense(tmp_path, learner):
+    declarations = "y {p,q};x numeric;z numeric"
+    data = read_data(arff(tmp_path, declarations, ["p,5,1", "q,6,3", "p,7,2"] * 2), class_name="y")
+    new = arff(tmp_path, declarations, ["{1 6}", "{}", "p,5.2,2.6"], "new.arff")
+    check_loaded(tmp_path, data, f"InputMappedClassifier -W {learner}", new, weka="3.8.6")
+
+
+def test_an_input_mapped_classifier_that_confuses_two_names_is_left_to_java(tmp_path):
+    data = arff(tmp_path, "Cat numeric;cat numeric;y {p,q}", ["1,9,p", "2,8,p", "3,1,q", "4,2,q"])
+    train(data, "weka:InputMappedClassifier -I -W NaiveBayes", out=tmp_path / "m.model")
+    with pytest.raises(UsageError, match="two names for 'cat'"):
+        predict(tmp_path / "m.model", data, engine="python")
 
 
 @pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])

@@ -129,11 +129,14 @@ def check_classes(content: bytes, own_classes: frozenset[str] = frozenset()) -> 
 
 
 def _class_names(content: bytes) -> Iterator[str]:
-    """A class is described by 0x72, its name's length and its name, 8 bytes of version, and its flags."""
-    for match in re.finditer(rb"r\x00([^\x00])(?=[\[A-Za-z_])", content):
+    """A class is described by 0x72, its name's length and its name, 8 bytes of version, its flags and its fields.
+
+    A reference to an earlier object can end in 0x72 too.
+    """
+    for match in re.finditer(rb"(?s)r(?<!q\x00~.r)\x00([^\x00])(?=[\[A-Za-z_])", content):
         end = match.end() + match[1][0]
         name = re.fullmatch(rb"(?:\[+L)?([\w.$]+);?", content[match.end() : end])
-        if name and content[end + 8 : end + 9] in (b"\x02", b"\x03", b"\x0c", b"\x12"):
+        if name and content[end + 8 : end + 10] in (b"\x02\0", b"\x03\0", b"\x0c\0", b"\x12\0"):
             yield name[1].decode()
 
 

@@ -119,7 +119,8 @@ class Kernel(Model):
         doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
         features = self._features(cells[doubtful], ordered_product)
         for machine, start in enumerate(self.starts if len(doubtful) else ()):
-            sums = ordered_product(features[:, self.terms[machine]], self.factors[machine, :, None], start)
+            own = self.factors[machine] != 0  # another machine's feature may be no number
+            sums = ordered_product(features[:, self.terms[machine, own]], self.factors[machine, own, None], start)
             outputs[doubtful, machine] = sums[:, 0] + (self.intercepts[machine] - start)
         return outputs
 

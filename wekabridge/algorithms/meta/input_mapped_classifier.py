@@ -1,15 +1,41 @@
 """InputMappedClassifier matches new rows to its training header by name, which every Model does anyway."""
 
-from wekabridge.algorithms.algorithm import BOTH, Algorithm
+from collections import Counter
+from dataclasses import fields, replace
+from typing import Any
+
+from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.data.header import Header
+from wekabridge.errors import shown
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
+from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
+from wekabridge.models.neighbours import Neighbours, has_neighbours
+from wekabridge.models.word_counts import WordCounts
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    return model_of(saved.m_Classifier, header_of(saved.m_modelHeader))
+    own = header_of(saved.m_modelHeader)
+    for names in ([attribute.name for attribute in own.attributes], *(a.labels for a in own.attributes)):
+        trimmed = (name.strip() if saved.m_trim else name for name in names)
+        for name, count in Counter(name.casefold() if saved.m_ignoreCase else name for name in trimmed).items():
+            if count > 1:
+                raise NotModelled(f"An InputMappedClassifier that takes two names for {shown(name)} runs only in Java.")
+    return _given_dense_rows(model_of(saved.m_Classifier, own))
+
+
+def _given_dense_rows(part: Any) -> Any:
+    """This wrapper passes on each new row as a dense one. Only IBk can tell, unless words are counted before it."""
+    if isinstance(part, Neighbours):
+        return replace(part, skips_last_zeros=False)
+    counts_words = isinstance(part, Filtered) and any(isinstance(step, WordCounts) for step in part.transforms)
+    if counts_words or not has_neighbours(part):
+        return part
+    if isinstance(part, tuple):
+        return tuple(map(_given_dense_rows, part))
+    return replace(part, **{own.name: _given_dense_rows(getattr(part, own.name)) for own in fields(part)})
 
 
 def unwrapped(saved: JavaObject) -> JavaObject:

@@ -95,7 +95,7 @@ class RowReader:
             if not previous < index < len(self.attributes):
                 last = len(self.attributes) - 1
                 raise DataError(f"{shown(text)} cannot be the next index. Indices must rise, from 0 to {last}.")
-            row[index] = self.cell_readers[index](value)
+            row[index] = self.cell_readers[index](value) + 0.0  # WEKA keeps no zero here, so no -0 either
             previous = index
         # An omitted text has no zero. WEKA takes the first text of the column; here it is missing.
         for index in () if self.like_weka else self.pools:

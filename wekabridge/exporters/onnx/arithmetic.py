@@ -60,9 +60,9 @@ def filled(cells: Value, value: Any = 0.0) -> Value:
 
 
 def entries(positions: Value, tables: Sequence[np.ndarray]) -> Value:
-    """For each column of positions, the entries of its own table."""
-    starts = np.cumsum([0, *map(len, tables)])[:-1]
-    return (positions + starts).look_up(np.concatenate(tables))
+    """For each column of positions, the entries of its own table. An empty one gives an entry that means nothing."""
+    starts, joined = np.cumsum([0, *map(len, tables)])[:-1], np.concatenate(tables)
+    return (positions + starts).look_up(np.concatenate([joined, np.zeros((1, *joined.shape[1:]), joined.dtype)]))
 
 
 def count_below(cells: Value, cuts: Sequence[np.ndarray]) -> Value:

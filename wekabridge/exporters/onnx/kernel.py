@@ -60,7 +60,7 @@ def _outputs(model: Kernel, cells: Value) -> Value:
 
     rows = cells.take(doubtful)
     features = _features(model, rows, lambda rows: ordered_product(rows, vectors, np.zeros(len(model.vectors))))
-    terms = features.columns(model.terms) * model.factors
+    terms = graph.op("Where", model.factors == 0, 0.0, features.columns(model.terms) * model.factors)
     starts = for_each_row(rows, model.starts).with_axis(2)
     sums = total(graph.joined([starts, terms], axis=2), axis=2).take(0, axis=2)
     return outputs.op("ScatterND", doubtful.with_axis(1), sums + (model.intercepts - model.starts))
