@@ -221,6 +221,11 @@ def test_a_sparse_row_has_no_negative_zero(tmp_path):
     check_loaded(tmp_path, data, f"FilteredClassifier -F {PLAIN}.NumericToNominal -W NaiveBayes")
 
 
+def test_pairwise_coupling_breaks_a_tie_as_weka_does(tmp_path):
+    data = arff(tmp_path, "x numeric;y {a,b,c,d,e,f,g,h}", [f"1,{label}" for label in "dcgedc"])
+    check_loaded(tmp_path, data, "SMO -M", weka="3.8.6", exports=(".py", ".onnx"))
+
+
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):
     data = arff(tmp_path, "x numeric;y {a,b,c,d}", ["0.3,c", "-0.4,c", "0.7,b"])
     scheme = 'SMO -K "weka.classifiers.functions.supportVector.PolyKernel -E 0.1"'

@@ -77,12 +77,9 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
     if given is None:
         raise HeaderLacking("does not describe its attributes. Give its training data too, as `data`.")
     for position, attribute in attributes.items():
-        if [(a.name, a.labels) for a in given.attributes[position : position + 1]] != [
-            (attribute.name, attribute.labels)
-        ]:
-            raise DataError(
-                f"has {shown(attribute.name)} as attribute {position + 1}, but the data does not. {_REMEDY}"
-            )
+        name, there = attribute.name, given.attributes[position : position + 1]
+        if [(other.name, other.labels) for other in there] != [(name, attribute.labels)]:
+            raise DataError(f"has {shown(name)} as attribute {position + 1}, but the data does not. {_REMEDY}")
     zoned = (
         replace(a, time_zone=attributes[at].time_zone) if at in attributes else a
         for at, a in enumerate(given.attributes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -149,20 +149,34 @@ def padded(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
     return table
 
 
+def contests(pairs: np.ndarray, sizes: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two tables of classes by their pairs, in the machines' order: each one's place, and the size of its pair.
+
+    The places count through the first classes of all pairs, and then through the second ones.
+    """
+    found = [np.nonzero(pairs == label) for label in range(classes)]
+    places = padded([machines + sides * len(pairs) for machines, sides in found], int)
+    return places, padded([sizes[machines] for machines, _ in found], float)
+
+
 def coupled(chances: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, classes: int) -> np.ndarray:
     """Hastie and Tibshirani's pairwise coupling, from equal probabilities.
 
     A round multiplies each class by its observed wins over those that the probabilities imply, and normalises. A row
     is finished after a round in which, before normalising, no class moved by over `COUPLING_TOLERANCE` or fell to 0.
     """
-    firsts, seconds = np.eye(classes)[pairs.T] * sizes[:, None]
-    observed = chances @ firsts + (1 - chances) @ seconds
+    places, weights = contests(pairs, sizes, classes)
+
+    def wins(shares: np.ndarray) -> np.ndarray:
+        of_both = np.vstack([shares.T, 1 - shares.T])
+        return reduce(np.add, of_both[places.T] * weights.T[:, :, None]).T
+
+    observed = wins(chances)
     answers, going = np.full((len(chances), classes), 1 / classes), np.arange(len(chances))
     while len(going):
         before = answers[going]
         both = before[:, pairs[:, 0]] + before[:, pairs[:, 1]]
-        shares = before[:, pairs[:, 0]] / np.where(both == 0, 1, both)
-        implied = shares @ firsts + (1 - shares) @ seconds
+        implied = wins(before[:, pairs[:, 0]] / np.where(both == 0, 1, both))
         after = before * (observed[going] / np.where(implied == 0, np.inf, implied))
         answers[going] = normalised(after)
         going = going[((np.abs(after - before) > COUPLING_TOLERANCE) | ((after == 0) & (before > 0))).any(axis=1)]

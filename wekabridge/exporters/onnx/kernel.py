@@ -15,7 +15,7 @@ from wekabridge.exporters.onnx.arithmetic import (
 )
 from wekabridge.exporters.onnx.functions import sigmoid
 from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
-from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel
+from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel, contests
 
 
 def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
@@ -69,20 +69,22 @@ def _outputs(model: Kernel, cells: Value) -> Value:
 def _combined(model: Kernel, outputs: Value) -> Value:
     if model.header.task == "regression":
         return outputs
-    firsts, seconds = np.eye(len(model.labels))[model.pairs.T]
     if not len(model.calibration):
+        firsts, seconds = np.eye(len(model.labels))[model.pairs.T]
         return normalised((outputs > 0.0).doubles().op("MatMul", seconds - firsts) + firsts.sum(axis=0))
     chances = sigmoid(outputs * model.calibration[:, 0] + model.calibration[:, 1])
     if len(model.labels) == 2:
         return outputs.graph.joined([chances, 1.0 - chances])
-    return _coupled(model, chances, firsts * model.pair_sizes[:, None], seconds * model.pair_sizes[:, None])
+    return _coupled(model, chances)
 
 
-def _coupled(model: Kernel, chances: Value, firsts: np.ndarray, seconds: np.ndarray) -> Value:
+def _coupled(model: Kernel, chances: Value) -> Value:
     """As `models.kernel.coupled`."""
+    places, weights = contests(model.pairs, model.pair_sizes, len(model.labels))
 
     def wins(shares: Value) -> Value:
-        return shares.op("MatMul", firsts) + (1.0 - shares).op("MatMul", seconds)
+        of_both = shares.graph.joined([shares, 1.0 - shares])
+        return total(of_both.columns(places) * weights, axis=2).take(0, axis=2)
 
     def step(_: Value, before: Value, is_going: Value) -> list[Value]:
         first, second = before.columns(model.pairs[:, 0]), before.columns(model.pairs[:, 1])

@@ -200,6 +200,7 @@ ERFC_FROM_8 = (
      3.369076451000815),
 )
 # fmt: on
+FARTHEST = 30.0  # beyond this, erfc is less than the least double
 
 
 def times_ratio(factor: Any, x: Any, polynomials: tuple) -> Any:
@@ -213,7 +214,7 @@ def cumulative(z: float) -> float:
     x = z * sqrt(0.5)
     if abs(x) < 1:
         return 0.5 + 0.5 * times_ratio(x, x * x, ERF_BELOW_1)
-    x = min(abs(x), 30.0)
+    x = min(abs(x), FARTHEST)
     tail = 0.5 * times_ratio(exp(-x * x), x, ERFC_BELOW_8 if x < 8 else ERFC_FROM_8)
     return 1 - tail if z > 0 else tail
 

@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 
 from wekabridge.exporters.exporter import entry_for
-from wekabridge.exporters.python.runtime import ERF_BELOW_1, ERFC_BELOW_8, ERFC_FROM_8, times_ratio
+from wekabridge.exporters.python.runtime import ERF_BELOW_1, ERFC_BELOW_8, ERFC_FROM_8, FARTHEST, times_ratio
 from wekabridge.exporters.sql.query import Query, exponential
 from wekabridge.exporters.sql.term import Term, call, case, looked_up, term
 from wekabridge.models.bayes import TINY, Bayes, Conditional, Counts, Normal
 
 _IMPOSSIBLE = -1e6
 """Stands for the logarithm of 0."""
-_FARTHEST = 30.0
-"""Beyond this, erfc is less than the least double."""
 
 
 def bayes_answers(query: Query, model: Bayes, row: list[Term]) -> list[Term]:
@@ -80,7 +78,7 @@ def _normal(query: Query, factor: Normal, cell: Term, power: float) -> tuple[lis
 def _cumulative(query: Query, z: Term) -> Term:
     """The normal distribution function, which SQL lacks, step by step as in the Python export."""
     x = query.stored(z * math.sqrt(0.5))
-    size = query.stored(case([(call("ABS", x) < _FARTHEST, call("ABS", x))], _FARTHEST))
+    size = query.stored(case([(call("ABS", x) < FARTHEST, call("ABS", x))], FARTHEST))
     middle = times_ratio(x, query.stored(size * size), ERF_BELOW_1) * 0.5 + 0.5
     falling = query.stored(exponential(size * size * -1))
     near, far = (times_ratio(falling, size, own) for own in (ERFC_BELOW_8, ERFC_FROM_8))
