@@ -113,8 +113,9 @@ def test_a_year_of_two_digits_is_not_read_as_the_first_century(tmp_path):
 
 
 def test_rows_of_weight_0_in_a_random_tree(tmp_path):
-    rows = [f"{at},c{at % 8},{{{at % 8 // 4 * 2}}}" for at in range(40)]
-    data = arff(tmp_path, "x numeric;y {c0,c1,c2,c3,c4,c5,c6,c7}", rows)
+    cells = np.random.default_rng(0).integers([500, 10, 4, 3, 3], size=(300, 5))
+    rows = [f"{a},{b},v{c},c{label},{{{weight}}}" for a, b, c, label, weight in cells]
+    data = arff(tmp_path, "a numeric;b numeric;c {v0,v1,v2,v3};y {c0,c1,c2}", rows)
     done = process("train", data, "-m", "native:RandomTree", "--out", tmp_path / "m.json", NUMBA_BOUNDSCHECK=1)
     assert done.code == 0, done.err
     assert load_model(tmp_path / "m.json").to_text() == train(data, "weka:RandomTree").without_java().to_text()
@@ -224,6 +225,18 @@ def test_a_sparse_row_has_no_negative_zero(tmp_path):
 def test_pairwise_coupling_breaks_a_tie_as_weka_does(tmp_path):
     data = arff(tmp_path, "x numeric;y {a,b,c,d,e,f,g,h}", [f"1,{label}" for label in "dcgedc"])
     check_loaded(tmp_path, data, "SMO -M", weka="3.8.6", exports=(".py", ".onnx"))
+
+
+def test_an_early_normalised_kernel_takes_its_powers_first(tmp_path):
+    rows = ["0.5,a", "1.6,b", "1.7,b", "-0.6,a", "1.2,a", "?,a", "1.3,c", "?,b", "-0.5,a", "?,b", "?,b"]
+    scheme = "SMO -K weka.classifiers.functions.supportVector.NormalizedPolyKernel"
+    check_loaded(tmp_path, arff(tmp_path, "x numeric;y {a,b,c}", rows), scheme, weka="3.6.14", exports=(".py", ".onnx"))
+
+
+def test_the_leaves_of_an_nb_tree_mind_the_weights_of_attributes(tmp_path):
+    data = arff(tmp_path, "x numeric {0.5};y {a,b,c}", ["1,b", "2,c"])
+    check_loaded(tmp_path, data, "NBTree", exports=(".json", ".py", ".sql", ".onnx"))
+    assert_alike(predict(tmp_path / "m.json", data), predict(tmp_path / "m.model", data, engine="java"))
 
 
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):

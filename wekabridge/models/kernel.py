@@ -12,7 +12,7 @@ from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, normalised
 from wekabridge.models.sums import ordered_product
 
-Function = Literal["linear", "polynomial", "normalised", "rbf"]
+Function = Literal["linear", "polynomial", "normalised", "normalised powers", "rbf"]
 COUPLING_TOLERANCE = 1e-3
 _CELLS_AT_ONCE = 2**18
 
@@ -29,6 +29,8 @@ class Kernel(Model):
         (x.v + offset) ** exponent
     normalised
         ((x.v + offset) / sqrt((x.x + offset) * (v.v + offset))) ** exponent, or 0 if the divisor is 0.
+    normalised powers
+        The same, but the exponent goes on each of the three brackets. That changes last bits, and so ties.
     rbf
         exp(-gamma * |x - v| ** 2)
 
@@ -79,6 +81,11 @@ class Kernel(Model):
         """An output that is less than this share of the size of its terms depends on the order of adding them."""
         return 1e-12 if self.labels and not len(self.calibration) else 1e-5
 
+    @property
+    def exponents(self) -> tuple[float, float]:
+        """Those before and after normalising."""
+        return (float(self.exponent), 1.0) if self.function == "normalised powers" else (1.0, float(self.exponent))
+
     @cached_property
     def squares(self) -> np.ndarray:
         """Each vector's product with itself."""
@@ -108,8 +115,9 @@ class Kernel(Model):
             return (products + self.offset) ** self.exponent
         if self.function == "rbf":
             return np.exp(self.gamma * (2 * products - _squares(cells) - self.squares))
-        divisors = np.sqrt((_squares(cells) + self.offset) * (self.squares + self.offset))
-        return ((products + self.offset) / np.where(divisors == 0, np.inf, divisors)) ** self.exponent
+        before, after = self.exponents
+        divisors = np.sqrt((_squares(cells) + self.offset) ** before * (self.squares + self.offset) ** before)
+        return ((products + self.offset) ** before / np.where(divisors == 0, np.inf, divisors)) ** after
 
     def _outputs(self, cells: np.ndarray) -> np.ndarray:
         """Products of matrices are quick. The rows for which their order may matter are then done in WEKA's."""

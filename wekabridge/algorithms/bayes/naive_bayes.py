@@ -12,8 +12,7 @@ from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.legacy.saved_model import header_of
-from wekabridge.legacy.serialised import JavaObject
+from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.bayes import Bayes, Counts, KernelDensity, Normal
 from wekabridge.models.filtered import behind
 from wekabridge.models.model import Model
@@ -42,11 +41,15 @@ def read(saved: JavaObject, header: Header) -> Model:
     transforms, inner = inner_filters(header, saved.m_Disc if saved.m_UseDiscretization else None)
     predictors = [at for at in range(len(inner.attributes)) if at != inner.class_index]
     factors = tuple(_factor(at, estimators) for at, estimators in zip(predictors, saved.m_Distributions, strict=True))
-    # WEKA looks a weight up by the factor's position, so those of attributes after the class are out by one.
-    powers = tuple(attribute.weight for attribute in header_of(saved.m_Instances).attributes[: len(factors)])
     prior = saved.m_ClassDistribution
-    model = Bayes(inner, prior.m_Counts.astype(float), prior.m_SumOfCounts, factors, powers * (set(powers) != {1}))
+    model = Bayes(inner, prior.m_Counts.astype(float), prior.m_SumOfCounts, factors, powers_of(saved))
     return behind(header, transforms, model)
+
+
+def powers_of(saved: JavaObject) -> tuple[float, ...]:
+    """WEKA looks a weight up by the factor's position, so those of attributes after the class are out by one."""
+    powers = tuple(float(item.get("m_Weight", 1)) for item in items_of(saved.m_Instances.m_Attributes)[:-1])
+    return powers * (set(powers) != {1})
 
 
 def _factor(attribute: int, estimators: list[JavaObject]) -> Counts | Normal | KernelDensity:

@@ -27,6 +27,8 @@ def kernel_fields(kernel: JavaObject) -> dict[str, Any]:
     if kernel.class_name not in _POLYNOMIALS:
         raise NotModelled(f"The kernel {kernel.short_name} runs only in Java.")
     function = _POLYNOMIALS[kernel.class_name]
+    if function == "normalised" and "m_diagDotproducts" not in kernel.fields:  # before WEKA 3.8.5
+        function = "normalised powers"
     return {"function": function, "exponent": kernel.m_exponent, "offset": float(kernel.m_lowerOrder)}
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Takes
+from wekabridge.algorithms.bayes.naive_bayes import powers_of
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
 from wekabridge.algorithms.settings import Settings
@@ -57,7 +58,7 @@ def _leaf_model(leaf: JavaObject, header: Header) -> Bayes:
         totals = np.array([estimator.m_SumOfCounts for estimator in estimators])
         factors.append(Counts(attribute, np.array(() if cuts is None else cuts, float), counts, totals))
     prior = leaf.m_nb.m_ClassDistribution
-    return Bayes(header, prior.m_Counts.astype(float), prior.m_SumOfCounts, tuple(factors))
+    return Bayes(header, prior.m_Counts.astype(float), prior.m_SumOfCounts, tuple(factors), powers_of(leaf.m_nb))
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -40,8 +40,9 @@ def _features(model: Kernel, cells: Value, multiply: Callable[[Value], Value]) -
     of_rows, of_vectors = total(cells * cells), model.squares
     if model.function == "rbf":
         return ((products + products - of_rows - of_vectors) * float(model.gamma)).op("Exp")
-    divisors = ((of_rows + offset) * (of_vectors + offset)).op("Sqrt")
-    return _ratio(products + offset, divisors).op("Pow", exponent)
+    before, after = model.exponents
+    divisors = ((of_rows + offset).op("Pow", before) * (of_vectors + offset) ** before).op("Sqrt")
+    return _ratio((products + offset).op("Pow", before), divisors).op("Pow", after)
 
 
 def _ratio(dividends: Value, divisors: Value) -> Value:

@@ -257,17 +257,23 @@ def bayes_network(cells: list, priors: list, tables: list) -> list:
     return softmax(scores) if max(scores) > -inf else [0.0] * len(scores)
 
 
-def kernel_features(cells: list, function: str, vectors: list, exponent: float, offset: float, gamma: float) -> list:
-    """A vector is [its squared length, its cells]."""
+def power(base: float, exponent: float) -> float:
+    return nan if base < 0 and exponent % 1 else base * base if exponent == 2 else base**exponent
+
+
+def kernel_features(cells: list, function: str, vectors: list, exponents: list, offset: float, gamma: float) -> list:
+    """A vector is [its squared length, its cells]. The exponents are those before and after normalising."""
+    before, after = exponents
     square, features = total(cell * cell for cell in cells if not isnan(cell)), []
     for own_square, vector in vectors:
         product = dot(cells, vector)
         if function == "rbf":
             features.append(exp(gamma * (2 * product - square - own_square)))
+        elif function == "polynomial":
+            features.append(power(product + offset, after))
         else:
-            divisor = sqrt((square + offset) * (own_square + offset)) if function == "normalised" else 1.0
-            base = (product + offset) / (divisor or inf)
-            features.append(nan if base < 0 and exponent % 1 else base**exponent)
+            divisor = sqrt(power(square + offset, before) * power(own_square + offset, before))
+            features.append(power(power(product + offset, before) / (divisor or inf), after))
     return features
 
 

@@ -146,7 +146,7 @@ def _kernel(source: Source, model: Kernel) -> Code:
     parts = []
     if model.function != "linear":
         vectors = source.table(list(zip(model.squares, model.vectors, strict=True)))
-        settings = {name: getattr(model, name) for name in ("function", "exponent", "offset", "gamma")}
+        settings = {name: getattr(model, name) for name in ("function", "exponents", "offset", "gamma")}
         parts.append(source.define(runtime.kernel_features, **settings, vectors=vectors))
     parts_of_sums = zip(model.starts, model.terms, model.factors, model.intercepts - model.starts, strict=True)
     machines = source.table([[start, at[own != 0], own[own != 0], end] for start, at, own, end in parts_of_sums])

@@ -100,7 +100,7 @@ def _with_round(query: Query, scores: Row, numbers: Row) -> Row:
 def _kernel(query: Query, model: Kernel, row: Row) -> Row:
     is_coupled = len(model.calibration) and len(model.labels) > 2
     if model.function != "linear" or is_coupled:
-        lacking = "the coupling of calibrated machines" if is_coupled else f"a {model.function} kernel"
+        lacking = "the coupling of calibrated machines" if is_coupled else f"a {model.function.split()[0]} kernel"
         raise UsageError(f"SQL cannot express {lacking}, which this model has. Convert it to .py or .json instead.")
     parts = zip(model.weights.T, model.starts, model.intercepts - model.starts, strict=True)
     outputs = [query.stored(_weighted(query, row, weights, start) + end) for weights, start, end in parts]

@@ -64,7 +64,7 @@ class TreeArrays(Model):
 
     @property
     def is_classic(self) -> bool:
-        """Whether it prints as in WEKA, and is stored in the format `wekabridge-tree` if it has no time zone."""
+        """Whether it prints as in WEKA, and can be stored in the format `wekabridge-tree`."""
         return self.kind in CLASSIC_KINDS and bool(self.labels)
 
     @property

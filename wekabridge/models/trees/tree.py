@@ -116,7 +116,7 @@ class Tree(TreeArrays):
         >>> read_tree("tree.json").kind
         'J48'
         """
-        if self.is_classic and all(attribute.time_zone == "UTC" for attribute in self.attributes):
+        if self.is_classic and all(one.time_zone == "UTC" and one.weight == 1 for one in self.attributes):
             write_tree(self, path, overwrite)
         else:
             super().save(path, overwrite=overwrite)
