@@ -239,6 +239,14 @@ def test_the_leaves_of_an_nb_tree_mind_the_weights_of_attributes(tmp_path):
     assert_alike(predict(tmp_path / "m.json", data), predict(tmp_path / "m.model", data, engine="java"))
 
 
+def test_remove_useless_on_text_is_left_to_java(tmp_path):
+    data = arff(tmp_path, "x string;y {p,q}", ["a,p", "b,q"])
+    filters = f"weka.filters.MultiFilter -F {PLAIN}.RemoveUseless -F {PLAIN}.StringToWordVector"
+    train(data, f'weka:FilteredClassifier -F "{filters}" -W IBk', out=tmp_path / "m.model")
+    with pytest.raises(UsageError, match="RemoveUseless on text"):
+        predict(tmp_path / "m.model", data, engine="python")
+
+
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):
     data = arff(tmp_path, "x numeric;y {a,b,c,d}", ["0.3,c", "-0.4,c", "0.7,b"])
     scheme = 'SMO -K "weka.classifiers.functions.supportVector.PolyKernel -E 0.1"'

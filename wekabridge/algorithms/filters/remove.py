@@ -1,6 +1,6 @@
 """Remove and RemoveUseless, which drop attributes."""
 
-from wekabridge.algorithms.algorithm import Filter
+from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting, Step, own
 from wekabridge.algorithms.filters.new_columns import kept_columns
@@ -30,6 +30,12 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
     return kept_columns(before, after)
 
 
+def read_useless(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
+    if any(attribute.kind == "string" for attribute in after.attributes):
+        raise NotModelled("RemoveUseless on text runs only in Java, where it gives a new row the text of an old one.")
+    return kept_columns(before, after)
+
+
 def equivalent(settings: Settings, header: Header) -> Preparation:
     ranges, is_inverted = settings["attribute_indices"], settings["invert_selection"]
     dropped = attributes_in(ranges, len(header.attributes), is_inverted)
@@ -49,5 +55,5 @@ REMOVE = Filter(
     equivalent=equivalent,
 )
 REMOVE_USELESS = Filter(
-    "weka.filters.unsupervised.attribute.RemoveUseless", "Drops attributes that hardly vary", read=read
+    "weka.filters.unsupervised.attribute.RemoveUseless", "Drops attributes that hardly vary", read=read_useless
 )
