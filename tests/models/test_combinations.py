@@ -247,6 +247,14 @@ def test_remove_useless_on_text_is_left_to_java(tmp_path):
         predict(tmp_path / "m.model", data, engine="python")
 
 
+def test_a_wrapper_refuses_the_classes_that_a_learner_behind_a_filter_would(tmp_path):
+    data = arff(tmp_path, "x numeric;y {p,q}", ["1,p", "2,q"] * 5 + ["3,?"])
+    scheme = 'CostSensitiveClassifier -cost-matrix "[0 1; 2 0]" -W FilteredClassifier -- -W SimpleCart'
+    for family in ("weka", "native"):
+        with pytest.raises(LearnerError, match="class"):
+            train(data, f"{family}:{scheme}")
+
+
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):
     data = arff(tmp_path, "x numeric;y {a,b,c,d}", ["0.3,c", "-0.4,c", "0.7,b"])
     scheme = 'SMO -K "weka.classifiers.functions.supportVector.PolyKernel -E 0.1"'

@@ -11,13 +11,17 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.java_random import JavaRandom
 
 
-def check_as_base_learner(classifier: Inner, data: Encoded) -> None:
-    """A wrapper refuses the rows that the learner inside it would, even those that it does not hand on."""
+def check_as_base_learner(classifier: Inner, data: Encoded, is_behind_filter: bool = False) -> None:
+    """A wrapper refuses the rows that the learner inside it would, even those that it does not hand on.
+
+    Behind a filter, that holds only for their classes.
+    """
     base, settings = twin_of(classifier)
     base.check_classes(data)
-    base.check_rows(data)
-    if "classifier" in settings and "filter" not in settings:
-        check_as_base_learner(settings["classifier"], data)
+    if not is_behind_filter:
+        base.check_rows(data)
+    if "classifier" in settings:
+        check_as_base_learner(settings["classifier"], data, is_behind_filter or "filter" in settings)
 
 
 def has_even_weights(data: Encoded) -> bool:
