@@ -198,6 +198,8 @@ def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, Attribute]
     for item in islice(objects_in(model), _SEARCHED_OBJECTS):
         if item.get("m_NumericClassData") is not None:
             headers.append((item.m_NumericClassData.m_RelationName, item))
+        elif item.get("m_IgnoreClass") and item.m_InputFormat is not None and item.m_ClassIndex >= 0:
+            headers.append((item.m_InputFormat.m_RelationName, item))
         elif item.is_a(_INSTANCES) and item.m_ClassIndex >= 0:
             headers.append((item.m_RelationName, item))
         elif item.is_a(_ATTRIBUTE) and item.m_Index >= 0:
@@ -206,6 +208,8 @@ def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, Attribute]
     if not headers:
         return None, attributes
     _, keeper = min(headers, key=lambda entry: len(entry[0]))
+    if keeper.get("m_IgnoreClass"):  # a filter that unsets the class keeps its position apart
+        return replace(header_of(keeper.m_InputFormat), class_index=keeper.m_ClassIndex), attributes
     return header_of(keeper) if keeper.is_a(_INSTANCES) else _before_boosting(keeper), attributes
 
 
