@@ -151,10 +151,10 @@ def serialised(classpath, kind):
         return content[:-4] + b"\x7f\xff\xff\x00" if kind == "huge array" else content
 
 
-def headerless_model(classpath, path, classifier):
+def headerless_model(classpath, path, classifier, *options):
     """A model as a program saves it with SerializationHelper.write."""
     with using(classpath) as weka:
-        model = make(weka, classifier)
+        model = make(weka, classifier, options)
         model.buildClassifier(load(weka, path))
         stream = JClass("java.io.ByteArrayOutputStream")()
         weka["weka.core.SerializationHelper"].write(stream, model)

@@ -1,5 +1,6 @@
 """Combinations that once gave a wrong answer in silence, each on a small input. All data here is synthetic."""
 
+import re
 import runpy
 from dataclasses import replace
 from datetime import UTC, date, datetime
@@ -253,6 +254,15 @@ def test_a_wrapper_refuses_the_classes_that_a_learner_behind_a_filter_would(tmp_
     for family in ("weka", "native"):
         with pytest.raises(LearnerError, match="class"):
             train(data, f"{family}:{scheme}")
+
+
+def test_the_scores_of_predictions_whose_squares_overflow(tmp_path):
+    data = arff(tmp_path, "x numeric;y numeric", ["1,1", "2,2", "3,3", "4,4.5"])
+    new = arff(tmp_path, "x numeric;y numeric", ["1e200,1", "2e200,2", "4e200,7"], "new.arff")
+    printed = run_weka("weka.classifiers.functions.LinearRegression", "-t", data, "-T", new, "-v")
+    assert re.search(r"Correlation coefficient +NaN", printed) and re.search(r"squared error +Infinity", printed)
+    scores = predict(train(data, "weka:LinearRegression"), new).scores.pooled
+    assert np.isnan(scores["correlation"]) and scores["rmse"] == np.inf
 
 
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from helpers import LOANS, ask_weka, cli, written
 from weka_command import run_weka
 
-from wekabridge import DataError, export_model, load_model, predict, train
+from wekabridge import DataError, export_model, load_model, predict, read_data, train
 
 TEXTS = "@relation r\n@attribute text string\n@attribute y {p,q}\n@data\n"
 WORDS = "weka.filters.unsupervised.attribute.StringToWordVector"
@@ -18,6 +18,12 @@ def test_a_model_in_a_vector_or_an_array(tmp_path, form, engine):
     path = written(tmp_path / "m.model", ask_weka("wrapped_model", LOANS, form))
     expected = predict(train(LOANS, "weka:J48"), LOANS).predicted
     assert predict(path, LOANS, engine=engine).predicted.tolist() == expected.tolist()
+
+
+def test_a_model_with_no_header_whose_first_filter_unsets_the_class(tmp_path):
+    step = "weka.filters.unsupervised.attribute.Discretize -unset-class-temporarily"
+    content = ask_weka("headerless_model", LOANS, "weka.classifiers.meta.FilteredClassifier", "-F", step)
+    assert load_model(written(tmp_path / "m.model", content)).header.attributes == read_data(LOANS).attributes
 
 
 def test_an_aborted_save_names_its_cause(tmp_path):

@@ -29,7 +29,8 @@ def mean_error(made: Predictions, power: int, *, of_priors: bool = False) -> flo
         estimates, weight = made.priors[:, 0], total(made)
     else:
         return math.nan
-    return ratio(np.abs(estimates[used] - made.actual[used]) ** power @ made.weight[used], weight)
+    with np.errstate(over="ignore", invalid="ignore"):  # a learner that has diverged has an infinite error
+        return ratio(np.abs(estimates[used] - made.actual[used]) ** power @ made.weight[used], weight)
 
 
 def correlation(made: Predictions) -> float:
@@ -40,6 +41,9 @@ def correlation(made: Predictions) -> float:
     actual, predicted, weight = made.actual[used], made.predicted[used], made.weight[used]
     if np.ptp(actual) == 0 or np.ptp(predicted) == 0:
         return 0.0
-    actual = actual - np.average(actual, weights=weight)
-    predicted = predicted - np.average(predicted, weights=weight)
-    return ratio(weight @ (actual * predicted), math.sqrt(weight @ actual**2) * math.sqrt(weight @ predicted**2))
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not np.isfinite((weight @ predicted) ** 2):  # WEKA's variance is then infinity minus infinity
+            return math.nan
+        actual = actual - np.average(actual, weights=weight)
+        predicted = predicted - np.average(predicted, weights=weight)
+        return ratio(weight @ (actual * predicted), math.sqrt(weight @ actual**2) * math.sqrt(weight @ predicted**2))
