@@ -265,6 +265,13 @@ def test_the_scores_of_predictions_whose_squares_overflow(tmp_path):
     assert np.isnan(scores["correlation"]) and scores["rmse"] == np.inf
 
 
+def test_a_radial_kernel_on_long_numbers_that_are_not_scaled(tmp_path):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(9e16 + 16.0 * random.integers(400, size=(60, 3)), columns=list("abc")).assign(y=["p", "q"] * 30)
+    scheme = "SMO -N 2 -K weka.classifiers.functions.supportVector.RBFKernel"
+    check_loaded(tmp_path, data[:2], scheme, data, exports=(".py", ".onnx"))
+
+
 def test_a_support_vector_that_gives_no_number_spoils_only_its_own_machines(tmp_path):
     data = arff(tmp_path, "x numeric;y {a,b,c,d}", ["0.3,c", "-0.4,c", "0.7,b"])
     scheme = 'SMO -K "weka.classifiers.functions.supportVector.PolyKernel -E 0.1"'

@@ -142,6 +142,7 @@ class Bayes(Model):
     """One for each factor, from the weights of attributes. Empty if all are 1."""
     tables: tuple[Conditional, ...] = field(default=(), repr=False)
 
+    @np.errstate(over="ignore", invalid="ignore")  # as in WEKA, a product of many densities may be infinite
     def distributions(self, rows: Encoded) -> np.ndarray:
         columns = rows.columns()
         products = np.tile(self.class_counts / self.total, (len(rows.weights), 1))

@@ -14,6 +14,8 @@ from wekabridge.models.sums import ordered_product
 
 Function = Literal["linear", "polynomial", "normalised", "normalised powers", "rbf"]
 COUPLING_TOLERANCE = 1e-3
+LOST_DISTANCE = 1e12
+"""Where gamma times the square of a row is more, rounding decides its distances, and even which features are 0."""
 _CELLS_AT_ONCE = 2**18
 
 
@@ -104,7 +106,7 @@ class Kernel(Model):
         cells = rows.dense().copy()
         cells[:, self.header.class_index] = 0
         blocks = np.array_split(cells, 1 + len(cells) * max(self.weights.shape) // _CELLS_AT_ONCE)
-        with np.errstate(invalid="ignore"):  # as in WEKA, a fractional power of a negative product is not a number
+        with np.errstate(invalid="ignore", over="ignore"):  # as in WEKA, a feature may be infinite, or no number
             return np.concatenate([self._answers(self._outputs(block)) for block in blocks])
 
     def _features(self, cells: np.ndarray, multiply: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
@@ -123,7 +125,8 @@ class Kernel(Model):
         """Products of matrices are quick. The rows for which their order may matter are then done in WEKA's."""
         features = self._features(cells, np.matmul)
         outputs, sizes = features @ self.weights + self.intercepts, np.abs(features) @ np.abs(self.weights)
-        sizes *= 1 + self.gamma * _squares(cells)
+        reach = self.gamma * _squares(cells)
+        sizes = np.where(reach > LOST_DISTANCE, np.nan, sizes * (1 + reach))
         doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
         features = self._features(cells[doubtful], ordered_product)
         for machine, start in enumerate(self.starts if len(doubtful) else ()):

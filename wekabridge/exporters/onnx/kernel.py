@@ -15,7 +15,7 @@ from wekabridge.exporters.onnx.arithmetic import (
 )
 from wekabridge.exporters.onnx.functions import sigmoid
 from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
-from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel, contests
+from wekabridge.models.kernel import COUPLING_TOLERANCE, LOST_DISTANCE, Kernel, contests
 
 
 def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
@@ -55,7 +55,8 @@ def _outputs(model: Kernel, cells: Value) -> Value:
     vectors, weights = graph.constant(model.vectors.T), graph.constant(model.weights)
     features = _features(model, cells, lambda rows: rows.op("MatMul", vectors))
     outputs = features.op("MatMul", weights) + model.intercepts
-    sizes = features.op("Abs").op("MatMul", weights.op("Abs")) * (total(cells * cells) * float(model.gamma) + 1.0)
+    reach = total(cells * cells) * float(model.gamma)
+    sizes = (reach > LOST_DISTANCE).choose(np.nan, features.op("Abs").op("MatMul", weights.op("Abs")) * (reach + 1.0))
     doubts = (~(outputs.op("Abs") >= sizes * model.doubt)).integers().reduced("Sum", keep=False)
     doubtful = (doubts > 0).op("NonZero").take(0)
 

@@ -268,7 +268,8 @@ def kernel_features(cells: list, function: str, vectors: list, exponents: list, 
     for own_square, vector in vectors:
         product = dot(cells, vector)
         if function == "rbf":
-            features.append(exp(gamma * (2 * product - square - own_square)))
+            exponent = gamma * (2 * product - square - own_square)  # above 0 only by rounding
+            features.append(inf if exponent > 709.78 else exp(exponent))
         elif function == "polynomial":
             features.append(power(product + offset, after))
         else:
