@@ -7,6 +7,7 @@ from helpers import LOANS, ask_weka, cli, written
 from weka_command import run_weka
 
 from wekabridge import DataError, export_model, load_model, predict, read_data, train
+from wekabridge.legacy.saved_model import check_nested_streams
 
 TEXTS = "@relation r\n@attribute text string\n@attribute y {p,q}\n@data\n"
 WORDS = "weka.filters.unsupervised.attribute.StringToWordVector"
@@ -41,8 +42,6 @@ def test_an_object_in_the_place_of_a_long_text_is_not_loaded(tmp_path):
     content = ask_weka("wrapped_model", data, "hidden object")
     with pytest.raises(DataError, match="damaged header"):
         load_model(written(tmp_path / "m.model", content), engine="java")
-    from wekabridge.legacy.saved_model import check_nested_streams
-
     with pytest.raises(DataError, match="more than a text"):
         check_nested_streams(content)
 

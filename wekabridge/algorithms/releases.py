@@ -26,8 +26,8 @@ class Change:
         return any(name.encode() in content for name in self.classes)
 
     def applies_to(self, part: JavaObject) -> bool:
-        """For one of its classes, inside an object that `as_run_by` has marked. Only WEKA 3.6 lacks the field."""
-        return self.is_in(part.fields[_VERSION]) and "m_DoNotCheckCapabilities" in part.fields
+        """For one of its classes, inside an object that `as_run_by` has marked."""
+        return self.is_in(part.fields[_VERSION]) and not is_from_3_6(part)
 
 
 DENSITIES = Change(("weka.estimators.NormalEstimator", "weka.estimators.KernelEstimator"), 5)
@@ -36,6 +36,11 @@ SPARSE_RANGES = Change(("weka.classifiers.lazy.IBk",), 3, sign="SparseInstance")
 """The zeros at the end of a sparse row no longer widen IBk's ranges."""
 _CHANGES = (DENSITIES, SPARSE_RANGES)
 _VERSION = "run by"
+
+
+def is_from_3_6(part: JavaObject) -> bool:
+    """For a learner, a filter or an estimator. Later releases give each of those this field."""
+    return "m_DoNotCheckCapabilities" not in part.fields
 
 
 def depends_on_release(content: bytes) -> bool:

@@ -123,8 +123,7 @@ def export_model(
         class_name not in (None, plain.header.target.name) or task not in (None, plain.header.task)
     ):
         raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
-    done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False))
-    done = replace(done, is_release_assumed=bool(plain.rivals))
+    done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False), is_release_assumed=bool(plain.rivals))
     rows = None if data is None else _rows(data, plain, Choices(**reading))
     try:
         with atomic(out, overwrite=overwrite) as temporary:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Filter, NotModelled
+from wekabridge.algorithms.releases import is_from_3_6
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Matched
@@ -13,7 +14,7 @@ from wekabridge.rounding import Rule, fixed
 
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
-    rule: Rule = "exact" if "m_DoNotCheckCapabilities" in saved.fields else "scaled"  # only 3.6 lacks the field
+    rule: Rule = "scaled" if is_from_3_6(saved) else "exact"
     columns: list[Column] = []
     for at, (old, new) in enumerate(zip(before.attributes, after.attributes, strict=True)):
         if old.kind == new.kind:

@@ -8,7 +8,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, WekaCl
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.registry import model_of
-from wekabridge.algorithms.releases import SPARSE_RANGES
+from wekabridge.algorithms.releases import SPARSE_RANGES, is_from_3_6
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
@@ -121,8 +121,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     elif skips_zeros:
         stored = (row.get("m_Indices", [len(header.attributes)]) for row in items_of(saved.m_Train.m_Instances))
         model = _skipping_last_zeros(model, np.array([[own[-1] if len(own) else -1] for own in stored]))
-    # WEKA 3.6 widens an empty range in another way than later releases do. Its files lack this field.
-    if "m_DoNotCheckCapabilities" not in saved.fields and _without_range(model):
+    # WEKA 3.6 widens an empty range in another way than later releases do.
+    if is_from_3_6(saved) and _without_range(model):
         raise NotModelled("WEKA 3.6's IBk runs only in Java if a numeric attribute had no value in training.")
     if saved.m_CrossValidate and not saved.m_kNNValid:  # WEKA puts the choice off until it first predicts
         return replace(model, k=best_k(model, saved.m_kNNUpper, saved.m_MeanSquared))
