@@ -335,3 +335,43 @@ def test_costs_that_overwrite_a_model_are_left_to_java(tmp_path):
     found = predict(tmp_path / "m.model", data)
     assert found.engine == "java" and found.predicted.tolist() == predict(real, data).predicted.tolist()
     assert "runs only in Java" in compare(data, [f"native:{scheme} -W SimpleCart"]).results[0].error
+
+
+@pytest.fixture
+def one_cell_without_weight(tmp_path):
+    """Data on which DecisionTable gives no number for the first row alone."""
+    rows = ["u,72,{0}", "v,48", "v,49", "w,55", "w,56"]
+    return read_data(arff(tmp_path, "a {u,v,w};y numeric", rows))
+
+
+def vote_of(rule, members):
+    names = {"D": "DecisionTable", "Z": "ZeroR", "L": "LinearRegression"}
+    return f"Vote -R {rule} " + " ".join(f"-B {names[letter]}" for letter in members)
+
+
+@pytest.mark.parametrize("weka", ["3.6.14", "3.8.6"])
+@pytest.mark.parametrize(("rule", "members"), [("AVG", "ZDL"), ("MIN", "DZL"), ("MAX", "ZDL")])
+def test_a_vote_whose_member_gives_no_number(tmp_path, one_cell_without_weight, weka, rule, members):
+    data = one_cell_without_weight
+    assert np.isnan(predict(train(data, "weka:DecisionTable", weka=weka), data).predicted[0])
+    check_loaded(tmp_path, data, vote_of(rule, members), weka=weka, exports=(".py", ".sql", ".onnx"))
+
+
+def test_an_old_median_with_a_missing_number_is_left_to_java(tmp_path, one_cell_without_weight):
+    with pytest.raises(UsageError, match="median"):
+        check_loaded(tmp_path, one_cell_without_weight, vote_of("MED", "ZDL"), weka="3.6.14")
+
+
+@pytest.mark.parametrize("weka", ["3.6.14", "3.8.6"])
+def test_a_bag_whose_member_gives_no_number(tmp_path, weka):
+    """Only the members that have seen the first row take the root of a negative product."""
+    data = read_data(arff(tmp_path, "x numeric;y numeric", ["-1,5", "1,1", "2,3", "3,2", "4,6"]))
+    scheme = 'Bagging -W SMOreg -- -N 2 -K "PolyKernel -E 0.5"'
+    check_loaded(tmp_path, data, scheme, weka=weka, exports=(".py", ".onnx"))
+
+
+def test_a_high_power_has_javas_last_bit(tmp_path):
+    cells = [(5104, "c0"), (240, "c2"), (-128, "c2"), (19856, "c3"), (14608, "c1"), (22096, "c3")]
+    rows = [f"{9 * 10**16 + step},{label}" for step, label in cells]
+    data = read_data(arff(tmp_path, "x numeric;y {c0,c1,c2,c3}", rows))
+    check_loaded(tmp_path, data, 'SMO -N 2 -K "PolyKernel -E 4"')

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from wekabridge.data.encoded import Encoded
+from wekabridge.errors import UsageError
 from wekabridge.models.model import Model, normalised, softmax
 from wekabridge.models.neighbours import has_neighbours
 from wekabridge.models.sums import add_round
@@ -46,6 +47,8 @@ class Ensemble(Model):
     divisor: float = 1.0
     """Combined probabilities are divided by this, and normalised once or twice. Only last bits, and ties, change."""
     is_normalised_twice: bool = False
+    needed: int = 0
+    """A combined number is missing if that of any of the first so many members is, as in WEKA 3.6."""
 
     def __post_init__(self) -> None:
         if not self.members or self.rule not in get_args(Rule):
@@ -107,6 +110,13 @@ class Ensemble(Model):
 
     def _of_numbers(self, answers: Iterator[np.ndarray]) -> np.ndarray:
         numbers = np.hstack(list(answers))
+        is_missing = np.isnan(numbers[:, : self.needed]).any(axis=1)
+        if self.rule == "median" and not np.isnan(numbers[is_missing]).all():
+            raise UsageError(
+                "A member of this Vote gives no number for a row, and only Java has WEKA 3.6's median of such numbers. "
+                "Use `engine` java."
+            )
+        numbers[is_missing] = np.nan
         count = (~np.isnan(numbers)).sum(axis=1, keepdims=True)
         if self.rule == "mean":
             return np.nancumsum(numbers, axis=1)[:, -1:] / np.where(count, count, np.nan)

@@ -1,6 +1,7 @@
 """The shape `Kernel`: support vector machines, one for a number or one for each pair of classes."""
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any, Literal, get_args
@@ -109,26 +110,28 @@ class Kernel(Model):
         with np.errstate(invalid="ignore", over="ignore"):  # as in WEKA, a feature may be infinite, or no number
             return np.concatenate([self._answers(self._outputs(block)) for block in blocks])
 
-    def _features(self, cells: np.ndarray, multiply: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+    def _features(self, cells: np.ndarray, *, is_exact: bool) -> np.ndarray:
         if self.function == "linear":
             return cells
+        multiply, power = (ordered_product, rounded_power) if is_exact else (np.matmul, operator.pow)
         products = multiply(cells, self.vectors.T)
         if self.function == "polynomial":
-            return (products + self.offset) ** self.exponent
+            return power(products + self.offset, self.exponent)
         if self.function == "rbf":
             return np.exp(self.gamma * (2 * products - _squares(cells) - self.squares))
         before, after = self.exponents
-        divisors = np.sqrt((_squares(cells) + self.offset) ** before * (self.squares + self.offset) ** before)
-        return ((products + self.offset) ** before / np.where(divisors == 0, np.inf, divisors)) ** after
+        divisors = np.sqrt(power(_squares(cells) + self.offset, before) * power(self.squares + self.offset, before))
+        return power(power(products + self.offset, before) / np.where(divisors == 0, np.inf, divisors), after)
 
     def _outputs(self, cells: np.ndarray) -> np.ndarray:
         """Products of matrices are quick. The rows for which their order may matter are then done in WEKA's."""
-        features = self._features(cells, np.matmul)
+        features = self._features(cells, is_exact=False)
         outputs, sizes = features @ self.weights + self.intercepts, np.abs(features) @ np.abs(self.weights)
-        reach = self.gamma * _squares(cells)
-        sizes = np.where(reach > LOST_DISTANCE, np.nan, sizes * (1 + reach))
+        if self.function == "rbf":
+            reach = self.gamma * _squares(cells)
+            sizes = np.where(reach > LOST_DISTANCE, np.nan, sizes * (1 + reach))
         doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
-        features = self._features(cells[doubtful], ordered_product)
+        features = self._features(cells[doubtful], is_exact=True)
         for machine, start in enumerate(self.starts if len(doubtful) else ()):
             own = self.factors[machine] != 0  # another machine's feature may be no number
             sums = ordered_product(features[:, self.terms[machine, own]], self.factors[machine, own, None], start)
@@ -141,11 +144,18 @@ class Kernel(Model):
         if not len(self.calibration):
             firsts, seconds = np.eye(len(self.labels))[self.pairs.T]
             return normalised((outputs > 0) @ (seconds - firsts) + firsts.sum(axis=0))
-        with np.errstate(over="ignore"):
-            chances = 1 / (1 + np.exp(-(outputs * self.calibration[:, 0] + self.calibration[:, 1])))
+        chances = 1 / (1 + np.exp(-(outputs * self.calibration[:, 0] + self.calibration[:, 1])))
         if len(self.labels) == 2:
             return np.hstack([chances, 1 - chances])
         return coupled(chances, self.pairs, self.pair_sizes, len(self.labels))
+
+
+def rounded_power(bases: np.ndarray, exponent: float) -> np.ndarray:
+    """Powers by the C library, which has Java's last bit 999 times in 1,000. NumPy's `**` may miss it once in 20.
+
+    For squares and roots, both Java and `**` are exact.
+    """
+    return bases**exponent if exponent in (0.5, 2) else np.float_power(bases, exponent)
 
 
 def _squares(rows: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from wekabridge.algorithms.equivalents.description import Equivalent, Setting, S
 from wekabridge.algorithms.meta.base_learner import check_as_base_learner
 from wekabridge.algorithms.meta.members import Urn, reseeded
 from wekabridge.algorithms.registry import model_of, twin_of
+from wekabridge.algorithms.releases import is_from_3_6
 from wekabridge.algorithms.settings import Inner, Option, Settings, require
 from wekabridge.algorithms.tallies import check_known_class
 from wekabridge.data.encoded import Encoded
@@ -56,7 +57,8 @@ def fit(data: Encoded, *, bag_size_percent: int, seed: int, num_iterations: int,
 
 def read(saved: JavaObject, header: Header) -> Model:
     try:
-        return Ensemble(header, tuple(model_of(member, header) for member in saved.m_Classifiers))
+        members = tuple(model_of(member, header) for member in saved.m_Classifiers)
+        return Ensemble(header, members, needed=len(members) if is_from_3_6(saved) else 0)
     except DataError:
         if saved.get("m_numExecutionSlots", 1) == 1:
             raise

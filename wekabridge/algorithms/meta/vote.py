@@ -21,7 +21,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     models = tuple(model_of(member, header) for member in members)
     if "m_preBuiltClassifiers" in saved.fields:  # from WEKA 3.7 on
         return Ensemble(header, models, rule, is_normalised_twice=True)
-    return Ensemble(header, models, rule, divisor=len(models) if rule == "mean" else 1.0)
+    needed = 1 if rule in ("least", "most") else len(models)
+    return Ensemble(header, models, rule, divisor=len(models) if rule == "mean" else 1.0, needed=needed)
 
 
 def _may_abstain(member: JavaObject) -> bool:

@@ -15,7 +15,7 @@ from wekabridge.exporters.onnx.arithmetic import (
 )
 from wekabridge.exporters.onnx.functions import sigmoid
 from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
-from wekabridge.models.kernel import COUPLING_TOLERANCE, LOST_DISTANCE, Kernel, contests
+from wekabridge.models.kernel import COUPLING_TOLERANCE, LOST_DISTANCE, Kernel, contests, rounded_power
 
 
 def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
@@ -41,7 +41,7 @@ def _features(model: Kernel, cells: Value, multiply: Callable[[Value], Value]) -
     if model.function == "rbf":
         return ((products + products - of_rows - of_vectors) * float(model.gamma)).op("Exp")
     before, after = model.exponents
-    divisors = ((of_rows + offset).op("Pow", before) * (of_vectors + offset) ** before).op("Sqrt")
+    divisors = ((of_rows + offset).op("Pow", before) * rounded_power(of_vectors + offset, before)).op("Sqrt")
     return _ratio((products + offset).op("Pow", before), divisors).op("Pow", after)
 
 

@@ -376,8 +376,10 @@ def combined_probabilities(cells: list, members: list, rule: str, divisor: float
     return normalised(result) if is_normalised_twice else result
 
 
-def combined_numbers(cells: list, members: list, rule: str) -> list:
-    numbers = [number for member in members for number in member(cells) if not isnan(number)]
+def combined_numbers(cells: list, members: list, rule: str, needed: int) -> list:
+    """The answer is missing if that of any of the first `needed` members is."""
+    answers = [member(cells)[0] for member in members]
+    numbers = [] if any(map(isnan, answers[:needed])) else [number for number in answers if not isnan(number)]
     if not numbers or rule == "mean":
         return [total(numbers) / (len(numbers) or nan)]
     return [sorted(numbers)[{"least": 0, "most": -1, "median": max(len(numbers) // 2 - 1, 0)}[rule]]]

@@ -202,7 +202,7 @@ def _ensemble(source: Source, model: Ensemble) -> Code:
             runtime.summed_scores, members=members, weights=model.weights, start=start, round_size=model.round_size
         )
     if not model.labels:
-        return source.define(runtime.combined_numbers, rule=model.rule, members=members)
+        return source.define(runtime.combined_numbers, rule=model.rule, needed=model.needed, members=members)
     scaling = {"divisor": model.divisor, "is_normalised_twice": model.is_normalised_twice}
     return source.define(runtime.combined_probabilities, rule=model.rule, **scaling, members=members)
 

@@ -11,7 +11,7 @@ from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import entry_for
 from wekabridge.exporters.sql.bayes import bayes_answers, binned
 from wekabridge.exporters.sql.query import Query
-from wekabridge.exporters.sql.term import Term, call, case, looked_up, term
+from wekabridge.exporters.sql.term import NULL, Term, call, case, looked_up, term
 from wekabridge.exporters.sql.trees import rule_answers, tree_answers
 from wekabridge.models.bayes import Bayes
 from wekabridge.models.columns import Binned, Column, Imputed, Matched, Recoded, Scaled
@@ -136,7 +136,11 @@ def _ensemble(query: Query, model: Ensemble, row: Row) -> Row:
             sums = _with_round(query, sums, one_round)
         return query.softmax(sums)
     if model.header.task == "regression":
-        return [query.stored(_of_numbers(query, model.rule, [answer[0] for answer in answers]))]
+        numbers = [answer[0] for answer in answers]
+        number = _of_numbers(query, model.rule, numbers)
+        if model.needed:
+            number = case([(query.total(numbers[: model.needed]).is_missing(), NULL)], number)
+        return [query.stored(number)]
     combined = reduce(lambda a, b: _of_probabilities(query, model.rule, a, b), answers)
     found = query.normalised(item / model.divisor for item in combined)
     return query.normalised(found) if model.is_normalised_twice else found
