@@ -375,3 +375,28 @@ def test_a_high_power_has_javas_last_bit(tmp_path):
     rows = [f"{9 * 10**16 + step},{label}" for step, label in cells]
     data = read_data(arff(tmp_path, "x numeric;y {c0,c1,c2,c3}", rows))
     check_loaded(tmp_path, data, 'SMO -N 2 -K "PolyKernel -E 4"')
+
+
+def test_neighbours_whose_expected_costs_tie(tmp_path):
+    data = read_data(arff(tmp_path, "x numeric;y {a,b,c,d,e,f,g}", ["0.8,c,{0}", "2.7,c,{0.3}", "0.5,f,{0}"]))
+    costs = "; ".join(" ".join(str(3 if i == j else 1 + (3 * i + j) % 4 * 1.5) for j in range(7)) for i in range(7))
+    scheme = f'CostSensitiveClassifier -M -cost-matrix "[{costs}]" -W IBk'
+    check_loaded(tmp_path, data, scheme, exports=(".py", ".onnx"))
+    check_native(data, scheme)
+
+
+def test_a_logistic_model_whose_classes_tie(tmp_path):
+    rows = [f"1,{label}" for label in "bbccacaaccbbaacbababaccaccacbbbaababcb"]
+    data = read_data(arff(tmp_path, "x numeric;y {a,b,c}", rows))
+    check_loaded(tmp_path, data, "Logistic", weka="3.8.6", exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_perceptron_whose_terms_cancel(tmp_path):
+    data = read_data(arff(tmp_path, "a numeric;b numeric;c numeric;y numeric", ["5,1,7,1e-12", "4,0,5,2e-12"]))
+    check_loaded(tmp_path, data, "MultilayerPerceptron -C -H 0 -N 200", exports=(".py", ".onnx"))
+
+
+def test_a_calibrated_machine_whose_output_is_no_number(tmp_path):
+    data = read_data(arff(tmp_path, "x numeric;y {p,q}", ["1,p", "2,p", "3,q", "4,p", "5,q", "9,q"]))
+    scheme = 'SMO -N 2 -M -K "PolyKernel -E 0.5"'
+    check_loaded(tmp_path, data, scheme, pd.DataFrame({"x": [-1.0, 2.0]}), exports=(".py", ".onnx"))

@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, normalised
-from wekabridge.models.sums import ordered_product
+from wekabridge.models.sums import DOUBT, ordered_product
 
 Function = Literal["linear", "polynomial", "normalised", "normalised powers", "rbf"]
 COUPLING_TOLERANCE = 1e-3
@@ -54,6 +54,8 @@ class Kernel(Model):
     """Each machine's two classes."""
     calibration: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)), repr=False)
     """Each machine's a and b. Its first class has the probability 1 / (1 + exp(-(a * output + b)))."""
+    mean_outputs: np.ndarray = field(default_factory=lambda: np.full(1, np.nan), repr=False)
+    """What each machine's calibration takes in place of an output that is no number."""
     pair_sizes: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False)
     """The weight of each machine's training rows."""
     exponent: float = 1.0
@@ -82,7 +84,7 @@ class Kernel(Model):
     @property
     def doubt(self) -> float:
         """An output that is less than this share of the size of its terms depends on the order of adding them."""
-        return 1e-12 if self.labels and not len(self.calibration) else 1e-5
+        return 1e-12 if self.labels and not len(self.calibration) else DOUBT
 
     @property
     def exponents(self) -> tuple[float, float]:
@@ -144,6 +146,7 @@ class Kernel(Model):
         if not len(self.calibration):
             firsts, seconds = np.eye(len(self.labels))[self.pairs.T]
             return normalised((outputs > 0) @ (seconds - firsts) + firsts.sum(axis=0))
+        outputs = np.where(np.isnan(outputs), self.mean_outputs, outputs)
         chances = 1 / (1 + np.exp(-(outputs * self.calibration[:, 0] + self.calibration[:, 1])))
         if len(self.labels) == 2:
             return np.hstack([chances, 1 - chances])

@@ -10,7 +10,8 @@ from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, softmax
 from wekabridge.models.sums import add_round, ordered_product
 
-Link = Literal["identity", "softmax", "largest"]
+Link = Literal["identity", "softmax", "odds", "largest"]
+_NEAR_TIE = 1e-9
 _SCORES_AT_ONCE = 2**15
 
 
@@ -24,6 +25,9 @@ class Linear(Model):
         The score is the predicted number.
     softmax
         The softmax of the scores gives the probabilities.
+    odds
+        Each class's probability is 1 over the sum, for all classes, of exp(that one's score - its own). That is the
+        softmax with other last bits, which decide ties.
     largest
         The first class with the largest score has probability 1.
     """
@@ -64,9 +68,20 @@ class Linear(Model):
             return scores
         if self.link == "softmax":
             answers = softmax(scores, self.priors if len(self.priors) else 1.0)
+        elif self.link == "odds":
+            answers = _from_odds(scores)
         else:
             answers = np.eye(scores.shape[1])[scores.argmax(axis=1)]
         return np.where(np.isnan(scores), 0, answers)
+
+
+def _from_odds(scores: np.ndarray) -> np.ndarray:
+    """The link "odds". It needs an exponential for each pair of classes, so rows with no near tie take the softmax."""
+    answers = softmax(scores)
+    is_tied = (np.diff(np.sort(scores)) < _NEAR_TIE).any(axis=1)
+    with np.errstate(over="ignore"):
+        answers[is_tied] = 1 / sum(np.exp(other[:, None] - scores[is_tied]) for other in scores[is_tied].T)
+    return answers
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,11 @@ class Neighbours(Model):
         if self.cells.shape != shape or self.k < 1 or self.weighting not in get_args(Weighting):
             raise ValueError("its training rows do not fit the attributes")
 
+    @property
+    def starts(self) -> tuple[float, float]:
+        """The votes that each class has before any neighbour's, and their total."""
+        return (1 / len(self.targets), len(self.labels) / len(self.targets)) if self.labels else (0.0, 0.0)
+
     def distributions(self, rows: Encoded) -> np.ndarray:
         answers = [np.zeros((0, max(len(self.labels), 1)))]
         for cells, lows, highs in self._runs(rows):
@@ -76,8 +81,8 @@ class Neighbours(Model):
         votes, distances = self.weights[neighbours], self.mean_distances(squares)
         if self.weighting != "equal":
             votes = votes * (1 / (distances + 0.001) if self.weighting == "inverse" else 1 - distances)
-        start = 1 / len(self.targets) if self.labels else 0.0
-        sums, totals = np.full((count, max(len(self.labels), 1)), start), np.full(count, start * len(self.labels))
+        start, total = self.starts
+        sums, totals = np.full((count, max(len(self.labels), 1)), start), np.full(count, total)
         np.add.at(totals, rows, votes)
         if self.labels:
             np.add.at(sums, (rows, self.targets[neighbours].astype(int)), votes)

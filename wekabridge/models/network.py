@@ -1,5 +1,6 @@
 """The shape `Network`: layers of sigmoid units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.model import Model, normalised
+from wekabridge.models.sums import DOUBT, ordered_product
 
 SATURATION = 45
 """WEKA's sigmoid is exactly 0 below the negative of this, and exactly 1 above it."""
@@ -16,7 +18,8 @@ SATURATION = 45
 class Network(Model):
     """Each layer gives `sigmoid(inputs @ weights + biases)`. The first takes the cells, and a missing one counts as 0.
 
-    For a number, the last layer has one unit and no sigmoid. For classes, its outputs are normalised.
+    For a number, the last layer has one unit and no sigmoid. For classes, its outputs are normalised. A number
+    whose terms nearly cancel is worked out again in WEKA's order.
     """
 
     weights: tuple[np.ndarray, ...] = field(repr=False)
@@ -36,14 +39,21 @@ class Network(Model):
 
     def _of_block(self, rows: Encoded) -> np.ndarray:
         cells = rows.dense()
-        signals = np.where(np.isnan(cells), 0, cells)
-        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            signals = sigmoid(signals @ weights + biases)
-        sums = signals @ self.weights[-1] + self.biases[-1]
+        cells = np.where(np.isnan(cells), 0, cells)
+        signals, sums = self._last_layer(cells, lambda inputs, weights, biases: inputs @ weights + biases)
         if self.header.task == "regression":
+            sizes = np.abs(signals) @ np.abs(self.weights[-1])
+            is_doubtful = (np.abs(sums) < DOUBT * sizes)[:, 0]
+            sums[is_doubtful] = self._last_layer(cells[is_doubtful], ordered_product)[1]
             return sums
         outputs = sigmoid(sums)
         return np.where(outputs.any(axis=1, keepdims=True), normalised(outputs), self.fallback)
+
+    def _last_layer(self, signals: np.ndarray, product: Callable[..., np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Its inputs and its sums. `product` takes a layer's inputs, weights and biases."""
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            signals = sigmoid(product(signals, weights, biases))
+        return signals, product(signals, self.weights[-1], self.biases[-1])
 
 
 def sigmoid(sums: np.ndarray) -> np.ndarray:

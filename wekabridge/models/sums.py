@@ -4,6 +4,8 @@ from functools import reduce
 
 import numpy as np
 
+DOUBT = 1e-5
+"""A sum that is less than this share of the size of its terms may have digits that depend on their order."""
 _FEW_SUMS = 256
 _SUMS_AT_ONCE = 2**15
 

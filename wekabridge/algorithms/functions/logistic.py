@@ -21,7 +21,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     # The intercepts come first. The last class is the reference, and has no coefficients.
     table = np.pad(np.array(saved.m_Par, float), ((0, 0), (0, 1)))
     weights = np.insert(table[1:], inner.class_index, 0, axis=0)
-    return behind(header, transforms, Linear(inner, weights, table[0], "softmax", adds_intercept_first=True))
+    return behind(header, transforms, Linear(inner, weights, table[0], "odds", adds_intercept_first=True))
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

@@ -20,7 +20,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     if header.task == "regression":
         return behind(header, transforms, Linear(inner, table[:-1], table[-1]))
     table = np.pad(table, ((0, 0), (1, 0)))
-    model = Linear(inner, table[:-1], table[-1], "softmax" if saved.m_loss == _LOG_LOSS else "largest")
+    model = Linear(inner, table[:-1], table[-1], "odds" if saved.m_loss == _LOG_LOSS else "largest")
     return behind(header, transforms, model)
 
 

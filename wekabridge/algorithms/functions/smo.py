@@ -60,7 +60,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     )
     if saved.get("m_fitLogisticModels") or saved.get("m_fitCalibratorModels"):
         sizes = np.array([machine.m_sumOfWeights for machine in machines])
-        model = replace(model, calibration=np.array(list(map(_calibration, machines))), pair_sizes=sizes)
+        table = np.array(list(map(_calibration, machines)))
+        model = replace(model, calibration=table[:, :2], mean_outputs=table[:, 2], pair_sizes=sizes)
     return behind(header, transforms, model)
 
 
@@ -73,7 +74,8 @@ def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray,
     return vectors, terms, [factors for _, factors in found]
 
 
-def _calibration(machine: JavaObject) -> tuple[float, float]:
+def _calibration(machine: JavaObject) -> tuple[float, float, float]:
+    """The slope and intercept of a machine's logistic model, and the mean of the outputs that it was fitted to."""
     calibrator = machine.get("m_logistic") or machine.get("m_calibrator")
     if calibrator is None:
         raise NotModelled("SMO -M with a class that had no rows runs only in Java.")
@@ -81,7 +83,7 @@ def _calibration(machine: JavaObject) -> tuple[float, float]:
         raise NotModelled(f"SMO with the calibrator {calibrator.short_name} runs only in Java.")
     # There is no slope if the machine's output never varied.
     intercept, *slope = (float(row[0]) for row in calibrator.m_Par)
-    return sum(slope, 0.0), intercept
+    return sum(slope, 0.0), intercept, float(calibrator.m_ReplaceMissingValues.m_ModesAndMeans[0])
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:

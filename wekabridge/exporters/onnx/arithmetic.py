@@ -27,6 +27,12 @@ def ordered_product(cells: Value, weights: Value, start: np.ndarray) -> Value:
     return cells.graph.loop(step, [(for_each_row(cells, start), tensor_type(DOUBLE, 2))], weights.length())[0]
 
 
+def redone(outputs: Value, is_doubtful: Value, exact: Callable[[Value], Value]) -> Value:
+    """The outputs, with each row that has a doubtful one replaced. `exact` gives those rows from their positions."""
+    rows = (is_doubtful.integers().reduced("Sum", keep=False) > 0).op("NonZero").take(0)
+    return outputs.op("ScatterND", rows.with_axis(1), exact(rows))
+
+
 def with_round(scores: Value, numbers: Value, size: int) -> Value:
     """As `add_round`, for so many classes."""
     return scores + (numbers - total(numbers) / float(size)) * (size - 1.0) / float(size)

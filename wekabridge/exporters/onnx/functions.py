@@ -1,5 +1,8 @@
 """The shapes `Linear`, `BoostedLines` and `Network` in ONNX: those that are products with matrices."""
 
+from collections.abc import Callable
+from functools import reduce
+
 import numpy as np
 
 from wekabridge.exporters.onnx.arithmetic import (
@@ -9,12 +12,14 @@ from wekabridge.exporters.onnx.arithmetic import (
     normalised,
     one_hot,
     ordered_product,
+    redone,
     softmax,
     with_round,
 )
 from wekabridge.exporters.onnx.graph import DOUBLE, Value, tensor_type
 from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.network import SATURATION, Network
+from wekabridge.models.sums import DOUBT
 
 
 def linear(model: Linear, cells: Value, answers: Answers) -> Value:
@@ -31,6 +36,9 @@ def linear(model: Linear, cells: Value, answers: Answers) -> Value:
         return scores
     if model.link == "softmax":
         found = softmax(scores, model.priors if len(model.priors) else 1.0)
+    elif model.link == "odds":
+        odds = ((scores.columns([other]) - scores).op("Exp") for other in range(len(model.labels)))
+        found = 1.0 / reduce(Value.__add__, odds)
     else:
         found = one_hot(scores.op("ArgMax", axis=1), len(model.labels))
     return scores.is_missing().choose(0.0, found)
@@ -50,12 +58,18 @@ def boosted_lines(model: BoostedLines, cells: Value, answers: Answers) -> Value:
 
 
 def network(model: Network, cells: Value, answers: Answers) -> Value:
-    signals = filled(cells)
-    for weights, biases in zip(model.weights[:-1], model.biases[:-1], strict=True):
-        signals = _saturating_sigmoid(signals.op("MatMul", weights) + biases)
-    sums = signals.op("MatMul", model.weights[-1]) + model.biases[-1]
+    tables = [cells.graph.constant(weights) for weights in model.weights]
+
+    def last_layer(signals: Value, product: Callable[[Value, Value, np.ndarray], Value]) -> tuple[Value, Value]:
+        for weights, biases in zip(tables[:-1], model.biases[:-1], strict=True):
+            signals = _saturating_sigmoid(product(signals, weights, biases))
+        return signals, product(signals, tables[-1], model.biases[-1])
+
+    cells = filled(cells)
+    signals, sums = last_layer(cells, lambda inputs, weights, biases: inputs.op("MatMul", weights) + biases)
     if model.header.task == "regression":
-        return sums
+        is_doubtful = sums.op("Abs") < signals.op("Abs").op("MatMul", np.abs(model.weights[-1])) * DOUBT
+        return redone(sums, is_doubtful, lambda rows: last_layer(cells.take(rows), ordered_product)[1])
     outputs = _saturating_sigmoid(sums)
     return (outputs.reduced("Max") > 0.0).choose(normalised(outputs), model.fallback)
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from wekabridge.exporters.onnx.arithmetic import (
     Answers,
+    filled,
     for_each_row,
     in_blocks,
     normalised,
     ordered_product,
+    redone,
     share_for,
     total,
 )
@@ -57,15 +59,17 @@ def _outputs(model: Kernel, cells: Value) -> Value:
     outputs = features.op("MatMul", weights) + model.intercepts
     reach = total(cells * cells) * float(model.gamma)
     sizes = (reach > LOST_DISTANCE).choose(np.nan, features.op("Abs").op("MatMul", weights.op("Abs")) * (reach + 1.0))
-    doubts = (~(outputs.op("Abs") >= sizes * model.doubt)).integers().reduced("Sum", keep=False)
-    doubtful = (doubts > 0).op("NonZero").take(0)
+    is_doubtful = ~(outputs.op("Abs") >= sizes * model.doubt)
+    return redone(outputs, is_doubtful, lambda rows: _ordered_outputs(model, cells.take(rows), vectors))
 
-    rows = cells.take(doubtful)
+
+def _ordered_outputs(model: Kernel, rows: Value, vectors: Value) -> Value:
+    graph = rows.graph
     features = _features(model, rows, lambda rows: ordered_product(rows, vectors, np.zeros(len(model.vectors))))
     terms = graph.op("Where", model.factors == 0, 0.0, features.columns(model.terms) * model.factors)
     starts = for_each_row(rows, model.starts).with_axis(2)
     sums = total(graph.joined([starts, terms], axis=2), axis=2).take(0, axis=2)
-    return outputs.op("ScatterND", doubtful.with_axis(1), sums + (model.intercepts - model.starts))
+    return sums + (model.intercepts - model.starts)
 
 
 def _combined(model: Kernel, outputs: Value) -> Value:
@@ -74,7 +78,7 @@ def _combined(model: Kernel, outputs: Value) -> Value:
     if not len(model.calibration):
         firsts, seconds = np.eye(len(model.labels))[model.pairs.T]
         return normalised((outputs > 0.0).doubles().op("MatMul", seconds - firsts) + firsts.sum(axis=0))
-    chances = sigmoid(outputs * model.calibration[:, 0] + model.calibration[:, 1])
+    chances = sigmoid(filled(outputs, model.mean_outputs) * model.calibration[:, 0] + model.calibration[:, 1])
     if len(model.labels) == 2:
         return outputs.graph.joined([chances, 1.0 - chances])
     return _coupled(model, chances)

@@ -62,7 +62,7 @@ def _votes(model: Neighbours, squares: Value) -> Value:
     votes, targets = votes.with_axis(1), nearest.look_up(model.targets.astype(float)).with_axis(1)
     terms = (one_hot(targets.integers(), classes) if classes else targets) * votes
 
-    start = 1 / len(model.targets) if classes else 0.0
+    start, whole = model.starts
     sums = total(graph.joined([np.full((1, max(classes, 1)), start), terms], axis=0), axis=0)
-    everything = total(graph.joined([[[start * classes]], votes], axis=0), axis=0)
+    everything = total(graph.joined([[[whole]], votes], axis=0), axis=0)
     return (sums / (everything > 0.0).choose(everything, 1.0)).take(0)

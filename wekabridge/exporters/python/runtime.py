@@ -161,6 +161,8 @@ def linear(cells: list, weights: list, starts: list, ends: list, link: str, if_m
         return scores
     if any(map(isnan, scores)):
         return [0.0] * len(scores)
+    if link == "odds":  # a larger power would overflow
+        return [1 / total(exp(min(other - own, 700)) for other in scores) for own in scores]
     return softmax(scores, priors) if link == "softmax" else only(scores.index(max(scores)), len(scores))
 
 
@@ -293,7 +295,8 @@ def pairwise_votes(outputs: list, pairs: list, size: int) -> list:
 
 def coupled(outputs: list, pairs: list, size: int, calibration: list, sizes: list, tolerance: float) -> list:
     """Each machine's output as a probability, and those joined by Hastie and Tibshirani's pairwise coupling."""
-    chances = [1 / (1 + exp(min(-(outputs[at] * a + b), 709))) for at, (a, b) in enumerate(calibration)]
+    scores = [(mean if isnan(outputs[at]) else outputs[at]) * a + b for at, (a, b, mean) in enumerate(calibration)]
+    chances = [1 / (1 + exp(min(-score, 709))) for score in scores]
     if size == 2:
         return [chances[0], 1 - chances[0]]
 
@@ -345,9 +348,9 @@ def neighbours(
     return vote([(*training[at][:2], squares[at]) for at in order if squares[at] <= farthest])
 
 
-def neighbours_vote(nearest: list, weighting: str, attribute_count: float, size: int, start: float) -> list:
-    """`size` is the number of classes, or 0 for a number."""
-    sums, whole = [start] * max(size, 1), start * size
+def neighbours_vote(nearest: list, weighting: str, attribute_count: float, size: int, starts: list) -> list:
+    """`size` is the number of classes, or 0 for a number. Each one's votes have a start, and so has their total."""
+    sums, whole = [starts[0]] * max(size, 1), starts[1]
     for target, weight, square in nearest:
         distance = sqrt(sqrt(square) * sqrt(square) / attribute_count)
         weight *= {"equal": 1.0, "inverse": 1 / (distance + 0.001), "similarity": 1 - distance}[weighting]
@@ -360,7 +363,7 @@ def network(cells: list, layers: list, saturation: float, fallback: Any) -> list
     """A layer has [bias, weights] for each sigmoid unit. For a number there is no fallback, and the last is linear."""
     signals = [0.0 if isnan(cell) else cell for cell in cells]
     for layer in layers:
-        sums = [dot(signals, weights) + bias for bias, weights in layer]
+        sums = [total([bias, *map(mul, signals, weights)]) for bias, weights in layer]
         signals = [0.0 if value < -saturation else 1 / (1 + exp(-value)) for value in sums]
     if fallback is None:
         return sums

@@ -153,7 +153,8 @@ def _kernel(source: Source, model: Kernel) -> Code:
     parts.append(source.define(runtime.machine_outputs, machines=machines))
     pairing = {"pairs": model.pairs, "size": len(model.labels)}
     if len(model.calibration):
-        coupling = {"calibration": model.calibration, "sizes": model.pair_sizes, "tolerance": COUPLING_TOLERANCE}
+        calibration = np.column_stack([model.calibration, np.resize(model.mean_outputs, len(model.calibration))])
+        coupling = {"calibration": calibration, "sizes": model.pair_sizes, "tolerance": COUPLING_TOLERANCE}
         parts.append(source.define(runtime.coupled, **pairing, **coupling))
     elif model.labels:
         parts.append(source.define(runtime.pairwise_votes, **pairing))
@@ -166,7 +167,7 @@ def _neighbours(source: Source, model: Neighbours) -> Code:
         weighting=model.weighting,
         attribute_count=max(model.attribute_count, 1),
         size=len(model.labels),
-        start=1 / len(model.targets) if model.labels else 0.0,
+        starts=model.starts,
     )
     is_nominal = [model.header.attributes[at].kind == "nominal" for at in model.attributes]
     ranges = list(zip(model.attributes, is_nominal, model.lows, model.highs, strict=True))

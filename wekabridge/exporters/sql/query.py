@@ -18,8 +18,8 @@ MAX_STEPS = 400
 
 _MOST_NESTING, _LONGEST_CHAIN, _LONGEST_TEXT = 48, 40, 8000
 _COMPARED_AT_ONCE = 8
-_LEAST_EXPONENT = -700
-"""Below it, some databases take the underflow of EXP for an error."""
+LARGEST_EXPONENT = 700
+"""Further from 0, some databases take the overflow or underflow of EXP for an error."""
 _NAME = re.compile(r"\bv\d+\b")
 
 
@@ -125,7 +125,7 @@ def _number(name: str) -> int:
 
 
 def exponential(power: Term) -> Term:
-    return case([(power < _LEAST_EXPONENT, 0)], call("EXP", power))
+    return case([(power < -LARGEST_EXPONENT, 0)], call("EXP", power))
 
 
 def too_large(limit: str) -> UsageError:

@@ -1,5 +1,6 @@
 """From each shape to its terms. A row has a term for each attribute, and an answer one for each class."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import islice, zip_longest
@@ -10,7 +11,7 @@ import numpy as np
 from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import entry_for
 from wekabridge.exporters.sql.bayes import bayes_answers, binned
-from wekabridge.exporters.sql.query import Query
+from wekabridge.exporters.sql.query import LARGEST_EXPONENT, Query, exponential
 from wekabridge.exporters.sql.term import NULL, Term, call, case, looked_up, term
 from wekabridge.exporters.sql.trees import rule_answers, tree_answers
 from wekabridge.models.bayes import Bayes
@@ -75,9 +76,17 @@ def _linear(query: Query, model: Linear, row: Row) -> Row:
         return scores
     if model.link == "largest":
         answers = _only(query.first_extreme(scores, Term.__ge__), len(scores))
+    elif model.link == "odds":
+        answers = [term(1) / query.total(_odds(other, own) for other in scores) for own in scores]
     else:
         answers = query.softmax(scores, model.priors)
     return [query.stored(case([(scores[0].is_missing(), 0)], answer)) for answer in answers]
+
+
+def _odds(other: Term, own: Term) -> Term:
+    if other is own:
+        return term(1)
+    return case([(other - own > LARGEST_EXPONENT, math.exp(LARGEST_EXPONENT))], exponential(other - own))
 
 
 def _boosted_lines(query: Query, model: BoostedLines, row: Row) -> Row:
