@@ -400,3 +400,18 @@ def test_a_calibrated_machine_whose_output_is_no_number(tmp_path):
     data = read_data(arff(tmp_path, "x numeric;y {p,q}", ["1,p", "2,p", "3,q", "4,p", "5,q", "9,q"]))
     scheme = 'SMO -N 2 -M -K "PolyKernel -E 0.5"'
     check_loaded(tmp_path, data, scheme, pd.DataFrame({"x": [-1.0, 2.0]}), exports=(".py", ".onnx"))
+
+
+@pytest.mark.parametrize("learner", ["DecisionStump", "RandomTree", "SMOreg"])
+def test_an_attribute_with_no_labels(tmp_path, learner):
+    """NumericToNominal makes one of an empty column."""
+    data = read_data(arff(tmp_path, "x numeric;y numeric", [f"?,{y}" for y in (9, 9, 1, 27, 4, 16, 30, 2)]))
+    scheme = f'FilteredClassifier -F "NumericToNominal -R 1" -W {learner}'
+    check_loaded(tmp_path, data, scheme, weka="3.8.6", exports=(".py", ".sql", ".onnx"))
+
+
+def test_a_filter_that_loses_the_class_is_left_to_java(tmp_path):
+    rows = [f"?,{x},{x * x},{y}" for x, y in enumerate((9, 9, 1, 27, 4, 16, 30, 2))]
+    data = read_data(arff(tmp_path, "e numeric;a numeric;b numeric;y numeric", rows))
+    with pytest.raises(UsageError, match="another attribute for the class"):
+        check_loaded(tmp_path, data, 'FilteredClassifier -F "NumericToNominal -R 1" -W M5P', weka="3.6.14")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Filter
+from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting
 from wekabridge.algorithms.filters.new_columns import NewColumn, with_new_columns
@@ -16,7 +16,7 @@ from wekabridge.algorithms.tallies import total
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError
+from wekabridge.errors import LearnerError, shown
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Recoded
 from wekabridge.models.transform import ColumnMap, Transform
@@ -61,6 +61,7 @@ def fit_supervised(
     is_all_binary = binary_attributes_nominal and all(len(old.labels) <= 2 for old in data.attributes)
     if data.header.task == "classification" or (is_all_binary and not transform_all_values):
         return fit_unsupervised(data, binary_attributes_nominal, transform_all_values)
+    _check_class_stays(data.header)
     changes: dict[int, list[NewColumn]] = {}
     for at, old in enumerate(data.attributes):
         if old.kind == "nominal":
@@ -71,6 +72,15 @@ def fit_supervised(
                 for start in range(1, len(labels))
             ]
     return with_new_columns(data.header, changes)
+
+
+def _check_class_stays(header: Header) -> None:
+    for attribute in header.attributes[: header.class_index]:
+        if attribute.kind == "nominal" and not attribute.labels:
+            raise NotModelled(
+                f"{shown(attribute.name)} has no labels, so WEKA's supervised NominalToBinary takes another attribute "
+                "for the class. That runs only in Java. Remove the attribute."
+            )
 
 
 def _class_means(data: Encoded, at: int) -> np.ndarray:
@@ -94,6 +104,8 @@ def _indicator(old: Attribute, labels: Sequence[str], is_nominal: bool) -> Attri
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
     columns: list[Column] = []
     is_unchanged = before.attributes == after.attributes
+    if saved.get("m_Indices") is not None and not is_unchanged:
+        _check_class_stays(before)
     for at, attribute in enumerate(before.attributes):
         count = len(attribute.labels)
         if is_unchanged or at == before.class_index or attribute.kind != "nominal":

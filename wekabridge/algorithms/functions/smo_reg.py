@@ -49,6 +49,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     if machine.m_weights is not None:
         weights = machine.m_weights[:, None] * saved.m_x1
         weights[inner.class_index] = 0
+        if any(attribute.kind == "nominal" and not attribute.labels for attribute in header.predictors):
+            intercepts[:] = np.nan  # nothing fills in that attribute, so WEKA's sum is never a number
         return behind(header, transforms, Linear(inner, weights, intercepts, adds_intercept_first=True))
     function = kernel_fields(saved.m_kernel)
     vectors, factors = support_vectors(machine, (machine.m_alpha - machine.m_alphaStar) * saved.m_x1)

@@ -12,7 +12,14 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings
-from wekabridge.algorithms.trees.saved_nodes import leaves_of, parents_of, saved_tree, table_of_field, tested_nodes
+from wekabridge.algorithms.trees.saved_nodes import (
+    dead_ends,
+    leaves_of,
+    parents_of,
+    saved_tree,
+    table_of_field,
+    tested_nodes,
+)
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
@@ -100,6 +107,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     elif not header.labels:
         # In WEKA the lack of a number spreads to every row that lacks the tested value, whatever the share.
         nodes["share"][empty] = 1
+    dead = dead_ends(tree, header)
+    counts[dead] = probabilities[dead] = 0
     fields = completed_fields("RandomTree", header, nodes, counts, probabilities)
     return Tree(**fields, is_pruned=False, max_depth=saved.m_MaxDepth)
 

@@ -9,7 +9,14 @@ from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings, require
-from wekabridge.algorithms.trees.saved_nodes import leaves_of, parents_of, saved_tree, table_of_field, tested_nodes
+from wekabridge.algorithms.trees.saved_nodes import (
+    dead_ends,
+    leaves_of,
+    parents_of,
+    saved_tree,
+    table_of_field,
+    tested_nodes,
+)
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
@@ -83,6 +90,8 @@ def read(saved: JavaObject, header: Header) -> Model:
     lengths = tree.lengths("m_HoldOutDist")
     held_out = reached[lengths[reached] >= 0]
     counts[held_out] += table_of_field(tree, "m_HoldOutDist", held_out, max(lengths.max(), size))[:, :size]
+    dead = dead_ends(tree, header)
+    counts[dead] = probabilities[dead] = 0
     return Tree(**completed_fields("REPTree", header, nodes, counts, probabilities), is_pruned=not saved.m_NoPruning)
 
 

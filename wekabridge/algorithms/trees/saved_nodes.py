@@ -75,13 +75,22 @@ def saved_tree(root: JavaObject | PackedTree) -> SavedTree:
 def tested_nodes(tree: SavedTree, header: Header) -> np.ndarray:
     """The nodes of a RandomTree or a REPTree, with their tests and shares."""
     nodes, attributes, inner = linked_nodes(tree.branches), tree.numbers("m_Attribute"), np.flatnonzero(tree.branches)
-    if ((attributes >= 0) != (tree.branches > 0)).any() or (tree.lengths("m_Prop") != tree.branches)[inner].any():
+    if (attributes[inner] < 0).any() or (tree.lengths("m_Prop") != tree.branches)[inner].any():
         raise ValueError("wrong branches")
     is_nominal = np.array([attribute.kind == "nominal" for attribute in header.attributes])
     nodes["attribute"][inner] = attributes[inner]
     nodes["test"][inner] = np.where(is_nominal[attributes[inner]], EACH, BELOW)
     nodes["threshold"][inner] = tree.numbers("m_SplitPoint")[inner]
     nodes["share"] = np.append(1.0, tree.cells("m_Prop", inner))
+    return nodes
+
+
+def dead_ends(tree: SavedTree, header: Header) -> np.ndarray:
+    """The nodes that test an attribute with no labels. They have no branch, and WEKA answers 0 there."""
+    attributes = tree.numbers("m_Attribute")
+    nodes = np.flatnonzero((attributes >= 0) & (tree.branches == 0))
+    if any(header.attributes[at].kind != "nominal" or header.attributes[at].labels for at in attributes[nodes]):
+        raise ValueError("wrong branches")
     return nodes
 
 
@@ -97,7 +106,7 @@ def table_of_field(tree: SavedTree, name: str, nodes: np.ndarray, size: int) -> 
 
 def leaves_of(tree: SavedTree, name: str) -> tuple[np.ndarray, np.ndarray]:
     """The leaves that have this array, and those that lack it since no training row reached them."""
-    leaves = np.flatnonzero(tree.branches == 0)
+    leaves = np.flatnonzero(tree.numbers("m_Attribute") < 0)
     is_empty = tree.lengths(name)[leaves] < 0
     return leaves[~is_empty], leaves[is_empty]
 

@@ -85,8 +85,10 @@ def _check_tests(inner: np.ndarray, header: Header, has_missing_branch: bool) ->
     labels = np.array([len(attribute.labels) for attribute in header.attributes])[attributes]
     branches = np.where(tests == EACH, labels, 2 + has_missing_branch)
     _need(np.array_equal(inner["branches"], branches), "wrong branches")
+    is_nominal = np.array([attribute.kind == "nominal" for attribute in header.attributes])[attributes]
     is_of_labels = (tests != AT_MOST) & (tests != BELOW)
-    fits = ((labels > 0) == is_of_labels) & ((tests != EQUALS) | (inner["threshold"] < labels))
+    # WEKA's stump may test an attribute that has no labels at all.
+    fits = (is_nominal == is_of_labels) & ((tests != EQUALS) | (inner["threshold"] < labels) | (labels == 0))
     _need(bool(fits.all()), "a test does not fit its attribute")
 
 
