@@ -136,6 +136,8 @@ def _numbers(random, truth, needs):
 
 
 def _labels(random, truth, needs):
+    if not needs.is_complete and random.random() < 0.01:
+        return "{}", ["?"] * len(truth)
     count = random.choice([1, 2, 2, 2, 3, 3, 4, 6, 9])
     labels = random.sample(_ODD_LABELS, count) if random.random() < 0.1 else [f"v{at}" for at in range(count)]
     used = random.sample(labels, random.choice([count, count, random.randint(1, count)]))

@@ -411,7 +411,7 @@ def test_an_attribute_with_no_labels(tmp_path, learner):
 
 
 def test_a_filter_that_loses_the_class_is_left_to_java(tmp_path):
-    rows = [f"?,{x},{x * x},{y}" for x, y in enumerate((9, 9, 1, 27, 4, 16, 30, 2))]
-    data = read_data(arff(tmp_path, "e numeric;a numeric;b numeric;y numeric", rows))
+    rows = ["4,?,288,1.0000009", "2,?,1440,1.0000009", "1,?,1600,0.9999985", "3,?,2880,1.0000027"]
+    data = read_data(arff(tmp_path, "a numeric;e numeric;b numeric;y numeric", rows))
     with pytest.raises(UsageError, match="another attribute for the class"):
-        check_loaded(tmp_path, data, 'FilteredClassifier -F "NumericToNominal -R 1" -W M5P', weka="3.6.14")
+        check_loaded(tmp_path, data, 'FilteredClassifier -F "NumericToNominal -R 1,2" -W M5P', weka="3.6.14")
