@@ -410,8 +410,13 @@ def test_an_attribute_with_no_labels(tmp_path, learner):
     check_loaded(tmp_path, data, scheme, weka="3.8.6", exports=(".py", ".sql", ".onnx"))
 
 
-def test_a_filter_that_loses_the_class_is_left_to_java(tmp_path):
+def test_a_filter_that_mixes_up_columns_is_left_to_java(tmp_path):
     rows = ["4,?,288,1.0000009", "2,?,1440,1.0000009", "1,?,1600,0.9999985", "3,?,2880,1.0000027"]
     data = read_data(arff(tmp_path, "a numeric;e numeric;b numeric;y numeric", rows))
-    with pytest.raises(UsageError, match="another attribute for the class"):
+    with pytest.raises(UsageError, match="mixes up the columns"):
         check_loaded(tmp_path, data, 'FilteredClassifier -F "NumericToNominal -R 1,2" -W M5P', weka="3.6.14")
+
+
+def test_indicators_of_a_last_attribute_with_no_labels(tmp_path):
+    data = read_data(arff(tmp_path, "y {p,q};a {u,v};e {}", ["p,u,?", "q,v,?"] * 3), class_name="y")
+    check_loaded(tmp_path, data, 'FilteredClassifier -F "weka.filters.supervised.attribute.NominalToBinary -A"')

@@ -61,7 +61,7 @@ def fit_supervised(
     is_all_binary = binary_attributes_nominal and all(len(old.labels) <= 2 for old in data.attributes)
     if data.header.task == "classification" or (is_all_binary and not transform_all_values):
         return fit_unsupervised(data, binary_attributes_nominal, transform_all_values)
-    _check_class_stays(data.header)
+    _check_has_labels(data.header)
     changes: dict[int, list[NewColumn]] = {}
     for at, old in enumerate(data.attributes):
         if old.kind == "nominal":
@@ -74,12 +74,12 @@ def fit_supervised(
     return with_new_columns(data.header, changes)
 
 
-def _check_class_stays(header: Header) -> None:
-    for attribute in header.attributes[: header.class_index]:
+def _check_has_labels(header: Header) -> None:
+    for attribute in header.attributes:
         if attribute.kind == "nominal" and not attribute.labels:
             raise NotModelled(
-                f"{shown(attribute.name)} has no labels, so WEKA's supervised NominalToBinary takes another attribute "
-                "for the class. That runs only in Java. Remove the attribute."
+                f"{shown(attribute.name)} has no labels, so WEKA's supervised NominalToBinary mixes up the columns. "
+                "That runs only in Java. Remove the attribute."
             )
 
 
@@ -104,8 +104,9 @@ def _indicator(old: Attribute, labels: Sequence[str], is_nominal: bool) -> Attri
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
     columns: list[Column] = []
     is_unchanged = before.attributes == after.attributes
+    names = [attribute.name for attribute in after.attributes]
     if saved.get("m_Indices") is not None and not is_unchanged:
-        _check_class_stays(before)
+        _check_has_labels(before)
     for at, attribute in enumerate(before.attributes):
         count = len(attribute.labels)
         if is_unchanged or at == before.class_index or attribute.kind != "nominal":
@@ -114,7 +115,7 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
             # For a numeric class the labels are ordered by their mean, and each column tells a rest from a start.
             places = np.argsort(saved.m_Indices[at])
             columns += [Recoded(at, (places > step).astype(float)) for step in range(count - 1)]
-        elif after.attributes[len(columns)].name == attribute.name or (count <= 2 and not saved.m_TransformAll):
+        elif attribute.name in names[len(columns) : len(columns) + 1] or (count <= 2 and not saved.m_TransformAll):
             columns.append(Column(at))
         else:
             columns += [Recoded(at, indicator) for indicator in np.eye(count)]
