@@ -36,11 +36,7 @@ def ensemble(model: Ensemble, cells: Value, answers: Answers) -> Value:
             sums = with_round(sums, cells.graph.joined([*one_round, others]), width)
         return softmax(sums)
     if model.header.task == "regression":
-        numbers = cells.graph.joined(list(members))
-        if model.needed:
-            missing = numbers.columns(range(model.needed)).is_missing().integers().reduced("Sum")
-            numbers = (missing > 0).choose(np.nan, numbers)
-        return _of_numbers(model, numbers)
+        return _of_numbers(model, cells.graph.joined(list(members)))
     operator = {"mean": "Add", "product": "Mul", "least": "Min", "most": "Max"}[model.rule]
     found = normalised(reduce(lambda combined, answer: combined.op(operator, answer), members) / float(model.divisor))
     return normalised(found) if model.is_normalised_twice else found
@@ -58,6 +54,9 @@ def _choices(probabilities: Value, width: int, margin: float) -> Value:
 
 
 def _of_numbers(model: Ensemble, numbers: Value) -> Value:
+    if model.needed:
+        missing = numbers.columns(range(model.needed)).is_missing().integers().reduced("Sum")
+        numbers = (missing > 0).choose(np.nan, numbers)
     count = (~numbers.is_missing()).integers().reduced("Sum")
     if model.rule == "mean":
         return total(filled(numbers)) / count.doubles()

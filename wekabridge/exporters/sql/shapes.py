@@ -145,10 +145,10 @@ def _ensemble(query: Query, model: Ensemble, row: Row) -> Row:
             sums = _with_round(query, sums, one_round)
         return query.softmax(sums)
     if model.header.task == "regression":
-        numbers = [answer[0] for answer in answers]
-        number = _of_numbers(query, model.rule, numbers)
+        of_members = [answer[0] for answer in answers]
+        number = _of_numbers(query, model.rule, of_members)
         if model.needed:
-            number = case([(query.total(numbers[: model.needed]).is_missing(), NULL)], number)
+            number = case([(query.total(of_members[: model.needed]).is_missing(), NULL)], number)
         return [query.stored(number)]
     combined = reduce(lambda a, b: _of_probabilities(query, model.rule, a, b), answers)
     found = query.normalised(item / model.divisor for item in combined)

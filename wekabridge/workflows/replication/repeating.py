@@ -40,6 +40,8 @@ def why_no_command(search: Search, plan: Plan) -> str:
         reason = "does not map a test set with other labels or attributes, as InputMappedClassifier does"
     elif plan.filters and (plan.filtering.classless or plan.filtering.class_name != plan.data.class_name):
         reason = "filters with the class set, which gives other data"
+    elif _has_local_dates(plan):
+        reason = "reads dates in UTC, which gives other predictions"
     else:
         reason = "reads this file otherwise than WEKA's loader did. Save it as ARFF in WEKA, and compare on that"
     return f"No command repeats it, since `compare` {reason}."
@@ -74,6 +76,10 @@ def _recipes(search: Search, plan: Plan) -> Iterator[Recipe]:
         yield Recipe(reading | {"like_weka": True}, filters)
 
 
+def _has_local_dates(plan: Plan) -> bool:
+    return any(attribute.time_zone != "UTC" for attribute in plan.data.attributes)
+
+
 def _can_unset_class(text: str, plan: Plan) -> bool:
     (scheme,) = filter_schemes([text], plan.release)
     return _UNSET_CLASS not in scheme.options and _UNSET_CLASS in runtime.call("filters:flags", scheme)
@@ -82,7 +88,8 @@ def _can_unset_class(text: str, plan: Plan) -> bool:
 def _repeats(recipe: Recipe, search: Search, attempt: Attempt) -> bool:
     """Load the data as `compare` would. Unless that gives the very same rows, run the learner on them."""
     plan, sources = attempt.plan, search.given.sources
-    if recipe.reading == plan.reading.options and not (plan.filters or plan.test_rows or plan.is_row_by_row):
+    is_plain = not (plan.filters or plan.test_rows or plan.is_row_by_row or _has_local_dates(plan))
+    if is_plain and recipe.reading == plan.reading.options:
         return True
     test = sources.test if attempt.resampling.method == "test" else None
     try:
