@@ -420,3 +420,10 @@ def test_a_filter_that_mixes_up_columns_is_left_to_java(tmp_path):
 def test_indicators_of_a_last_attribute_with_no_labels(tmp_path):
     data = read_data(arff(tmp_path, "y {p,q};a {u,v};e {}", ["p,u,?", "q,v,?"] * 3), class_name="y")
     check_loaded(tmp_path, data, 'FilteredClassifier -F "weka.filters.supervised.attribute.NominalToBinary -A"')
+
+
+def test_kernel_densities_of_classes_that_tie(tmp_path):
+    for most, known, rest in [(5, 4, 1), (6, 5, 2), (7, 6, 3), (3, 2, 1), (11, 10, 4)]:
+        rows = ["7,p"] * most + ["7,q"] * known + ["?,q"] * (most - known) + ["7,r"] * rest
+        data = read_data(arff(tmp_path, "x numeric;y {p,q,r}", rows))
+        check_loaded(tmp_path, data, "NaiveBayes -K", weka="3.9.7", exports=(".py", ".onnx"))

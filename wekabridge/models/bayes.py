@@ -104,7 +104,7 @@ class KernelDensity(Part):
                 sums[going], visited[going] = so_far[last], seen[last]
                 going, done = going[~has_stopped], done + count
         is_empty = firsts == ends
-        factors = sums / np.where(is_empty, 1, totals) / self.divisor
+        factors = sums / np.where(is_empty, 1, totals * self.divisor)
         factors[is_empty] = mass(values[is_empty], self.precision, deviations[is_empty])
         return factors.reshape(len(lengths), len(numbers)).T
 

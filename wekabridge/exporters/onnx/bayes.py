@@ -103,7 +103,7 @@ def _kernel_density(factors: list[KernelDensity], cells: Value, header: Header) 
         state = (first, INTEGER), (is_centre(first), BOOLEAN), (sums, DOUBLE), (visited, DOUBLE)
         *_, sums, visited = graph.loop(partial(step, way), [(value, tensor_type(kind, 2)) for value, kind in state])
     divisors = np.where(sizes > 0, np.repeat([factor.divisor for factor in factors], classes), 1.0)
-    return (sums / totals / divisors).columns(np.arange(len(sizes)).reshape(-1, classes))
+    return (sums / (totals * divisors)).columns(np.arange(len(sizes)).reshape(-1, classes))
 
 
 _FACTORS: dict[type, Callable[[Any, Value, Header], Value]] = {

@@ -245,7 +245,7 @@ def kernel_density(
                 result, visited = result + own * weights[at], visited + weights[at]
                 if own * (whole - visited) < result * tolerance:
                     break
-        densities.append(result / whole / divisor if centres else mass(cell, precision, deviation))
+        densities.append(result / (whole * divisor) if centres else mass(cell, precision, deviation))
     return densities
 
 
