@@ -142,6 +142,9 @@ class _Trial:
             return np.zeros(0, bool)
         is_answered = np.isfinite(self.expected.distributions).all(axis=1) | self._is_regression
         is_answered[list(self.expected.refused_rows)] = False
+        if self.expected.refused_rows and any(part.name == "IBk" for part in self.case.scheme.parts()):
+            # WEKA's commands end at that error. Going on, IBk may lack the ranges of a row that never reached it.
+            is_answered[min(self.expected.refused_rows) :] = False
         return is_answered
 
     @property
