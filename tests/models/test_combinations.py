@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import warnings
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
@@ -427,3 +428,53 @@ def test_kernel_densities_of_classes_that_tie(tmp_path):
         rows = ["7,p"] * most + ["7,q"] * known + ["?,q"] * (most - known) + ["7,r"] * rest
         data = read_data(arff(tmp_path, "x numeric;y {p,q,r}", rows))
         check_loaded(tmp_path, data, "NaiveBayes -K", weka="3.9.7", exports=(".py", ".onnx"))
+
+
+def test_runs_of_words_are_trimmed(tmp_path):
+    data = read_data(arff(tmp_path, "x string;y {p,q}", ["'dog cat\\nb-c\\n',p", "'',q", "'\\tfish',q"]))
+    words = r"StringToWordVector -tokenizer \"weka.core.tokenizers.NGramTokenizer -delimiters \\\" \\\"\""
+    check_loaded(tmp_path, data, f'FilteredClassifier -F "{words}" -W NaiveBayesMultinomial', exports=(".py",))
+
+
+def test_an_infinite_intercept(tmp_path):
+    rows = ["89999999999995984,90000000000001648,p", "89999999999998864,90000000000005824,q"]
+    data = read_data(arff(tmp_path, "a numeric;b numeric;y {p,q}", [*rows, "89999999999998752,90000000000002496,p"]))
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        check_loaded(tmp_path, data, "SMO -N 2 -K RBFKernel", exports=(".py", ".onnx"))
+
+
+def test_a_perceptron_whose_hidden_terms_cancel(tmp_path):
+    rows = [(2, 3, 1056), (0, 6, -176), (1, 8, 976), (2, 6, 2560), (2, 7, 4336)]
+    rows = [f"{a},{b},{9 * 10**16 + y}" for a, b, y in rows]
+    data = read_data(arff(tmp_path, "a {0,1,2};b {0,1,2,3,4,5,6,7,8};y numeric", rows))
+    every_pair = pd.DataFrame([(a, b) for a in "012" for b in "012345678"], columns=["a", "b"])
+    check_loaded(tmp_path, data, "MultilayerPerceptron -N 1 -C", every_pair, "3.6.14", (".py", ".onnx"))
+
+
+def tiny_numbers(tmp_path):
+    """WEKA's usual tolerance takes all of these for one number, and the tolerance of M5 in WEKA 3.6 does not."""
+    return arff(
+        tmp_path, "x numeric;z numeric;y numeric", [f"{at}e-8,{at % 3},{at * at}" for at in range(30)], "t.arff"
+    )
+
+
+def test_m5_does_not_change_later_learners(tmp_path):
+    train(tiny_numbers(tmp_path), "weka:M5P", weka="3.6.14")
+    rows = ["3.471e-05,a", "2.878e-05,a", "1.4213538e-05,b", "6.009e-06,b"]
+    data, test = (
+        arff(tmp_path, "x numeric;y {a,b}", rows),
+        arff(tmp_path, "x numeric;y {a,b}", ["1.48424e-05,b"], "u.arff"),
+    )
+    printed = run_weka("weka.classifiers.trees.J48", "-t", data, "-T", test, "-p", "0", release="3.6.14")
+    assert (
+        predict(train(data, "weka:J48", weka="3.6.14"), test).predicted.tolist()
+        == re.findall(r":(\w) +[+\d]", printed)[-1:]
+    )
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_fold_of_m5_has_its_tolerance(tmp_path, jobs):
+    data = tiny_numbers(tmp_path)
+    printed = run_weka("weka.classifiers.trees.M5P", "-t", data, release="3.6.14")
+    (result,) = compare(data, "weka:M5P", weka="3.6.14", jobs=jobs).results
+    assert f"{result.scores.pooled['mae']:.4f}" == re.findall(r"Mean absolute error +(\S+)", printed)[-1]

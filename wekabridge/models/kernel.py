@@ -78,8 +78,13 @@ class Kernel(Model):
 
     @property
     def starts(self) -> np.ndarray:
-        """What each machine's sum begins with: for a number the intercept, which for classes comes last."""
-        return self.intercepts * (self.header.task == "regression")
+        """What each machine's sum begins with: the intercept for a number, and otherwise 0."""
+        return np.where(self.header.task == "regression", self.intercepts, 0)
+
+    @property
+    def ends(self) -> np.ndarray:
+        """What each machine's sum ends with: the intercept for classes, and otherwise 0."""
+        return np.where(self.header.task == "regression", 0, self.intercepts)
 
     @property
     def doubt(self) -> float:
@@ -134,10 +139,10 @@ class Kernel(Model):
             sizes = np.where(reach > LOST_DISTANCE, np.nan, sizes * (1 + reach))
         doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
         features = self._features(cells[doubtful], is_exact=True)
-        for machine, start in enumerate(self.starts if len(doubtful) else ()):
+        for machine, (start, end) in enumerate(zip(self.starts, self.ends, strict=True) if len(doubtful) else ()):
             own = self.factors[machine] != 0  # another machine's feature may be no number
             sums = ordered_product(features[:, self.terms[machine, own]], self.factors[machine, own, None], start)
-            outputs[doubtful, machine] = sums[:, 0] + (self.intercepts[machine] - start)
+            outputs[doubtful, machine] = sums[:, 0] + end
         return outputs
 
     def _answers(self, outputs: np.ndarray) -> np.ndarray:

@@ -48,6 +48,16 @@ class Linear(Model):
         if self.weights.shape != shape or self.intercepts.shape != shape[1:] or self.link not in get_args(Link):
             raise ValueError("its coefficients do not fit the attributes and classes")
 
+    @property
+    def starts(self) -> np.ndarray:
+        """What each sum begins with."""
+        return np.where(self.adds_intercept_first, self.intercepts, 0)
+
+    @property
+    def ends(self) -> np.ndarray:
+        """What each sum ends with."""
+        return np.where(self.adds_intercept_first, 0, self.intercepts)
+
     def coefficients(self) -> Any:
         intercepts = self.intercepts + (np.log(self.priors) if len(self.priors) else 0)
         return coefficient_frame(self.header, self.labels or [self.header.target.name], self.weights, intercepts)
@@ -60,8 +70,7 @@ class Linear(Model):
         cells = rows.dense(used)
         is_missing = np.isnan(cells)
         cells[is_missing] = 0
-        first = self.intercepts * self.adds_intercept_first
-        scores = ordered_product(cells, self.weights[used], first) + (self.intercepts - first)
+        scores = ordered_product(cells, self.weights[used], self.starts) + self.ends
         if self.score_if_missing is not None:
             scores[is_missing.any(axis=1)] = self.score_if_missing
         if self.link == "identity":

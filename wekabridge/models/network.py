@@ -18,8 +18,8 @@ SATURATION = 45
 class Network(Model):
     """Each layer gives `sigmoid(inputs @ weights + biases)`. The first takes the cells, and a missing one counts as 0.
 
-    For a number, the last layer has one unit and no sigmoid. For classes, its outputs are normalised. A number
-    whose terms nearly cancel is worked out again in WEKA's order.
+    For a number, the last layer has one unit and no sigmoid. For classes, its outputs are normalised. A row
+    for which the terms of any unit nearly cancel is worked out again in WEKA's order.
     """
 
     weights: tuple[np.ndarray, ...] = field(repr=False)
@@ -40,20 +40,25 @@ class Network(Model):
     def _of_block(self, rows: Encoded) -> np.ndarray:
         cells = rows.dense()
         cells = np.where(np.isnan(cells), 0, cells)
-        signals, sums = self._last_layer(cells, lambda inputs, weights, biases: inputs @ weights + biases)
+        sums = self._last_sums(cells, _quick_product)
+        is_doubtful = np.isnan(sums).any(axis=1)
+        sums[is_doubtful] = self._last_sums(cells[is_doubtful], ordered_product)
         if self.header.task == "regression":
-            sizes = np.abs(signals) @ np.abs(self.weights[-1])
-            is_doubtful = (np.abs(sums) < DOUBT * sizes)[:, 0]
-            sums[is_doubtful] = self._last_layer(cells[is_doubtful], ordered_product)[1]
             return sums
         outputs = sigmoid(sums)
         return np.where(outputs.any(axis=1, keepdims=True), normalised(outputs), self.fallback)
 
-    def _last_layer(self, signals: np.ndarray, product: Callable[..., np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Its inputs and its sums. `product` takes a layer's inputs, weights and biases."""
+    def _last_sums(self, signals: np.ndarray, product: Callable[..., np.ndarray]) -> np.ndarray:
+        """The sums of the last layer. `product` takes a layer's inputs, weights and biases."""
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             signals = sigmoid(product(signals, weights, biases))
-        return signals, product(signals, self.weights[-1], self.biases[-1])
+        return product(signals, self.weights[-1], self.biases[-1])
+
+
+def _quick_product(inputs: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> np.ndarray:
+    """A layer's sums in any order, with NaN for each whose terms nearly cancel. NaN reaches the last layer."""
+    sums = inputs @ weights + biases
+    return np.where(np.abs(sums) < DOUBT * (np.abs(inputs) @ np.abs(weights)), np.nan, sums)
 
 
 def sigmoid(sums: np.ndarray) -> np.ndarray:

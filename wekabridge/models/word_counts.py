@@ -30,6 +30,8 @@ class WordCounts(Transform):
     """For each word, such as its inverse document frequency."""
     length: float
     """The Euclidean length that each row's words are scaled to, or 0 for none."""
+    trimmed: str = field(default="", repr=False)
+    """The characters that are taken off both ends of an entry."""
 
     @property
     def pattern(self) -> str:
@@ -41,7 +43,8 @@ class WordCounts(Transform):
     def entries(self, text: str) -> list[str]:
         words = re.findall(self.pattern, text)
         sizes = [size for size in self.lengths if size <= len(words)]
-        entries = [" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)]
+        runs = (words[start : start + size] for size in sizes for start in range(len(words) - size + 1))
+        entries = [" ".join(run).strip(self.trimmed) for run in runs]
         return [entry.lower() for entry in entries] if self.is_lower_case else entries
 
     def apply(self, rows: Encoded) -> Encoded:

@@ -12,6 +12,8 @@ from wekabridge.models.word_counts import WordCounts
 
 _NORMALISING = (1, 2)
 """The settings of -N under which rows to predict are scaled."""
+_JAVAS_SPACES = "".join(map(chr, range(33)))
+"""What Java's `trim` removes."""
 
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
@@ -36,6 +38,7 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
             is_logarithmic=fields["tftransform"],
             factors=np.log(total / documents) if fields["idftransform"] else np.ones(len(words)),
             length=fields["avgdoclength"] if is_scaled else 0.0,
+            trimmed=_JAVAS_SPACES if fields["tokenizer"].short_name == "NGramTokenizer" else "",
         )
     ]
 

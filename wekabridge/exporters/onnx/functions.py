@@ -24,11 +24,10 @@ from wekabridge.models.sums import DOUBT
 
 def linear(model: Linear, cells: Value, answers: Answers) -> Value:
     used = np.flatnonzero(model.weights.any(axis=1))
-    scores, starts = for_each_row(cells, model.intercepts), model.intercepts * model.adds_intercept_first
+    scores = for_each_row(cells, model.intercepts)
     if len(used):
         cells = cells.columns(used)
-        scores = ordered_product(filled(cells), cells.graph.constant(model.weights[used]), starts)
-        scores += model.intercepts - starts
+        scores = ordered_product(filled(cells), cells.graph.constant(model.weights[used]), model.starts) + model.ends
         if model.score_if_missing is not None:
             lacking = cells.is_missing().doubles().reduced("Sum")
             scores = (lacking > 0.0).choose(float(model.score_if_missing), scores)
@@ -59,17 +58,23 @@ def boosted_lines(model: BoostedLines, cells: Value, answers: Answers) -> Value:
 
 def network(model: Network, cells: Value, answers: Answers) -> Value:
     tables = [cells.graph.constant(weights) for weights in model.weights]
+    cells, doubts = filled(cells), []
 
-    def last_layer(signals: Value, product: Callable[[Value, Value, np.ndarray], Value]) -> tuple[Value, Value]:
+    def last_sums(signals: Value, product: Callable[[Value, Value, np.ndarray], Value]) -> Value:
         for weights, biases in zip(tables[:-1], model.biases[:-1], strict=True):
             signals = _saturating_sigmoid(product(signals, weights, biases))
-        return signals, product(signals, tables[-1], model.biases[-1])
+        return product(signals, tables[-1], model.biases[-1])
 
-    cells = filled(cells)
-    signals, sums = last_layer(cells, lambda inputs, weights, biases: inputs.op("MatMul", weights) + biases)
+    def quick_product(inputs: Value, weights: Value, biases: np.ndarray) -> Value:
+        sums, sizes = inputs.op("MatMul", weights) + biases, inputs.op("Abs").op("MatMul", weights.op("Abs"))
+        doubts.append(sums.op("Abs") < sizes * DOUBT)
+        return sums
+
+    sums = last_sums(cells, quick_product)
+    is_doubtful = doubts[0].op("Concat", *doubts[1:], axis=1)
+    sums = redone(sums, is_doubtful, lambda rows: last_sums(cells.take(rows), ordered_product))
     if model.header.task == "regression":
-        is_doubtful = sums.op("Abs") < signals.op("Abs").op("MatMul", np.abs(model.weights[-1])) * DOUBT
-        return redone(sums, is_doubtful, lambda rows: last_layer(cells.take(rows), ordered_product)[1])
+        return sums
     outputs = _saturating_sigmoid(sums)
     return (outputs.reduced("Max") > 0.0).choose(normalised(outputs), model.fallback)
 

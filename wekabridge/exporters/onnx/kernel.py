@@ -69,7 +69,7 @@ def _ordered_outputs(model: Kernel, rows: Value, vectors: Value) -> Value:
     terms = graph.op("Where", model.factors == 0, 0.0, features.columns(model.terms) * model.factors)
     starts = for_each_row(rows, model.starts).with_axis(2)
     sums = total(graph.joined([starts, terms], axis=2), axis=2).take(0, axis=2)
-    return sums + (model.intercepts - model.starts)
+    return sums + model.ends
 
 
 def _combined(model: Kernel, outputs: Value) -> Value:

@@ -463,10 +463,12 @@ def matched(cell: float, lows: list, highs: list, below_zero: float) -> float:
     return place if place < len(lows) and lows[place] <= cell else nan
 
 
-def entries_of(text: str, pattern: str, lengths: list, is_lower_case: bool) -> list:
+def entries_of(text: str, pattern: str, lengths: list, trimmed: str, is_lower_case: bool) -> list:
     """The words of a text, or its runs of neighbouring words."""
     words = re.findall(pattern, text)
-    entries = [" ".join(words[at : at + size]) for size in lengths for at in range(len(words) - size + 1)]
+    entries = [
+        " ".join(words[at : at + size]).strip(trimmed) for size in lengths for at in range(len(words) - size + 1)
+    ]
     return [entry.lower() for entry in entries] if is_lower_case else entries
 
 

@@ -88,8 +88,7 @@ def _rule_list(source: Source, model: RuleList) -> Code:
 def _linear(source: Source, model: Linear) -> Code:
     used = np.flatnonzero(model.weights.any(axis=1))
     weights = source.table([[at, model.weights[at]] for at in used], _names(model, used))
-    starts = model.intercepts * model.adds_intercept_first
-    numbers = {"starts": starts, "ends": model.intercepts - starts, "priors": model.priors, "weights": weights}
+    numbers = {"starts": model.starts, "ends": model.ends, "priors": model.priors, "weights": weights}
     return source.define(runtime.linear, link=model.link, if_missing=model.score_if_missing, **numbers)
 
 
@@ -148,7 +147,7 @@ def _kernel(source: Source, model: Kernel) -> Code:
         vectors = source.table(list(zip(model.squares, model.vectors, strict=True)))
         settings = {name: getattr(model, name) for name in ("function", "exponents", "offset", "gamma")}
         parts.append(source.define(runtime.kernel_features, **settings, vectors=vectors))
-    parts_of_sums = zip(model.starts, model.terms, model.factors, model.intercepts - model.starts, strict=True)
+    parts_of_sums = zip(model.starts, model.terms, model.factors, model.ends, strict=True)
     machines = source.table([[start, at[own != 0], own[own != 0], end] for start, at, own, end in parts_of_sums])
     parts.append(source.define(runtime.machine_outputs, machines=machines))
     pairing = {"pairs": model.pairs, "size": len(model.labels)}
@@ -226,7 +225,7 @@ def _column_map(source: Source, transform: ColumnMap) -> Code:
 
 
 def _word_counts(source: Source, transform: WordCounts) -> Code:
-    splitting = {name: getattr(transform, name) for name in ("pattern", "lengths", "is_lower_case")}
+    splitting = {name: getattr(transform, name) for name in ("pattern", "lengths", "trimmed", "is_lower_case")}
     settings = {name: getattr(transform, name) for name in ("texts", "kept", "is_counting", "is_logarithmic", "length")}
     words = source.table(list(zip(transform.words, transform.factors, strict=True)))
     entries = source.define(runtime.entries_of, **splitting)

@@ -66,8 +66,7 @@ def _only(position: Term, size: int) -> Row:
 def _linear(query: Query, model: Linear, row: Row) -> Row:
     used = np.flatnonzero(model.weights.any(axis=1))
     cells = [call("COALESCE", row[at], 0) for at in used]
-    starts = model.intercepts * model.adds_intercept_first
-    parts = zip(model.weights[used].T, starts, model.intercepts - starts, strict=True)
+    parts = zip(model.weights[used].T, model.starts, model.ends, strict=True)
     scores = [query.stored(_weighted(query, cells, weights, start) + end) for weights, start, end in parts]
     if model.score_if_missing is not None:
         lacking = query.stored(query.total(case([(row[at].is_missing(), 1)], 0) for at in used))
@@ -111,7 +110,7 @@ def _kernel(query: Query, model: Kernel, row: Row) -> Row:
     if model.function != "linear" or is_coupled:
         lacking = "the coupling of calibrated machines" if is_coupled else f"a {model.function.split()[0]} kernel"
         raise UsageError(f"SQL cannot express {lacking}, which this model has. Convert it to .py or .json instead.")
-    parts = zip(model.weights.T, model.starts, model.intercepts - model.starts, strict=True)
+    parts = zip(model.weights.T, model.starts, model.ends, strict=True)
     outputs = [query.stored(_weighted(query, row, weights, start) + end) for weights, start, end in parts]
     if model.header.task == "regression":
         return outputs

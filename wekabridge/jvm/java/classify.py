@@ -12,7 +12,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.instances import row_getter, subset, to_instances
-from wekabridge.jvm.java.machine import Weka, using
+from wekabridge.jvm.java.machine import Weka, on_this_thread, using
 from wekabridge.jvm.release import Scheme
 
 # Threads are kept, because the JVM never forgets one that has called it.
@@ -53,6 +53,8 @@ def run_splits(
     """Train and test on each split, on `jobs` threads. Yield each split's position and probabilities."""
 
     def run(weka: Weka, whole: Any, split: Split) -> np.ndarray:
+        if len(splits) > 1 or split.fold > 0:
+            weka.set_tolerance_for_folds(scheme)
         model = trained(weka, scheme, subset(weka, whole, split.train))
         return distributions(weka, model, subset(weka, whole, split.test))
 
@@ -75,7 +77,7 @@ def on_each_split(
     del data
 
     def run(position: int) -> tuple[int, Any]:
-        with using(classpath) as weka:
+        with on_this_thread(weka):
             whole = shared if own is None else to_instances(weka, own.select(columns[position]) if columns else own)
             return position, work(weka, whole, splits[position])
 

@@ -24,6 +24,7 @@ from wekabridge.user_shell import how_to_set
 
 _MAX_STACK_MB = 255 if sys.platform == "win32" else 1024
 """On Windows, Python refuses a thread a larger stack. Elsewhere Java does."""
+_USUAL_TOLERANCE = 1e-6
 _started_with: list[str] = []
 
 
@@ -82,6 +83,15 @@ class Weka:
             _set_property(made, name, value)
         return made
 
+    def reset_tolerance(self) -> None:
+        """Restore the tolerance of WEKA's comparisons. In WEKA 3.6, training M5 lowers it for all later learners."""
+        self["weka.core.Utils"].SMALL = _USUAL_TOLERANCE
+
+    def set_tolerance_for_folds(self, scheme: Scheme) -> None:
+        """WEKA trains on all rows before it cross-validates, so each fold of M5 starts with the lowered tolerance."""
+        if re.search(r"\.M5(P|Rules)\b", " ".join([scheme.class_name, *scheme.options])):
+            self["weka.classifiers.trees.m5.YongSplitInfo"](0, 0, 0)
+
     def _forget_earlier_data(self) -> None:
         """In WEKA 3.6, BayesNet's genetic searches keep a table that is laid out for the first data that they saw."""
         for package in ("local", "global") if self.is_legacy else ():
@@ -138,12 +148,20 @@ _loading = threading.Lock()
 
 @contextmanager
 def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerError) -> Iterator[Weka]:
-    """Give this thread a release's classes. A Java exception in the block is raised as `failure`."""
+    """Begin a job with a release's classes, as a new JVM has them. A Java exception is raised as `failure`."""
     with _loading:
         weka = _loaded(classpath)
+    with on_this_thread(weka, failure):
+        weka.reset_tolerance()
+        yield weka
+
+
+@contextmanager
+def on_this_thread(weka: Weka, failure: type[WekabridgeError] = LearnerError) -> Iterator[None]:
+    """Let this thread take part in a job that has begun."""
     JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
     try:
-        yield weka
+        yield
     except jpype.JException as error:
         raise _translated(error, failure) from None
 
