@@ -5,6 +5,8 @@ import pkgutil
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
 import benchmarks
 
 

@@ -8,11 +8,13 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from saved_models import DATA, RELEASES, Case, corpus_cases
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from wekabridge.errors import DataError, LearnerError, UsageError
 from wekabridge.exporters.exporter import Exporter, agreeing, outcomes
 from wekabridge.exporters.lookup import exporter_for
+
+from support.saved_models import DATA, RELEASES, Case, corpus_cases
 
 
 def differing_rows(case: Case, exporter: Exporter, path: Path) -> list[int]:

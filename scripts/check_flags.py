@@ -7,6 +7,7 @@ import sys
 
 from wekabridge import WekabridgeError, compare, read_data
 from wekabridge.jvm import hazards, runtime
+from wekabridge.jvm.java import filters as java_filters
 from wekabridge.jvm.release import BUNDLED_VERSION, Scheme, find_release
 
 EARLIER = "3.8.6"
@@ -26,7 +27,7 @@ def main(path: str) -> None:
             continue
         if failure(data, name, BUNDLED_VERSION) and failure(data, name, EARLIER):
             continue
-        flags = runtime.call("filters:flags", Scheme(name, (), release.classpath(name)))
+        flags = runtime.call(java_filters.flags, Scheme(name, (), release.classpath(name)))
         for scheme in [name, *(f"{name} {flag}" for flag, takes_value in flags.items() if not takes_value)]:
             if (error := failure(data, scheme, BUNDLED_VERSION)) and not failure(data, scheme, EARLIER):
                 print(f"{scheme}: {error}", flush=True)

@@ -4,9 +4,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from saved_models import corpus_cases, difference
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from wekabridge import WekabridgeError
+
+from support.saved_models import corpus_cases, difference
 
 
 def main(corpus: Path, wanted: list[str]) -> int:

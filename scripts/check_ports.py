@@ -1,16 +1,19 @@
 """How often generated ports give WEKA's prediction, on WEKA's ten folds: `check_ports.py CORPUS [SCHEME...]`.
 
-The data sets are those of check_twins.py. `--sets=iris,vote` names others.
+The data sets are those of check_native_learners.py. `--sets=iris,vote` names others.
 """
 
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
 import numpy as np
-from check_twins import CLASSIFICATION_SETS, REGRESSION_SETS, data_sets
 
 from wekabridge import WekabridgeError, port
 from wekabridge.algorithms.registry import algorithm_with
+
+from support.corpus_sets import CLASSIFICATION_SETS, REGRESSION_SETS, data_sets
 
 SCHEMES = ["Logistic", "SMO", "NaiveBayes", "IBk", "RandomForest", "REPTree", "Bagging", "LinearRegression"]
 

@@ -19,10 +19,10 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.predicting import Limits
 from wekabridge.experiment.runner import Runner
 from wekabridge.legacy.published.reader import read_table
-from wekabridge.rounding import fixed
-from wekabridge.workflows.tables.replicate import TableRequest, replicate_table
-from wekabridge.workflows.tables.trials import Cache
-from wekabridge.workflows.tables.verdicts import TableAudit
+from wekabridge.replication.tables.replicate import TableRequest, replicate_table
+from wekabridge.replication.tables.trials import Cache
+from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.utils.rounding import fixed
 
 SCHEMES = ("J48", "NaiveBayes", "OneR", "REPTree", "RandomTree", "PART", "IBk -K 3")
 HIDDEN = [

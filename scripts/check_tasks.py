@@ -13,14 +13,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
 import numpy as np
-from explorer import association_buffer, cluster_buffer, explorer_buffer, selection_buffer
 
 from wekabridge import read_output, replicate
 from wekabridge.errors import WekabridgeError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
+from wekabridge.jvm.java import inspection as java_inspection
 from wekabridge.jvm.release import Release, find_release
+
+from support.explorer import association_buffer, cluster_buffer, explorer_buffer, selection_buffer
 
 ROWS = 41
 PACKAGES = {
@@ -57,10 +61,10 @@ def stock(release: Release, kind: str) -> Iterator[str]:
     for name in sorted(name for name in own if re.fullmatch(rf"{package}\.\w+", name)):
         try:
             scheme = release.scheme(name)
-            runtime.call("inspection:inspect", scheme, interface)
+            runtime.call(java_inspection.inspect, scheme, interface)
         except (WekabridgeError, TypeError):  # a helper, with no constructor to call
             continue
-        if kind != "regressors" or "regression" in runtime.call("inspection:tasks_of", scheme):
+        if kind != "regressors" or "regression" in runtime.call(java_inspection.tasks_of, scheme):
             yield name
 
 

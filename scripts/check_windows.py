@@ -11,10 +11,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wekabridge.files import cache_folder
+from wekabridge.utils.files import cache_folder
 
 ROOT = Path(__file__).resolve().parents[1]
-TESTS = ["tests/test_platform.py", "tests/test_faults.py", "tests/studies/test_resume.py", "tests/test_stored.py"]
+TESTS = [
+    "tests/test_platform.py",
+    "tests/jvm/test_faults.py",
+    "tests/experiment/test_resume.py",
+    "tests/test_stored.py",
+]
 # Wine 8 lacks a call that Python 3.12 makes, and cannot load the pydantic-core that a newer Typer imports.
 PYTHON, TYPER = "3.11", "typer==0.19.2"
 
@@ -39,7 +44,7 @@ def wine_environment(folder: Path) -> dict[str, str]:
 
 
 def cache_in(folder: Path) -> Path:
-    return folder / "a cache"  # With an accent, Java would do without its class archive. test_faults.py tries that.
+    return folder / "a cache"
 
 
 def prepare(folder: Path) -> None:

@@ -9,10 +9,12 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from saved_models import corpus_cases
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from wekabridge import WekabridgeError, load_model
 from wekabridge.models.model import answers_of
+
+from support.saved_models import corpus_cases
 
 
 def damaged(content: bytes, draw: random.Random) -> bytes:

@@ -4,14 +4,17 @@ A jar that is in the index already keeps its sum. A new one is fetched with `mvn
 """
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from class_files import class_files
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from wekabridge.jvm.artifacts import ADD_ON_INDEX, ADD_ON_JARS, WEKA_GROUP
 from wekabridge.jvm.cache import fetch
-from wekabridge.provenance import digest
+from wekabridge.utils.provenance import digest
+
+from support.class_files import class_files
 
 LIBSVM, LIBLINEAR = "tw.edu.ntu.csie:libsvm:3.35", "de.bwaldvogel:liblinear:1.95"
 LIBRARIES = {LIBSVM: "libsvm.svm", LIBLINEAR: "de.bwaldvogel.liblinear.Linear"}

@@ -1,12 +1,16 @@
 """Write wekabridge/jvm/release_index.txt from the jars of all pinned releases. Run it when one is added."""
 
+import sys
 from itertools import groupby
+from pathlib import Path
 
-from class_files import class_files
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from wekabridge.jvm.artifacts import ADD_ONS, RELEASES
 from wekabridge.jvm.release import BUNDLED_VERSION, find_release
 from wekabridge.jvm.release_index import INDEX, fingerprint
+
+from support.class_files import class_files
 
 INDEXED = (
     r"weka\.(?!.*\.(pmml|xml|scripting|output|Messages)\b|.*\$\d)"

@@ -1,8 +1,11 @@
 """Save a real Explorer buffer for the synthetic student sample: J48 in WEKA 3.6.14, with seed 3."""
 
+import sys
 from pathlib import Path
 
-from explorer import explorer_buffer
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from support.explorer import explorer_buffer
 
 SAMPLES = Path(__file__).parents[1] / "arff_samples"
 

@@ -6,7 +6,8 @@ import shlex
 import shutil
 
 import pytest
-from helpers import ON_WINDOWS, ROOT, process, python
+
+from support.helpers import ON_WINDOWS, ROOT, process, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(console|pycon|python|toml|csv)(?: title="(.+?)")?\n(.*?)^```', re.M | re.S)

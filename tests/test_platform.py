@@ -4,14 +4,15 @@ import shutil
 import sys
 
 import pytest
-from helpers import BUFFER, KILNS, LOANS, ON_WINDOWS, STUDENTS, cli, in_shell, process, started, typed, written
 
 from wekabridge import DataError, compare
-from wekabridge.files import write_text
 from wekabridge.jvm import runtime
-from wekabridge.options import join_options, split_options
 from wekabridge.report.flags import command_line
-from wekabridge.user_shell import typed_command
+from wekabridge.utils.files import write_text
+from wekabridge.utils.options import join_options, split_options
+from wekabridge.utils.shell import typed_command
+
+from support.helpers import BUFFER, KILNS, LOANS, ON_WINDOWS, STUDENTS, cli, in_shell, process, started, typed, written
 
 COSTS = "2 2\n0 1\n9 0\n"
 AWKWARD_WORDS = [

@@ -6,10 +6,11 @@ import re
 import shutil
 
 import pytest
-from helpers import ROOT, python, written
 
 import wekabridge
 from wekabridge import Dataset, Model, testing, trees
+
+from support.helpers import ROOT, python, written
 
 
 def public_objects():

@@ -5,14 +5,15 @@ import shutil
 
 import numpy as np
 import pytest
-from datasets import described
-from helpers import ROOT
 
 from wekabridge import compare, load_model, read_arff, read_data, read_tree, replicate, run_study
 from wekabridge.experiment.store import Store
 from wekabridge.legacy.published.reader import read_table
-from wekabridge.workflows.folders import records
-from wekabridge.workflows.studies.study_file import read_study
+from wekabridge.replication.folders import records
+from wekabridge.studies.study_file import read_study
+
+from support.datasets import described
+from support.helpers import ROOT
 
 STORED = ROOT / "tests/stored"
 V1 = STORED / "v1"

@@ -24,7 +24,7 @@ _HOMES = {
     "WekaKFold": "estimators.folds",
     "Scorer": "estimators.scorer",
     "port": "workflows.port",
-    "crosscheck": "workflows.crosscheck.crosscheck",
+    "crosscheck": "crosscheck.crosscheck",
     "extract_rules": "workflows.extract_rules",
     "read_tree": "workflows.load_model",
     "load_model": "workflows.load_model",
@@ -32,7 +32,7 @@ _HOMES = {
     "predict": "workflows.predict",
     "export_model": "workflows.export_model",
     "Model": "models.model",
-    "run_study": "workflows.studies.run_study",
+    "run_study": "studies.run_study",
     "write_report": "report.writing",
     "compare": "workflows.compare",
 }

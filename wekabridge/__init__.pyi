@@ -1,5 +1,6 @@
 # What a type checker sees of the names that __init__.py loads on first use.
 
+from wekabridge.crosscheck.crosscheck import crosscheck as crosscheck
 from wekabridge.data.arff.reader import read_arff as read_arff
 from wekabridge.data.dataset import Dataset as Dataset
 from wekabridge.data.reading import read_data as read_data
@@ -18,8 +19,8 @@ from wekabridge.estimators.weka_filter import WekaFilter as WekaFilter
 from wekabridge.estimators.weka_regressor import WekaRegressor as WekaRegressor
 from wekabridge.models.model import Model as Model
 from wekabridge.report.writing import write_report as write_report
+from wekabridge.studies.run_study import run_study as run_study
 from wekabridge.workflows.compare import compare as compare
-from wekabridge.workflows.crosscheck.crosscheck import crosscheck as crosscheck
 from wekabridge.workflows.export_model import export_model as export_model
 from wekabridge.workflows.extract_rules import extract_rules as extract_rules
 from wekabridge.workflows.load_model import load_model as load_model
@@ -28,7 +29,6 @@ from wekabridge.workflows.port import port as port
 from wekabridge.workflows.predict import predict as predict
 from wekabridge.workflows.read import read_output as read_output
 from wekabridge.workflows.replicate import replicate as replicate
-from wekabridge.workflows.studies.run_study import run_study as run_study
 from wekabridge.workflows.train import train as train
 
 __version__: str

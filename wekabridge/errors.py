@@ -1,8 +1,7 @@
 """The errors that wekabridge raises on purpose. Each message gives a cause and a remedy."""
 
-import difflib
 import errno
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 
@@ -86,22 +85,3 @@ def shortages_named() -> Iterator[None]:
         raise SetupError(
             f"A file cannot be written ({error.strerror}). Free some space for the output, TMPDIR and WEKABRIDGE_CACHE."
         ) from None
-
-
-def shown(text: object, limit: int = 60) -> str:
-    """Quote a user's text for a one-line message."""
-    text = str(text)
-    return repr(text if len(text) <= limit else text[:limit] + "...")
-
-
-def listed(names: Iterable[object], limit: int = 8) -> str:
-    """Join the first few names for a one-line message."""
-    texts = [shown(name)[1:-1] for name in names]
-    return ", ".join(texts[:limit]) + (f" and {len(texts) - limit} more" if len(texts) > limit else "")
-
-
-def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
-    """Return "Did you mean ...?" with the closest choice, or `otherwise` if none is close."""
-    folded = {choice.casefold(): choice for choice in choices}
-    close = difflib.get_close_matches(word[:200].casefold(), folded, n=1)
-    return f"Did you mean {shown(folded[close[0]])}?" if close else otherwise

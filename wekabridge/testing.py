@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from wekabridge.crosscheck.crosscheck import crosscheck
 from wekabridge.report.crosscheck import advice, summary_lines
-from wekabridge.workflows.crosscheck.crosscheck import crosscheck
 
 
 def assert_same_predictions(data: Any, reference: Any, port: Any, **options: Any) -> None:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import psutil
-from weka_command import weka_environment
+
+from support.weka_command import weka_environment
 
 WEKABRIDGE = [sys.executable, "-m", "wekabridge"]
 

@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from pyarrow import csv
 
-from benchmarks import medians, peak_memory, target
 from wekabridge import read_arff
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import find_release
+
+from benchmarks import medians, peak_memory, target
 
 ROWS = 200_000
 
@@ -62,7 +63,7 @@ def run(corpus: Path) -> Iterator[bool]:
             path.write_bytes(text.encode())
         ours, tidied = partial(read_arff, plain), partial(read_arff, untidy)
         arrow = partial(csv.read_csv, bare, csv.ReadOptions(autogenerate_column_names=True))
-        weka = partial(runtime.worker.call, f"{__name__}:load_in_weka", find_release().classpath(), str(plain))
+        weka = partial(runtime.worker.call, load_in_weka, find_release().classpath(), str(plain))
         medians(weka, ours, rounds=3)
         print(f"The file has {plain.stat().st_size / 1e6:.0f} MB.")
         yield target("against WEKA's warm loader", *medians(ours, weka), faster=3)

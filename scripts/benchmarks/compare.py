@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from weka_command import weka_command
+from wekabridge.utils.options import split_options
 
 from benchmarks import WEKABRIDGE, medians, processes, target
-from wekabridge.options import split_options
+from support.weka_command import weka_command
 
 _STUDENTS = Path(__file__).parents[2] / "arff_samples/students.arff"
 _ID3 = (

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import WEKABRIDGE, medians
 from wekabridge.algorithms.registry import algorithms
 from wekabridge.learners.lookup import TREES
+
+from benchmarks import WEKABRIDGE, medians
 
 ALONE = (*TREES, "RandomForest", "REPTree")
 """The other learners have less to compile, or wrap one of these."""

@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks import medians
 from wekabridge import read_arff
 from wekabridge.algorithms.trees.random_forest import ALGORITHM
 from wekabridge.data.encoded import Encoded
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import find_release
+
+from benchmarks import medians
 
 SETS = (
     "car credit.g diabetes hypothyroid kr.vs.kp letter nursery segment soybean spambase cholesterol housing quake stock"
@@ -47,7 +48,7 @@ def scikit_learn(data: Encoded) -> None:
 
 
 def run(corpus: Path) -> Iterator[bool]:
-    weka = partial(runtime.worker.call, f"{__name__}:weka_seconds", find_release().classpath(""))
+    weka = partial(runtime.worker.call, weka_seconds, find_release().classpath(""))
     seconds = {}
     for name in SETS.split():
         path = min(corpus.glob(f"datasets/*/{name}.arff"))

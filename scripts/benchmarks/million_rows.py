@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from weka_command import weka_command
+
+from wekabridge import write_arff
 
 from benchmarks import WEKABRIDGE, peak_memory, target
-from wekabridge import write_arff
+from support.weka_command import weka_command
 
 
 def run(corpus: Path) -> Iterator[bool]:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import medians
 from wekabridge import read_arff
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.filters import filter_schemes, filtered
@@ -18,6 +17,8 @@ from wekabridge.experiment.problem import Problem
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import TREES, find_learner
+
+from benchmarks import medians
 
 SETS = "car credit.g diabetes hypothyroid kr.vs.kp letter nursery segment soybean spambase"
 # WEKA's NBTree takes many minutes on these, so it gets smaller sets in their place.

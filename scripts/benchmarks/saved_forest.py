@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from weka_command import run_weka, weka_command
+
+from wekabridge import load_model, read_arff, write_arff
 
 from benchmarks import WEKABRIDGE, medians, peak_memory, processes, target
-from wekabridge import load_model, read_arff, write_arff
+from support.weka_command import run_weka, weka_command
 
 _FOREST = "weka.classifiers.trees.RandomForest"
 

@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from weka_command import weka_command
-
 from benchmarks import WEKABRIDGE, medians, processes, target
+from support.weka_command import weka_command
 
 
 def run(corpus: Path) -> Iterator[bool]:

@@ -9,9 +9,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from sparse_samples import sparse_arff, texts_arff
-
 from benchmarks import WEKABRIDGE, peak_memory, target
+from support.sparse_samples import sparse_arff, texts_arff
 
 ROWS, FILLED, WIDTHS = 4000, 30, (2000, 20_000)
 MOST_MEGABYTES = 600

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import tomli_w
-from experimenter import save_experiment
-from weka_command import weka_command
+
+from wekabridge.jvm import runtime
 
 from benchmarks import WEKABRIDGE, medians, peak_memory, processes, target
-from wekabridge.jvm import runtime
+from support.experimenter import save_experiment
+from support.weka_command import weka_command
 
 SETS = "car credit.g diabetes hypothyroid kr.vs.kp letter nursery segment soybean spambase"
 SCHEMES = ["J48", "RandomTree", "NaiveBayes"]

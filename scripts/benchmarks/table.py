@@ -7,9 +7,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from weka_command import run_weka, weka_command
-
 from benchmarks import WEKABRIDGE, medians, processes, target
+from support.weka_command import run_weka, weka_command
 
 LEARNERS = ("trees.J48", "bayes.NaiveBayes", "lazy.IBk", "functions.Logistic", "functions.SMO")
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks import medians, target
 from wekabridge import WekaClassifier
 from wekabridge.jvm import runtime
+
+from benchmarks import medians, target
 
 
 def _numbers() -> np.ndarray:
@@ -25,6 +26,6 @@ def through_the_wrapper() -> int:
 def run(corpus: Path) -> Iterator[bool]:
     X = pd.DataFrame(_numbers()).add_prefix("x")
     ours = partial(WekaClassifier("ZeroR").fit, X, X["x0"] > 0)
-    theirs = partial(runtime.worker.call, f"{__name__}:through_the_wrapper")
+    theirs = partial(runtime.worker.call, through_the_wrapper)
     ours()
     yield target("a whole ZeroR fit on 50,000 x 20", *medians(ours, theirs, rounds=3), faster=12)

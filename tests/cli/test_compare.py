@@ -3,12 +3,13 @@ import re
 
 import pandas as pd
 import pytest
-from helpers import KILNS, LOANS, RANKS, STUDENTS, cli, process, written
 from sklearn.dummy import DummyClassifier
-from weka_command import run_weka
 
 from wekabridge import compare, read_arff
 from wekabridge.jvm.release import find_release
+
+from support.helpers import KILNS, LOANS, RANKS, STUDENTS, cli, process, written
+from support.weka_command import run_weka
 
 SCORES = {"total", "correct", "unclassified", "accuracy", "kappa", "mae", "auc", "weka_auc", "mcm", "average_cost"}
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"

@@ -1,4 +1,4 @@
-from helpers import STUDENTS, cli, written
+from support.helpers import STUDENTS, cli, written
 
 
 def test_samples_are_copied_but_replace_nothing(tmp_path):

@@ -4,16 +4,18 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from datasets import datasets, described
-from helpers import ask_weka, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wekabridge import DataError, WekabridgeError, compare, files, read_arff, read_data, write_arff
+from wekabridge import DataError, WekabridgeError, compare, read_arff, read_data, write_arff
 from wekabridge.data.arff import reader
 from wekabridge.data.arff.fast import FastReader
 from wekabridge.data.arff.header import MAX_ATTRIBUTES, MAX_NESTING
 from wekabridge.data.arff.tokens import MAX_LINE_BYTES
+from wekabridge.utils import files
+
+from support.datasets import datasets, described
+from support.helpers import ask_weka, written
 
 HEADER = "@relation r\n@attribute x numeric\n@attribute n {a,'b c','d,e',NA,'?'}\n@attribute s string\n@data\n"
 

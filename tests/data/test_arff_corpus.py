@@ -2,11 +2,12 @@ import json
 
 import pandas as pd
 import pytest
-from datasets import described
-from helpers import ask_weka
 
 from wekabridge import DataError, read_arff
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN
+
+from support.datasets import described
+from support.helpers import ask_weka
 
 
 def cases(corpus):

@@ -1,13 +1,14 @@
 import arff
 import numpy as np
 import pytest
-from datasets import datasets, described, plain_texts
-from helpers import LOANS, cli, written
 from hypothesis import given, settings
 from openpyxl import load_workbook
 
 from wekabridge import DataError, Dataset, read_arff, read_data, write_data
 from wekabridge.data.differences import changed_values
+
+from support.datasets import datasets, described, plain_texts
+from support.helpers import LOANS, cli, written
 
 FORMULAS = "@relation r\n@attribute =name {=1+1,@x,-1,'+a(1)'}\n@attribute v real\n@data\n=1+1,-1,{2}\n@x,2\n-1,3\n"
 

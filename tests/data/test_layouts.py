@@ -3,11 +3,12 @@
 import io
 
 import pytest
-from datasets import described
-from helpers import ask_weka, written
 from openpyxl import Workbook
 
 from wekabridge import DataError, read_data, write_data
+
+from support.datasets import described
+from support.helpers import ask_weka, written
 
 HEADER = "stand,age,height,state\n"
 ROWS = "A1,31,12.5,sound\nA2,44,17,sick\nB1,27,9.25,sound\nB2,58,21,sick\nC1,36,14,sound\nC2,40,16,sick\n"

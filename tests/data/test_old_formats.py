@@ -8,10 +8,11 @@ from datetime import datetime
 import openpyxl
 import pytest
 import xlwt
-from datasets import described
-from helpers import LOANS, ask_weka, cli, random_arff, written
 
 from wekabridge import DataError, read_data
+
+from support.datasets import described
+from support.helpers import LOANS, ask_weka, cli, random_arff, written
 
 XRFF = """<?xml version="1.0" encoding="utf-8"?>
 <dataset name="synthetic"><header><attributes>

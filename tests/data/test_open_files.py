@@ -2,10 +2,11 @@ import gzip
 import io
 
 import pytest
-from datasets import described
-from helpers import LOANS, written
 
 from wekabridge import DataError, read_arff, read_data, write_data
+
+from support.datasets import described
+from support.helpers import LOANS, written
 
 TEXT = "@relation r\n@attribute größe real\n@attribute c {a,b}\n@data\n1,a\n2,b\n"
 

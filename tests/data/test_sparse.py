@@ -7,12 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from check_native import difference
-from datasets import datasets, described
-from helpers import ask_weka, written
 from hypothesis import given, settings
 from pyarrow import parquet
-from sparse_samples import sparse_arff
 
 from wekabridge import DataError, Dataset, compare, read_arff, read_data, train, write_data
 from wekabridge.algorithms import tallies
@@ -22,6 +18,11 @@ from wekabridge.algorithms.kernels import table as kernel_table
 from wekabridge.data import encoded
 from wekabridge.data.sparse_frames import rows_of
 from wekabridge.data.tables import listed_cells
+
+from support.datasets import datasets, described
+from support.helpers import ask_weka, written
+from support.native import difference
+from support.sparse_samples import sparse_arff
 
 
 def sample(tmp_path, kind, rows=120, width=60):

@@ -2,12 +2,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from datasets import described
-from helpers import LOANS, ask_weka, cli, written
 from openpyxl import Workbook
 
 from wekabridge import DataError, compare, read_arff, read_data
 from wekabridge.data.tables import excel, parquet
+
+from support.datasets import described
+from support.helpers import LOANS, ask_weka, cli, written
 
 CLEAN = "size,town,class\n1.5,West End,no\n1200,Bath,yes\n?,Bath,no\n-3,?,yes\n"
 SAME = {

@@ -1,11 +1,12 @@
 """A supplied test set follows its training data."""
 
 import pytest
-from helpers import cli, written
 
 from wekabridge import DataError, compare, read_arff, read_data
 from wekabridge.data.reading import read_test_set
 from wekabridge.data.test_sets import matched
+
+from support.helpers import cli, written
 
 TRAIN = "size,noise,c\n" + "".join(f"{100 + 9 * i},{i % 3},{'small' if i < 6 else 'big'}\n" for i in range(12))
 TEST_ARFF = (

@@ -5,10 +5,11 @@ import zipfile
 
 import pytest
 import xlwt
-from helpers import cli, written
 from openpyxl import Workbook
 
 from wekabridge import DataError, predict, read_data, train
+
+from support.helpers import cli, written
 
 
 def workbook(path, rows, formats=()):

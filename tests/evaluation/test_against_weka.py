@@ -2,17 +2,18 @@ import re
 
 import numpy as np
 import pytest
-from helpers import LOANS, ask_weka, random_arff, written
 from hypothesis import given
 from hypothesis import strategies as st
-from weka_command import run_weka
 
 from wekabridge import compare, read_arff
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import cross_validation
-from wekabridge.options import join_options, split_options
 from wekabridge.report.figures import figure
-from wekabridge.rounding import rule_of, trimmed
+from wekabridge.utils.options import join_options, split_options
+from wekabridge.utils.rounding import rule_of, trimmed
+
+from support.helpers import LOANS, ask_weka, random_arff, written
+from support.weka_command import run_weka
 
 CASES = {
     "plain": ("trees.J48", {}),

@@ -9,7 +9,6 @@ import onnx
 import onnxruntime
 import pytest
 from onnx import helper
-from saved_models import case_of, difference
 from scipy.special import ndtr
 
 from wekabridge import WekabridgeError, read_data
@@ -27,6 +26,8 @@ from wekabridge.models.filtered import Filtered
 from wekabridge.models.linear import Linear
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.word_counts import WordCounts
+
+from support.saved_models import case_of, difference
 
 FILTERS = "weka.filters.unsupervised.attribute"
 FOR_CLASSES = [

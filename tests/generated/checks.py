@@ -10,15 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from generated.last_bits import SUBSTITUTES
-from generated.plans import Case, drawn_cases
-from generated.real_weka import Answers
-from generated.schemes import classpath
 from wekabridge import WekabridgeError, load_model, predict, read_data
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
+from wekabridge.algorithms.native_parts import check_native
 from wekabridge.algorithms.registry import algorithm_with
-from wekabridge.algorithms.twin_parts import check_twin
-from wekabridge.data.choices import Choices
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.sheets.matching import match_sheet
 from wekabridge.data.sheets.sheet import read_sheet
 from wekabridge.errors import LearnerError, UsageError
@@ -34,7 +30,13 @@ from wekabridge.learners.lookup import find_learner
 from wekabridge.legacy.saved_model import check_nested_streams
 from wekabridge.legacy.serialised import read_objects
 from wekabridge.models.ensemble import choices
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
+
+from generated import real_weka
+from generated.last_bits import SUBSTITUTES
+from generated.plans import Case, drawn_cases
+from generated.real_weka import Answers
+from generated.schemes import classpath
 
 EQUAL, REFUSED, WRONG, CRASH = "equal", "refused", "wrong", "crash"
 LAST_BIT = "last bit"
@@ -74,7 +76,7 @@ def reports_of(plan, seed):
 def wekas_answers(case, worker=runtime.worker):
     arguments = classpath(case.release), case.words, case.table, case.saving
     try:
-        return worker.call("generated.real_weka:answers", *arguments, timeout=_WEKAS_SECONDS)
+        return worker.call_within(_WEKAS_SECONDS, real_weka.answers, *arguments)
     except LearnerError as error:  # some schemes never end on some data
         return Answers(f"Stopped: {error}")
 
@@ -130,7 +132,7 @@ class _Trial:
     def _has_native_learner(self):
         name, *options = self.case.words
         try:
-            check_twin(algorithm_with("fit", name), join_options(options))
+            check_native(algorithm_with("fit", name), join_options(options))
         except UsageError:
             return False
         return True
@@ -295,5 +297,5 @@ class _Trial:
 
     def _rows_for(self, model):
         header = model.header
-        sheet = read_sheet(self.test, [attribute.name for attribute in header.attributes], Choices())
-        return match_sheet(sheet, header, Choices()).data.encode()
+        sheet = read_sheet(self.test, [attribute.name for attribute in header.attributes], ReadOptions())
+        return match_sheet(sheet, header, ReadOptions()).data.encode()

@@ -15,18 +15,20 @@ import onnx
 from onnx.reference import ReferenceEvaluator
 from onnx.reference.op_run import OpRun
 
-from generated.schemes import classpath
 from wekabridge.algorithms.kernels.compiler import Kernel
 from wekabridge.exporters.python import runtime as exported
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import BUNDLED_VERSION
+
+from generated import real_weka
+from generated.schemes import classpath
 
 _LEAD_TO_THE_EIGENVECTOR = ("cart.grow", "cart._best_split", "gini.nominal_split", "gini._label_order")
 
 
 def _javas(name, values):
     cells = np.asarray(values, float)
-    found = runtime.worker.call("generated.real_weka:function_values", name, cells.ravel().tolist())
+    found = runtime.worker.call(real_weka.function_values, name, cells.ravel().tolist())
     return np.array(found).reshape(cells.shape) if cells.ndim else found[0]
 
 
@@ -86,7 +88,7 @@ def wekas_eigenvector():
         with np.errstate(all="ignore"):
             return (kernel.__wrapped__ if name in _LEAD_TO_THE_EIGENVECTOR else kernel.entry)(*arguments)
 
-    component = partial(runtime.worker.call, "generated.real_weka:principal_component", classpath(BUNDLED_VERSION))
+    component = partial(runtime.worker.call, real_weka.principal_component, classpath(BUNDLED_VERSION))
     return _patched(
         {
             f"{Kernel.__module__}.Kernel.__call__": call,

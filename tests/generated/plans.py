@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from generated.schemes import Catalogue, Drawing, Scheme, members_task
-from generated.tables import Needs, Table, drawn_table
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.jvm.release import BUNDLED_VERSION
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
+
+from generated.schemes import Catalogue, Drawing, Scheme, members_task
+from generated.tables import Needs, Table, drawn_table
 
 RELEASES = ("3.6.14", "3.8.6", BUNDLED_VERSION)
 NATIVE = Catalogue(BUNDLED_VERSION, is_native=True)

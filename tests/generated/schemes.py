@@ -6,13 +6,15 @@ from functools import cache
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.registry import algorithm_named, algorithms, filters, filters_named
-from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.errors import UsageError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.hazards import NEVER
 from wekabridge.jvm.release import find_release
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
+
+from generated import real_weka
 
 CLASSIFIER, FILTER = "weka.classifiers.Classifier", "weka.filters.Filter"
 LEFT_OUT = {
@@ -105,7 +107,7 @@ def classpath(release):
 @cache
 def flags_of(class_name, release):
     name = class_name.rpartition(".")[2]
-    found = runtime.worker.call("generated.real_weka:flags_of", classpath(release), class_name)
+    found = runtime.worker.call(real_weka.flags_of, classpath(release), class_name)
     return [
         flag
         for flag in found
@@ -119,7 +121,7 @@ def _classes_like(kind, default, release):
     package = default.rpartition(".")[0]
     names = [name for name in find_release(release).class_names if name.rpartition(".")[0] == package]
     names = sorted(name for name in names if "$" not in name and not NEVER.search(name))
-    return runtime.worker.call("generated.real_weka:classes_of_kind", classpath(release), kind, names)
+    return runtime.worker.call(real_weka.classes_of_kind, classpath(release), kind, names)
 
 
 def declared(class_name):
@@ -242,9 +244,9 @@ def _is_native_part(owner, flag, part):
     option = next((option for option in own.options if option.flag == flag.name), None) if own else None
     if option is None:
         return True
-    settings = {option.name: Inner(part.class_name, join_options(part.words(2)[1:]))}
+    settings = {option.name: SchemeSpec(part.class_name, join_options(part.words(2)[1:]))}
     if _EVALUATES_SINGLY.search(part.name):
-        settings["search"] = Inner("Ranker")
+        settings["search"] = SchemeSpec("Ranker")
     try:
         own.settings(**settings)
     except UsageError:

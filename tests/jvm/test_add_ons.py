@@ -2,10 +2,6 @@ import re
 import shutil
 
 import pytest
-from class_files import class_files
-from explorer import explorer_buffer
-from helpers import KILNS, LOANS, process, written
-from weka_command import run_weka
 
 from wekabridge import WekabridgeError, compare, load_model, read_arff, replicate, train
 from wekabridge.jvm import hazards
@@ -15,6 +11,11 @@ from wekabridge.jvm.guard import UnsafeScheme, check_untrusted
 from wekabridge.jvm.own_jars import classes_in
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import find_learner
+
+from support.class_files import class_files
+from support.explorer import explorer_buffer
+from support.helpers import KILNS, LOANS, process, written
+from support.weka_command import run_weka
 
 LIBSVM = "weka.classifiers.functions.LibSVM"
 

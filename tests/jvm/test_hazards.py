@@ -3,15 +3,16 @@
 import re
 
 import pytest
-from class_files import class_files
-from helpers import LOANS, ask_weka, written
 
 from wekabridge import compare
 from wekabridge.errors import UsageError
 from wekabridge.jvm import hazards
 from wekabridge.jvm.guard import UnsafeScheme, check_untrusted
 from wekabridge.jvm.release import REFERENCE_VERSIONS, find_release
-from wekabridge.options import split_options
+from wekabridge.utils.options import split_options
+
+from support.class_files import class_files
+from support.helpers import LOANS, ask_weka, written
 
 LEARNING = r"weka\.(classifiers|filters|attributeSelection|clusterers|estimators|core\.(neighboursearch|stemmers|tok))"
 

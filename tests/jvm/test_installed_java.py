@@ -4,10 +4,11 @@ import os
 import sys
 
 import pytest
-from helpers import KILNS, ON_WINDOWS, ROOT, process, written
 
 from wekabridge.errors import SetupError
 from wekabridge.jvm.installed_java import find_java
+
+from support.helpers import KILNS, ON_WINDOWS, ROOT, process, written
 
 REAL = find_java()
 needs_a_script = pytest.mark.skipif(ON_WINDOWS, reason="A shell script stands for the program")

@@ -4,12 +4,13 @@ import socket
 from pathlib import Path
 
 import pytest
-from helpers import KILNS, LOANS, cli, process
-from weka_command import run_weka
 
 from wekabridge import WekabridgeError, compare
 from wekabridge.jvm.artifacts import ADD_ONS, Artifact
 from wekabridge.jvm.cache import fetch
+
+from support.helpers import KILNS, LOANS, cli, process
+from support.weka_command import run_weka
 
 CART = ADD_ONS["weka.classifiers.trees.SimpleCart"]
 

@@ -6,12 +6,13 @@ import shutil
 import threading
 
 import pytest
-from helpers import LOANS, ON_WINDOWS, ROOT, cli, process, python
 
 from wekabridge import compare
 from wekabridge.jvm import runtime
-from wekabridge.jvm.process import TimedOut
 from wekabridge.jvm.release import Scheme, find_release
+
+from support import experimenter
+from support.helpers import LOANS, ON_WINDOWS, ROOT, cli, process, python
 
 SELECTION = "weka.attributeSelection"
 
@@ -46,15 +47,6 @@ def test_a_class_of_another_kind_is_named_for_it(name, kind):
     cli("compare", LOANS, "-m", f"weka:{name}").refused(kind, "Name a classifier")
 
 
-def test_a_time_limit_goes_on_in_the_second_jvm(monkeypatch):
-    """Each item takes 1 second. The first JVM does two, and 3 seconds would be enough for the second to end."""
-    stream = runtime.worker.stream
-    monkeypatch.setattr(runtime.worker, "stream", lambda _, *rest, **named: stream("oracle:slowly", *rest, **named))
-    monkeypatch.setattr(runtime._quick, "seconds_left", 1.5)
-    with pytest.raises(TimedOut, match="after 3 seconds"):
-        list(runtime.each("", range(4), 1.0, timeout=3))
-
-
 @pytest.mark.skipif(ON_WINDOWS, reason="Windows lets nobody delete a folder in which a process stands")
 def test_a_deleted_working_folder(tmp_path):
     (folder := tmp_path / "gone").mkdir()
@@ -81,7 +73,7 @@ def test_an_experiment_is_saved_by_classes_of_another_loader(tmp_path):
     """As when an add-on is fetched after the JVM has started."""
     jars = find_release().classpath()
     scheme = Scheme("weka.classifiers.trees.J48", (), (*jars, shutil.copy(jars[-1], tmp_path)))
-    runtime.worker.call("experimenter:_save", str(tmp_path / "e.exp"), [scheme], [str(LOANS)], 1, None, "")
+    runtime.worker.call(experimenter._save, str(tmp_path / "e.exp"), [scheme], [str(LOANS)], 1, None, "")
     assert (tmp_path / "e.exp").stat().st_size > 1000
 
 

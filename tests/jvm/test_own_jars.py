@@ -4,12 +4,13 @@ import pickle
 import zipfile
 
 import pytest
-from explorer import explorer_buffer
-from helpers import KILNS, cli, written
 
 from wekabridge import WekabridgeError, WekaClassifier, compare, load_model, read_arff, replicate, run_study, train
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import find_learner
+
+from support.explorer import explorer_buffer
+from support.helpers import KILNS, cli, written
 
 ORIGINAL, MINE = "weka/classifiers/rules/ZeroR", "org/example/myown/rules/Mine"
 ENTRY = f"{MINE}.class"

@@ -2,12 +2,13 @@ import os
 import re
 
 import pytest
-from helpers import KILNS, LOANS, cli, process, random_arff, written
-from weka_command import run_weka
 
 from wekabridge import WekabridgeError, WekaClassifier, compare, read_arff
 from wekabridge.jvm import cache
 from wekabridge.jvm.artifacts import Artifact
+
+from support.helpers import KILNS, LOANS, cli, process, random_arff, written
+from support.weka_command import run_weka
 
 
 def correct_in(text):

@@ -1,11 +1,12 @@
 import re
 
 import pytest
-from helpers import LOANS, STUDENTS, ask_weka, written
-from weka_command import run_weka
 
 from wekabridge import DataError, WekaClassifier, read_arff
 from wekabridge.jvm.model_guard import open_model
+
+from support.helpers import LOANS, STUDENTS, ask_weka, written
+from support.weka_command import run_weka
 
 loans = read_arff(LOANS)
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT
 from sklearn.tree import DecisionTreeClassifier
 
 import wekabridge as wb
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.trees import J48Classifier, Tree
+
+from support.helpers import ROOT
 
 LOANS = wb.read_arff(ROOT / "arff_samples/loans.arff")
 

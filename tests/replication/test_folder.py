@@ -6,13 +6,14 @@ import textwrap
 import tomllib
 
 import pytest
-from experimenter import save_experiment
-from explorer import explorer_buffer
-from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, study_file, written
-from weka_command import run_weka
 
 from wekabridge import read_arff, read_output, replicate, run_study, write_arff, write_report
-from wekabridge.workflows.folders import dockets, inventory
+from wekabridge.replication.folders import dockets, inventory
+
+from support.experimenter import save_experiment
+from support.explorer import explorer_buffer
+from support.helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, study_file, written
+from support.weka_command import run_weka
 
 
 @pytest.fixture(scope="module")

@@ -4,14 +4,15 @@ import shlex
 
 import numpy as np
 import pytest
-from explorer import explorer_buffer
-from helpers import LOANS, cli, random_arff, written
-from weka_command import run_weka
 
 from wekabridge import read_output, replicate
 from wekabridge.jvm.release import find_release
+from wekabridge.replication.relation import _option_words, steps_in
 from wekabridge.report.flags import command_line
-from wekabridge.workflows.replication.relation import _option_words, steps_in
+
+from support.explorer import explorer_buffer
+from support.helpers import LOANS, cli, random_arff, written
+from support.weka_command import run_weka
 
 UNSUPERVISED = "weka.filters.unsupervised.attribute."
 

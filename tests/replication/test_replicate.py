@@ -1,13 +1,14 @@
 import shlex
 
 import pytest
-from explorer import explorer_buffer
-from helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, written
-from weka_command import run_weka
 
 from wekabridge import read_arff, read_output, replicate, write_arff, write_data
 from wekabridge.jvm.guard import MAX_DEPTH
 from wekabridge.report.flags import command_line
+
+from support.explorer import explorer_buffer
+from support.helpers import BUFFER, KILNS, LOANS, STUDENTS, cli, written
+from support.weka_command import run_weka
 
 FILTERS = (
     "unsupervised.attribute.NumericCleaner -min -1 -min-default -1 -R first-last",

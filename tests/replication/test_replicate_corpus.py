@@ -2,9 +2,10 @@ import csv
 import re
 
 import pytest
-from helpers import written
 
 from wekabridge import replicate
+
+from support.helpers import written
 
 
 def marked_same(corpus):

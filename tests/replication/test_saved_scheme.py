@@ -3,10 +3,11 @@
 import tomllib
 
 import pytest
-from explorer import explorer_buffer
-from helpers import LOANS, cli, random_arff, written
 
 from wekabridge import replicate
+
+from support.explorer import explorer_buffer
+from support.helpers import LOANS, cli, random_arff, written
 
 WORDS = "weka.filters.unsupervised.attribute.StringToWordVector"
 

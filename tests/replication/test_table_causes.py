@@ -6,10 +6,11 @@ import tomllib
 from functools import cache
 
 import pytest
-from helpers import cli, written
 
 from wekabridge import compare, replicate
 from wekabridge.errors import WekabridgeError
+
+from support.helpers import cli, written
 
 LOANS = "arff_samples/loans.arff"
 QUICK = ("OneR", "NaiveBayes", "J48")

@@ -4,14 +4,15 @@ import re
 from functools import cache
 
 import pytest
-from helpers import cli, written
-from weka_command import run_weka
 
 from wekabridge import compare, replicate
 from wekabridge.evaluation.claims import Origin
 from wekabridge.evaluation.splits import Resampling
-from wekabridge.workflows.tables.chance_of_protocol import chance_of_hits
-from wekabridge.workflows.tables.protocol import Protocol
+from wekabridge.replication.tables.chance_of_protocol import chance_of_hits
+from wekabridge.replication.tables.protocol import Protocol
+
+from support.helpers import cli, written
+from support.weka_command import run_weka
 
 LOANS, STUDENTS = "arff_samples/loans.arff", "arff_samples/students.arff"
 QUICK = ("OneR", "NaiveBayes", "J48", "REPTree")

@@ -3,13 +3,14 @@
 import pickle
 
 import pytest
-from experimenter import save_experiment
-from explorer import association_buffer, cluster_buffer, explorer_buffer, selection_buffer
-from helpers import BUFFER, cli, random_arff, written
-from weka_command import run_weka
 
 from wekabridge import DataError, read_output, replicate
 from wekabridge.evaluation.claims import Claim, judge
+
+from support.experimenter import save_experiment
+from support.explorer import association_buffer, cluster_buffer, explorer_buffer, selection_buffer
+from support.helpers import BUFFER, cli, random_arff, written
+from support.weka_command import run_weka
 
 QUICK = ("-XX:TieredStopAtLevel=1",)
 

@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from explorer import explorer_buffer
-from helpers import KILNS, LOANS, cli, random_arff, written
-from weka_command import run_weka
 
 from wekabridge import compare, read_output, replicate
+
+from support.explorer import explorer_buffer
+from support.helpers import KILNS, LOANS, cli, random_arff, written
+from support.weka_command import run_weka
 
 
 def saved(tmp_path, text):

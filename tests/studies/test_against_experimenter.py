@@ -2,12 +2,13 @@ import re
 
 import numpy as np
 import pytest
-from experimenter import save_experiment
-from helpers import KILNS, LOANS, STUDENTS, cli, random_arff, study_file, written
-from weka_command import run_weka
 
 from wekabridge import compare, read_arff, run_study
 from wekabridge.learners.selection import METHODS
+
+from support.experimenter import save_experiment
+from support.helpers import KILNS, LOANS, STUDENTS, cli, random_arff, study_file, written
+from support.weka_command import run_weka
 
 SCHEMES = ["J48", "NaiveBayes", "OneR"]
 COLUMNS = {"correct": "Number_correct", "kappa": "Kappa_statistic", "rae": "Relative_absolute_error"}

@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from helpers import ROOT, python, written
 from sklearn.dummy import DummyClassifier
 
 from wekabridge import WekabridgeError, compare, read_arff, run_study
+
+from support.helpers import ROOT, python, written
 
 LOANS = ROOT / "arff_samples/loans.arff"
 

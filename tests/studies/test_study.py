@@ -4,10 +4,11 @@ import tomllib
 import numpy as np
 import pandas as pd
 import pytest
-from explorer import explorer_buffer
-from helpers import BUFFER, KILNS, LOANS, RANKS, ROOT, STUDENTS, cli, study_file, written
 
 from wekabridge import read_output, run_study, write_arff
+
+from support.explorer import explorer_buffer
+from support.helpers import BUFFER, KILNS, LOANS, RANKS, ROOT, STUDENTS, cli, study_file, written
 
 
 def cell_times(out):

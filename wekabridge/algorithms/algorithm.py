@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from wekabridge.algorithms.equivalents.description import Equivalent, Preparation
-from wekabridge.algorithms.settings import Inner, Option, Settings, settings_of
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, settings_of
 from wekabridge.data.attribute import Kind
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header, Task
-from wekabridge.errors import LearnerError, UsageError, shown
+from wekabridge.errors import LearnerError, UsageError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform
+from wekabridge.utils.text import quoted
 
 CLASSES: tuple[Task, ...] = ("classification",)
 NUMBERS: tuple[Task, ...] = ("regression",)
@@ -26,7 +27,7 @@ class NotModelled(UsageError):
 
 
 @dataclass(frozen=True)
-class Takes:
+class Capabilities:
     """The data that WEKA lets a learner have."""
 
     kinds: tuple[Kind, ...] = ("numeric", "nominal", "date")
@@ -53,14 +54,14 @@ class WekaClass:
             self.check(settings)
         return settings
 
-    def settings_in(self, inner: Inner) -> Settings:
+    def settings_in(self, inner: SchemeSpec) -> Settings:
         """The settings that a scheme gives this class, by its options and by name."""
         return self.settings(inner.options, **dict(inner.named))
 
-    def settings_of_only(self, inner: Inner) -> Settings:
+    def settings_of_only(self, inner: SchemeSpec) -> Settings:
         """The settings of a part, such as a search, for which only this class is modelled."""
         if not f".{self.class_name}".casefold().endswith("." + inner.name.casefold().lstrip(".")):
-            raise UsageError(f"{shown(inner.short_name)} runs only in Java. Use {self.name}, or a weka: learner.")
+            raise UsageError(f"{quoted(inner.short_name)} runs only in Java. Use {self.name}, or a weka: learner.")
         return self.settings_in(inner)
 
     @property
@@ -86,7 +87,7 @@ class Filter(WekaClass):
 @dataclass(frozen=True)
 class Algorithm(WekaClass):
     tasks: tuple[Task, ...] = CLASSES
-    takes: Takes = Takes()
+    takes: Capabilities = Capabilities()
     fit: Callable[..., Model] | None = None
     """The native twin: from encoded rows, and the settings as keywords, to WEKA's own model."""
     refitter: Callable[[Encoded], Callable[[Encoded], Model]] | None = None
@@ -115,9 +116,11 @@ class Algorithm(WekaClass):
         for attribute in data.header.predictors:
             if attribute.kind not in self.takes.kinds or attribute.weight != 1:
                 what = f"{attribute.kind} attribute" if attribute.weight == 1 else "weight of the attribute"
-                raise LearnerError(f"{self.name} cannot handle the {what} {shown(attribute.name)}. Convert or drop it.")
+                raise LearnerError(
+                    f"{self.name} cannot handle the {what} {quoted(attribute.name)}. Convert or drop it."
+                )
             if attribute.kind == "nominal" and not attribute.labels:
-                raise LearnerError(f"{shown(attribute.name)} has no labels at all. Drop it.")
+                raise LearnerError(f"{quoted(attribute.name)} has no labels at all. Drop it.")
         if not self.takes.weights and (data.weights != 1).any():
             raise LearnerError(f"{self.name} cannot handle row weights. Remove them, or use J48.")
         self.check_classes(data)

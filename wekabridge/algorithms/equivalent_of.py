@@ -7,10 +7,11 @@ from wekabridge.algorithms.algorithm import Algorithm, WekaClass
 from wekabridge.algorithms.equivalents.description import Equivalent, Preparation
 from wekabridge.algorithms.equivalents.steps import no_counterpart, reading
 from wekabridge.algorithms.registry import algorithm_with, filter_with
-from wekabridge.algorithms.settings import Inner, Settings
+from wekabridge.algorithms.settings import SchemeSpec, Settings
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
-from wekabridge.extras import missing_libraries
+from wekabridge.errors import LearnerError
+from wekabridge.utils.extras import missing_libraries
+from wekabridge.utils.text import quoted
 
 TAKE_MATRICES = ("Indicators", "BinnedTree", "BayesTree", "MixedBayes", "MultinomialNB")
 """First steps that take a sparse matrix of numbers as they take the frame of its columns."""
@@ -19,16 +20,16 @@ _TAKE_SPARSE = (*TAKE_MATRICES, "EntropyBins")
 
 def equivalent_of(scheme: str, header: Header) -> Equivalent:
     """The whole equivalent of a scheme such as `SMO -C 2`. Raise `UsageError` if it, or an option, has none."""
-    found = inner_equivalent(Inner.of(scheme), header)
+    found = inner_equivalent(SchemeSpec.of(scheme), header)
     for attribute in header.predictors:
         if attribute.kind in ("string", "relational"):
-            raise LearnerError(f"Cannot handle the text in {shown(attribute.name)}. Use `drop` or `nominal` on it.")
+            raise LearnerError(f"Cannot handle the text in {quoted(attribute.name)}. Use `drop` or `nominal` on it.")
     if found.pipeline_path.startswith("imblearn") and not find_spec("imblearn"):
         raise missing_libraries("Resampling inside a pipeline needs imbalanced-learn", "imbalanced-learn")
     return found.after(reading(header, keep_sparse=found.steps[0].class_name in _TAKE_SPARSE))
 
 
-def inner_equivalent(inner: Inner, header: Header) -> Equivalent:
+def inner_equivalent(inner: SchemeSpec, header: Header) -> Equivalent:
     """The equivalent of a base learner, whose columns have their types already."""
     algorithm: Algorithm = algorithm_with("equivalent", inner.name)
     if header.task not in algorithm.tasks:
@@ -36,12 +37,12 @@ def inner_equivalent(inner: Inner, header: Header) -> Equivalent:
     return _mapped(algorithm, algorithm.equivalent, inner, header)
 
 
-def filter_equivalent(inner: Inner, header: Header) -> Preparation:
+def filter_equivalent(inner: SchemeSpec, header: Header) -> Preparation:
     found = filter_with("equivalent", inner.name)
     return _mapped(found, found.equivalent, inner, header)
 
 
-def _mapped(owner: WekaClass, describe: Any, inner: Inner, header: Header) -> Any:
+def _mapped(owner: WekaClass, describe: Any, inner: SchemeSpec, header: Header) -> Any:
     """Call `describe`, and refuse each changed option that it did not look at, so that none is silently lost."""
     settings = _Watched(owner.settings_in(inner))
     found = describe(settings, header)

@@ -1,7 +1,7 @@
 """The filters that a learner keeps inside itself."""
 
 from wekabridge.algorithms.registry import fitted_filter, transforms_of
-from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -18,6 +18,6 @@ def fitted_filters(data: Encoded, *schemes: str) -> tuple[list[Transform], Encod
     """Fit native filters, each a name with its options, one after another. Also give the rows that they leave."""
     transforms: list[Transform] = []
     for scheme in schemes:
-        fitted = fitted_filter(Inner.of(scheme), data)
+        fitted = fitted_filter(SchemeSpec.of(scheme), data)
         transforms, data = transforms + fitted, transformed(data, fitted)
     return transforms, data

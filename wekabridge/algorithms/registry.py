@@ -8,17 +8,18 @@ from importlib import import_module
 from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm, Filter, NotModelled
-from wekabridge.algorithms.settings import Inner, Settings
-from wekabridge.collector import collector_paused
+from wekabridge.algorithms.settings import SchemeSpec, Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import DataError, UsageError, WekabridgeError, listed, shown, suggestion
+from wekabridge.errors import DataError, UsageError, WekabridgeError
 from wekabridge.legacy.saved_model import LAYOUT_FAULTS, header_of
 from wekabridge.legacy.serialised import JavaObject, NoSuchField
 from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform
+from wekabridge.utils.collector import collector_paused
+from wekabridge.utils.text import join_names, quoted, suggestion
 
-HOMES = {
+REGISTRY = {
     "J48": "trees.j48",
     "NBTree": "trees.nb_tree",
     "SimpleCart": "trees.simple_cart",
@@ -89,11 +90,11 @@ _PARTS = {"fit": "native twin", "equivalent": "scikit-learn equivalent"}
 
 
 def algorithms() -> Iterator[Algorithm]:
-    return (found for found in map(_loaded, HOMES) if isinstance(found, Algorithm))
+    return (found for found in map(_loaded, REGISTRY) if isinstance(found, Algorithm))
 
 
 def filters() -> Iterator[Filter]:
-    return (found for found in map(_loaded, HOMES) if isinstance(found, Filter))
+    return (found for found in map(_loaded, REGISTRY) if isinstance(found, Filter))
 
 
 def algorithm_named(name: str) -> Algorithm | None:
@@ -108,7 +109,7 @@ def filters_named(name: str) -> list[Filter]:
 
 def _named(name: str) -> list[Algorithm | Filter]:
     ending = "." + name.casefold().lstrip(".")
-    candidates = (_loaded(known) for known in HOMES if ending.endswith("." + known.casefold().rpartition(".")[2]))
+    candidates = (_loaded(known) for known in REGISTRY if ending.endswith("." + known.casefold().rpartition(".")[2]))
     return [found for found in candidates if f".{found.class_name}".casefold().endswith(ending)]
 
 
@@ -117,8 +118,8 @@ def algorithm_with(part: str, name: str) -> Algorithm:
     found = algorithm_named(name)
     if found is None or getattr(found, part) is None:
         names = [algorithm.name for algorithm in algorithms() if getattr(algorithm, part)]
-        remedy = suggestion(name, names, f"Use one of {listed(names, len(names))}.")
-        raise UsageError(f"There is no {_PARTS[part]} {shown(name)}. {remedy}")
+        remedy = suggestion(name, names, f"Use one of {join_names(names, len(names))}.")
+        raise UsageError(f"There is no {_PARTS[part]} {quoted(name)}. {remedy}")
     return found
 
 
@@ -127,29 +128,29 @@ def filter_with(part: str, name: str) -> Filter:
     found = filters_named(name)
     if len(found) > 1:
         names = " or ".join(each.class_name.removeprefix("weka.filters.") for each in found)
-        raise UsageError(f"Two filters are named {shown(name)}. Say which: {names}.")
+        raise UsageError(f"Two filters are named {quoted(name)}. Say which: {names}.")
     if not found or getattr(found[0], part) is None:
         known = list(dict.fromkeys(each.name for each in filters() if getattr(each, part)))
-        remedy = suggestion(name, known, f"Use one of {listed(known, len(known))}.")
-        raise UsageError(f"There is no {_PARTS[part]} of the filter {shown(name)}. {remedy}")
+        remedy = suggestion(name, known, f"Use one of {join_names(known, len(known))}.")
+        raise UsageError(f"There is no {_PARTS[part]} of the filter {quoted(name)}. {remedy}")
     return found[0]
 
 
-def twin_of(inner: Inner) -> tuple[Algorithm, Settings]:
+def native_learner_of(inner: SchemeSpec) -> tuple[Algorithm, Settings]:
     """A base learner's native twin, with its settings. Raise `UsageError` if there is none."""
     algorithm = algorithm_with("fit", inner.name)
     return algorithm, algorithm.settings_in(inner)
 
 
-def filter_twin_of(inner: Inner) -> tuple[Filter, Settings]:
+def native_filter_of(inner: SchemeSpec) -> tuple[Filter, Settings]:
     """A filter's native twin, with its settings. Raise `UsageError` if there is none."""
     found = filter_with("fit", inner.name)
     return found, found.settings_in(inner)
 
 
-def fitted_filter(inner: Inner, data: Encoded) -> list[Transform]:
+def fitted_filter(inner: SchemeSpec, data: Encoded) -> list[Transform]:
     """What a filter does to rows, once its native twin has been fitted on these."""
-    found, settings = filter_twin_of(inner)
+    found, settings = native_filter_of(inner)
     return found.train(data, settings)
 
 
@@ -178,5 +179,5 @@ def transforms_of(item: JavaObject) -> list[Transform]:
 
 
 def _loaded(name: str) -> Any:
-    module, _, attribute = HOMES[name].partition(":")
+    module, _, attribute = REGISTRY[name].partition(":")
     return getattr(import_module(f"{__package__}.{module}"), attribute or "ALGORITHM")

@@ -9,7 +9,7 @@ from wekabridge.legacy.serialised import JavaObject
 
 
 @dataclass(frozen=True)
-class Change:
+class ReleaseChange:
     """A change in how some classes predict, which left their saved fields as they were."""
 
     classes: tuple[str, ...]
@@ -30,9 +30,9 @@ class Change:
         return self.is_in(part.fields[_VERSION]) and not is_from_3_6(part)
 
 
-DENSITIES = Change(("weka.estimators.NormalEstimator", "weka.estimators.KernelEstimator"), 5)
+DENSITIES = ReleaseChange(("weka.estimators.NormalEstimator", "weka.estimators.KernelEstimator"), 5)
 """NaiveBayes's estimators give a density, where they gave the probability of an interval."""
-SPARSE_RANGES = Change(("weka.classifiers.lazy.IBk",), 3, sign="SparseInstance")
+SPARSE_RANGES = ReleaseChange(("weka.classifiers.lazy.IBk",), 3, sign="SparseInstance")
 """The zeros at the end of a sparse row no longer widen IBk's ranges."""
 _CHANGES = (DENSITIES, SPARSE_RANGES)
 _VERSION = "run by"

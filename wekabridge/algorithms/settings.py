@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.errors import UsageError, listed, shown, suggestion
-from wekabridge.options import join_options, split_options
+from wekabridge.errors import UsageError
+from wekabridge.utils.options import join_options, split_options
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 Settings = dict[str, Any]
 
@@ -22,7 +23,7 @@ _CHANGE_NOTHING = {"-batch-size": 1, "-num-decimal-places": 1, "-num-slots": 1, 
 
 
 @dataclass(frozen=True)
-class Inner:
+class SchemeSpec:
     """A class inside another, such as a base learner, a filter or a kernel."""
 
     name: str
@@ -31,7 +32,7 @@ class Inner:
     """Its options that were given by name, as in `classifier__min_num_obj=5`."""
 
     @classmethod
-    def of(cls, text: str) -> "Inner":
+    def of(cls, text: str) -> "SchemeSpec":
         name, _, options = text.strip().partition(" ")
         return cls(name, options.strip())
 
@@ -48,12 +49,12 @@ class Option:
     flag: str
     name: str
     """As in WEKA's dialogs, in snake case."""
-    default: bool | int | float | str | Inner | tuple[Inner, ...]
+    default: bool | int | float | str | SchemeSpec | tuple[SchemeSpec, ...]
     """Its type is the option's. The flag of a boolean turns it the other way. That of a tuple may be repeated."""
     is_fixed: bool = False
     """WEKA prints it with every scheme, but only its default is supported."""
     is_last: bool = False
-    """For an `Inner` whose own options follow a `--`, as a base learner's do."""
+    """For an `SchemeSpec` whose own options follow a `--`, as a base learner's do."""
     is_file: bool = False
     """For the path of a file whose content decides the model."""
     least: float = -math.inf
@@ -71,8 +72,8 @@ def settings_of(owner: str, options: Sequence[Option], text: str, named: Mapping
     settings: Settings = defaults | _parsed(owner, options, text)
     for key, value in sorted(named.items()):
         name, _, inner = key.partition("__")
-        if name not in defaults or (inner and not isinstance(defaults[name], Inner)):
-            raise UsageError(f"{owner} has no option {shown(key)} here. {suggestion(key, defaults, 'Remove it.')}")
+        if name not in defaults or (inner and not isinstance(defaults[name], SchemeSpec)):
+            raise UsageError(f"{owner} has no option {quoted(key)} here. {suggestion(key, defaults, 'Remove it.')}")
         if inner:
             part = _typed(name, settings[name], defaults[name])
             settings[name] = replace(part, named=(*part.named, (inner, value)))
@@ -83,10 +84,10 @@ def settings_of(owner: str, options: Sequence[Option], text: str, named: Mapping
 
 def _typed(name: str, value: Any, default: Any) -> Any:
     if isinstance(default, tuple):
-        return tuple(_typed(name, item, Inner("")) for item in ([value] if isinstance(value, str) else value))
-    if isinstance(default, Inner):
-        require(isinstance(value, str | Inner), f"{name} takes a WEKA class with its options, as one text")
-        return Inner.of(value) if isinstance(value, str) else value
+        return tuple(_typed(name, item, SchemeSpec("")) for item in ([value] if isinstance(value, str) else value))
+    if isinstance(default, SchemeSpec):
+        require(isinstance(value, str | SchemeSpec), f"{name} takes a WEKA class with its options, as one text")
+        return SchemeSpec.of(value) if isinstance(value, str) else value
     if isinstance(default, str):
         return str(value)
     kinds = bool | np.bool_ if isinstance(default, bool) else Real
@@ -108,8 +109,8 @@ def _parsed(owner: str, options: Sequence[Option], text: str) -> Settings:
         option = by_flag.get(flag)
         value = option and _value(owner, option, words, by_flag)
         if option is None or (option.is_fixed and value != option.default):
-            known = listed((option.flag for option in options if not option.is_fixed), 20) or "none"
-            raise UsageError(f"{owner} has no option {shown(flag)} here. It takes {known}; use weka:{owner} for more.")
+            known = join_names((option.flag for option in options if not option.is_fixed), 20) or "none"
+            raise UsageError(f"{owner} has no option {quoted(flag)} here. It takes {known}; use weka:{owner} for more.")
         if isinstance(option.default, tuple):
             value = (*found.get(option.name, ()), value)
         else:
@@ -132,11 +133,11 @@ def _value(owner: str, option: Option, words: list[str], by_flag: Mapping[str, O
     if kind is str:
         return value
     if not option.is_last or "--" not in words:
-        return Inner.of(value)
+        return SchemeSpec.of(value)
     # BayesNet has two such options, one after the other.
     start = words.index("--")
     others = {flag for flag, other in by_flag.items() if other.is_last and other is not option}
     end = next((at for at in range(start, len(words)) if words[at] in others), len(words))
     own = words[start + 1 : end]
     del words[start:end]
-    return Inner.of(f"{value} {join_options(own)}")
+    return SchemeSpec.of(f"{value} {join_options(own)}")

@@ -26,7 +26,7 @@ from wekabridge.cli import (
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, StudyError, WekabridgeError, shortages_named
 from wekabridge.report.flags import with_flags
-from wekabridge.user_shell import with_paths_expanded
+from wekabridge.utils.shell import with_paths_expanded
 
 app = typer.Typer(
     help="Replicate WEKA results, cross-check scikit-learn ports and convert legacy ARFF studies.",

@@ -11,7 +11,7 @@ from typing import Any
 from wekabridge.errors import StudyError
 from wekabridge.report.flags import with_flags
 from wekabridge.report.terminal import console, plain
-from wekabridge.user_shell import typed_command
+from wekabridge.utils.shell import typed_command
 
 
 def complain(message: str) -> None:

@@ -78,7 +78,7 @@ def convert(
     if dialect or keep:
         raise UsageError("--dialect and --keep are for a model. Give OUT the ending .json, .onnx, .py or .sql.")
     if target and target.suffix.lower() == ".toml":
-        from wekabridge.workflows.studies.conversion import convert_to_study
+        from wekabridge.studies.conversion import convert_to_study
 
         if check:
             raise UsageError("--check is for data files. Leave it out.")
@@ -125,11 +125,11 @@ def convert(
 def _convert_table(
     source: Path, target: Path | None, choice: int | None, reading: options.ReadingGroup, *, overwrite: bool, json: bool
 ) -> None:
-    from wekabridge.files import check_not_an_input, write_text
     from wekabridge.legacy.published.claims_file import claims_text
     from wekabridge.legacy.published.reader import read_table
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.understanding import show_understanding, understanding_document
+    from wekabridge.utils.files import check_not_an_input, write_text
 
     if target is None or target.suffix.lower() != ".csv":
         raise UsageError("A published table is converted into a claims file. Give OUT the ending .csv.")

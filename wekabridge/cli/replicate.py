@@ -46,11 +46,11 @@ def replicate(
     """Re-run saved outputs or a published table with real WEKA, and say whether they hold."""
     if scheduler is None:
         start_java(None, *(data or ()))
+    from wekabridge.replication.tables.verdicts import TableAudit
     from wekabridge.report.audit import audit_document, show_audit
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.table_audit import show_table_audit, table_audit_document
     from wekabridge.workflows.replicate import replicate as run
-    from wekabridge.workflows.tables.verdicts import TableAudit
 
     with progress_bar() as progress:
         audit = run(

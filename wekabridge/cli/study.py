@@ -29,7 +29,7 @@ def study(
     """Run a study file, and write its report. Options override the file."""
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.study import show_study, study_document
-    from wekabridge.workflows.studies.run_study import run_study
+    from wekabridge.studies.run_study import run_study
 
     with progress_bar() as progress:
         done = run_study(

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -40,4 +41,4 @@ def check_exact(cell: Any, name: str) -> None:
     """Refuse a whole number that a float would change, such as a long identifier."""
     digits = str(cell).lstrip("+-")
     if digits.isdecimal() and (len(digits) > 300 or int(digits) != float(digits)):
-        raise DataError(f"{shown(cell)} in {shown(name)} has too many digits for a number. Use `nominal` or `drop`.")
+        raise DataError(f"{quoted(cell)} in {quoted(name)} has too many digits for a number. Use `nominal` or `drop`.")

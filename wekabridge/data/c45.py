@@ -7,10 +7,11 @@ from pathlib import Path
 
 from wekabridge.data.arff.reader import translated_dataset
 from wekabridge.data.arff.tokens import quote
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import DataError, shown
-from wekabridge.files import Source, located, name_of, read_text
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.errors import DataError
+from wekabridge.utils.files import Source, located, name_of, read_text
+from wekabridge.utils.text import quoted
 
 _PIECE = re.compile(r"\\.|\|.*|[,:]|[^\\|,:]++")
 _LEFT_OUT = (["ignore"], ["label"])
@@ -31,7 +32,7 @@ def has_names(path: Source) -> bool:
     return False
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     is_names = (name_of(path) or "").lower().endswith(".names")
     names, values = (path, _partner(path, ".data")) if is_names else (_partner(path, ".names"), path)
     with located(names):
@@ -89,13 +90,13 @@ def _declared(text: str) -> tuple[list[_Column], str]:
     columns = []
     for line, cells in entries[1:]:
         if cells[1:2] != [":"] or ":" in cells[2:] or not all(cells) or cells[2].startswith("="):
-            raise DataError(f"{shown(cells[0])} is not an attribute. Write one as in `age: continuous.`", line=line)
+            raise DataError(f"{quoted(cells[0])} is not an attribute. Write one as in `age: continuous.`", line=line)
         columns.append(_Column(cells[0], cells[2:]))
     classes = entries[0][1]
     if len(classes) > 1:
         return [*columns, _Column("Class", classes)], "Class"
     if classes[0] not in [column.name for column in columns]:
-        message = f"{shown(classes[0])} is neither a list of classes nor an attribute. Put the classes first."
+        message = f"{quoted(classes[0])} is neither a list of classes nor an attribute. Put the classes first."
         raise DataError(message, line=entries[0][0])
     return columns, classes[0]
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 HEADER_KEY = "wekabridge"
 """The key in `Dataset.X.attrs`."""
@@ -69,7 +70,7 @@ def _looked_up(frame: pd.DataFrame, hints: dict[str, Any]) -> np.ndarray | None:
     for name in names:
         expected = np.frombuffer(b64decode(hints["cell_hashes"][name]), np.uint8)[rows]
         if not np.array_equal(_hashes(frame[name]), expected):
-            column = shown(name) if name else "y"
+            column = quoted(name) if name else "y"
             raise DataError(f"these rows have weights, but {column} was changed or the rows renumbered. {_REMEDY}")
     return weights[rows]
 

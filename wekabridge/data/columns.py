@@ -12,7 +12,8 @@ from pandas.api import types
 
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, check_exact, number_text
 from wekabridge.data.time_zones import clock_times_of, moments_of
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 MAX_CLASS_CODES = 50
 
@@ -71,7 +72,7 @@ def typed_column(column: pd.Series) -> Any:
             check_exact(cell, str(column.name))
         return numbers
     if content in ("complex", "timedelta64", "timedelta") or not all(map(types.is_scalar, column)):
-        raise DataError(f"column {shown(column.name)} holds {content} values. Make them numbers or labels.")
+        raise DataError(f"column {quoted(column.name)} holds {content} values. Make them numbers or labels.")
     return nominal_column(column)
 
 

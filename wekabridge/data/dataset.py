@@ -9,7 +9,6 @@ import pandas as pd
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.carried_weights import HEADER_KEY, weight_hints
-from wekabridge.data.choices import find_column
 from wekabridge.data.columns import (
     attribute_of,
     attributes_of,
@@ -22,9 +21,11 @@ from wekabridge.data.encoded import Encoded, SparseColumns, compressed, stored_c
 from wekabridge.data.header import Header, Task
 from wekabridge.data.liac import from_liac, to_liac
 from wekabridge.data.notes import Notes
+from wekabridge.data.read_options import find_column
 from wekabridge.data.sparse_frames import rows_of
-from wekabridge.display import Plotted
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ class Dataset(Plotted):
             raise DataError("the frame has no columns. Give it at least the class.")
         if len(set(names)) < len(names):
             twice = next(name for name in names if names.count(name) > 1)
-            raise DataError(f"two columns are named {shown(twice)}. Rename one.")
+            raise DataError(f"two columns are named {quoted(twice)}. Rename one.")
         typed = pd.DataFrame({str(name): typed_column(column) for name, column in frame.items()}, copy=False)
         if weights is None and frame.attrs.get(HEADER_KEY, {}).get("has_weights"):
             raise DataError(

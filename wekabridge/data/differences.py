@@ -5,7 +5,7 @@ import pandas as pd
 
 from wekabridge.data.columns import column_texts, is_sparse
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import listed, shown
+from wekabridge.utils.text import join_names, quoted
 
 
 def changed_values(first: Dataset, second: Dataset) -> list[str]:
@@ -13,7 +13,7 @@ def changed_values(first: Dataset, second: Dataset) -> list[str]:
     ours, theirs = list(first.frame.columns), list(second.frame.columns)
     if ours != theirs:
         odd = [name for name in ours if name not in theirs] or ours
-        return [f"the column {shown(odd[0])} is read under another name, or not at all"]
+        return [f"the column {quoted(odd[0])} is read under another name, or not at all"]
     if len(first) != len(second):
         return [f"{len(first)} rows are read as {len(second)}"]
     found = [] if np.array_equal(first.weights, second.weights) else ["the row weights differ"]
@@ -24,9 +24,9 @@ def changed_values(first: Dataset, second: Dataset) -> list[str]:
         pairs = list(zip(column_texts(a), column_texts(b), strict=True))
         rows = [row for row, (x, y) in enumerate(pairs) if x != y and {x, y} != {"0", "-0"}]
         if rows:
-            x, y = ("missing" if text is None else shown(text) for text in pairs[rows[0]])
+            x, y = ("missing" if text is None else quoted(text) for text in pairs[rows[0]])
             more = f" (and {len(rows) - 1} more rows differ)" if len(rows) > 1 else ""
-            found.append(f"{x} in row {rows[0] + 1} of {shown(name)} is read as {y}{more}")
+            found.append(f"{x} in row {rows[0] + 1} of {quoted(name)} is read as {y}{more}")
     return found
 
 
@@ -46,7 +46,7 @@ def changed_header(first: Dataset, second: Dataset) -> list[str]:
         ],
         "the date pattern": [a.name for a, b in pairs if a.kind == b.kind and a.date_pattern != b.date_pattern],
     }
-    found = [f"{what} of {listed(names, 4)}" for what, names in changes.items() if names]
+    found = [f"{what} of {join_names(names, 4)}" for what, names in changes.items() if names]
     if first.relation != second.relation:
-        found.append(f"the relation name {shown(first.relation)}")
+        found.append(f"the relation name {quoted(first.relation)}")
     return found

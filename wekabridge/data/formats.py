@@ -5,10 +5,10 @@ import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.errors import DataError
-from wekabridge.files import Content, FilePath, Source, name_of
+from wekabridge.utils.files import Content, FilePath, Source, name_of
 
 
 @dataclass(frozen=True)
@@ -16,13 +16,13 @@ class Format:
     name: str
     suffixes: tuple[str, ...]
     reader: str
-    """A function of a path and `Choices`, under `wekabridge.data`. It is imported on first use."""
+    """A function of a path and `ReadOptions`, under `wekabridge.data`. It is imported on first use."""
     writer: str | None = None
     """A function of a `Dataset` and a binary file. Some formats are only read."""
     holds_everything: bool = False
     """If not, what is written is read back and compared before it is kept."""
 
-    def read(self, path: Source, choices: Choices) -> Dataset:
+    def read(self, path: Source, choices: ReadOptions) -> Dataset:
         return pkgutil.resolve_name(f"wekabridge.data.{self.reader}")(path, choices)
 
     def write(self, data: Dataset, file: object) -> None:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.pairs import named_numbers
-from wekabridge.errors import DataError, UsageError, shown
+from wekabridge.errors import DataError, UsageError
+from wekabridge.utils.text import quoted
 
 PAPER_GRADES = {"excellent": 90, "very-good": 75, "good": 60, "fair": 40, "fail": 0}
 """Ramaswami's grades, each with its lowest percentage."""
@@ -27,12 +28,12 @@ def graded(marks: pd.Series, grades: Mapping[str, float] | float | str) -> tuple
     if min(len(set(names)), len(set(lowest))) < max(len(names), 2):
         raise UsageError("`grades` needs two or more grades, each with its own name and mark, as in fail=0,pass=10.")
     if not pd.api.types.is_numeric_dtype(marks.dtype):
-        raise DataError(f"`grades` cuts the class, but {shown(marks.name)} is not numeric. Pick it with `class_name`.")
+        raise DataError(f"`grades` cuts the class, but {quoted(marks.name)} is not numeric. Pick it with `class_name`.")
     values = marks.to_numpy(dtype=float)
     outside = np.flatnonzero((values < lowest[-1]) | (values > (full or math.inf)))
     if len(outside):
         raise DataError(
-            f"{shown(marks.name)} is {values[outside[0]]:g} in row {outside[0] + 1}, which no grade covers. "
+            f"{quoted(marks.name)} is {values[outside[0]]:g} in row {outside[0] + 1}, which no grade covers. "
             "Mend the mark, or change `grades`."
         )
     codes = (values[:, None] < np.array(lowest)).sum(axis=1)

@@ -9,7 +9,8 @@ import pandas as pd
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import label_text
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 
 def to_liac(data: Encoded) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def to_liac(data: Encoded) -> dict[str, Any]:
     for a in data.attributes:
         if a.kind in ("date", "relational") or a.weight != 1:
             what = f"{a.kind} attributes" if a.weight == 1 else "attribute weights"
-            raise DataError(f"liac-arff has no {what}, as {shown(a.name)} needs. Convert or drop that column first.")
+            raise DataError(f"liac-arff has no {what}, as {quoted(a.name)} needs. Convert or drop that column first.")
         attributes.append((a.name, list(a.labels) if a.kind == "nominal" else a.kind.upper()))
     texts = [data.pools.get(i, a.labels) if a.kind != "numeric" else None for i, a in enumerate(data.attributes)]
 
@@ -83,7 +84,7 @@ def _attribute(name: str, kind: Any) -> Attribute:
     if not isinstance(kind, str):
         return Attribute(name, "nominal", tuple("?" if label is None else label_text(label) for label in kind))
     if kind.upper() not in ("NUMERIC", "REAL", "INTEGER", "STRING"):
-        raise DataError(f"{shown(kind)} is not a type of liac-arff. Use NUMERIC, STRING or a list of labels.")
+        raise DataError(f"{quoted(kind)} is not a type of liac-arff. Use NUMERIC, STRING or a list of labels.")
     return Attribute(name, "string" if kind.upper() == "STRING" else "numeric")
 
 

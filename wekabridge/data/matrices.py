@@ -9,8 +9,9 @@ import numpy as np
 
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.tables.numbers import readings
-from wekabridge.errors import DataError, listed, shown
-from wekabridge.files import FilePath, located, read_text
+from wekabridge.errors import DataError
+from wekabridge.utils.files import FilePath, located, read_text
+from wekabridge.utils.text import join_names, quoted
 
 Lines = list[tuple[int, list[str]]]
 
@@ -53,7 +54,9 @@ def label_positions(found: Sequence[str], labels: Sequence[str], subject: str) -
         positions = {spell(label): position for position, label in enumerate(found)}
         if len(found) == len(positions) and sorted(positions) == sorted(map(spell, labels)):
             return [positions[spell(label)] for label in labels]
-    raise DataError(f"{subject} the classes {listed(found)}, but the data has {listed(labels)}. Name each one once.")
+    raise DataError(
+        f"{subject} the classes {join_names(found)}, but the data has {join_names(labels)}. Name each one once."
+    )
 
 
 def _numbers(lines: Lines, usual_mark: str = "") -> list[list[float]]:
@@ -62,11 +65,11 @@ def _numbers(lines: Lines, usual_mark: str = "") -> list[list[float]]:
     marks = {"." if math.isnan(comma) else "," for point, comma in read.values() if math.isnan(point + comma)}
     for line, word in ((line, word) for line, words in lines for word in words):
         if not any(map(math.isfinite, read[word])):
-            raise DataError(f"{shown(word)} is not a number. Give every cell a plain number.", line=line)
+            raise DataError(f"{quoted(word)} is not a number. Give every cell a plain number.", line=line)
     for line, word in ((line, word) for line, words in lines for word in words):
         if abs(read[word][0] - read[word][1]) > 0 and len(marks) != 1 and (marks or not set(word) & set(usual_mark)):
             raise DataError(
-                f"{shown(word)} may have a decimal mark or a thousands mark. "
+                f"{quoted(word)} may have a decimal mark or a thousands mark. "
                 "Leave out the thousands mark, or add a 0 to the decimals.",
                 line=line,
             )
@@ -165,9 +168,10 @@ def _labelled_rows(labels: list[str], width: int, rows: Lines, usual_mark: str) 
     try:
         order = label_positions([row[0] for _, row in rows[:size]], labels, "")
     except DataError:
-        names = listed(row[0] for _, row in rows[:size])
+        names = join_names(row[0] for _, row in rows[:size])
         raise DataError(
-            f"the rows are {names}, but the columns {listed(labels)}. Name the classes on both sides.", line=rows[0][0]
+            f"the rows are {names}, but the columns {join_names(labels)}. Name the classes on both sides.",
+            line=rows[0][0],
         ) from None
     cells = np.array(_numbers([(number, row[1:]) for number, row in rows], usual_mark))
     matrix = cells[:size, :size]

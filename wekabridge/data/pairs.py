@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from wekabridge.data.arff.cells import parse_number
-from wekabridge.errors import UsageError, shown
+from wekabridge.errors import UsageError
+from wekabridge.utils.text import quoted
 
 # A name may itself hold commas or equals signs, as in `<=50K=0,>50K=1`.
 _PAIR = re.compile(r"\s*(.+?)\s*=\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*(?:[,;]\s*(?=\S)|[,;]?\s*$)")
@@ -20,7 +21,7 @@ def named_numbers(given: Mapping[str, float] | str, option: str) -> list[tuple[s
         number = parse_number(match[2]) if match else None
         if not match or number is None or re.match(r"\d+,", match[1]):
             raise UsageError(
-                f"{option} cannot read {shown(given[position:])}. Write name=number,name=number, with points."
+                f"{option} cannot read {quoted(given[position:])}. Write name=number,name=number, with points."
             )
         pairs.append((match[1], number))
         position = match.end()

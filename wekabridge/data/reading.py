@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 
 from wekabridge.data.attribute import Attribute
-from wekabridge.data.choices import Choices, Training
 from wekabridge.data.columns import are_class_codes, attribute_of, nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import WORKBOOKS, format_of
 from wekabridge.data.grades import graded
-from wekabridge.errors import DataError, UsageError, shown, suggestion
-from wekabridge.files import located, source_of
+from wekabridge.data.read_options import ReadOptions, Training
+from wekabridge.errors import DataError, UsageError
+from wekabridge.utils.files import located, source_of
+from wekabridge.utils.text import quoted, suggestion
 
 
 def read_data(source: Any, **choices: Any) -> Dataset:
@@ -68,14 +69,14 @@ def read_test_set(source: Any, train: Dataset, **choices: Any) -> Dataset:
         return test if chosen.grades is None else _with_grades(test, chosen.grades)
 
 
-def _chosen(choices: dict[str, Any]) -> Choices:
-    known = [field.name for field in fields(Choices)]
+def _chosen(choices: dict[str, Any]) -> ReadOptions:
+    known = [field.name for field in fields(ReadOptions)]
     for name in choices.keys() - known:
         raise UsageError(f"There is no keyword {name!r}. {suggestion(name, known, 'Check its spelling.')}")
-    return Choices(**choices)
+    return ReadOptions(**choices)
 
 
-def _read(source: Any, chosen: Choices) -> Dataset:
+def _read(source: Any, chosen: ReadOptions) -> Dataset:
     if isinstance(source, pd.DataFrame):
         return Dataset.from_frame(source)
     if isinstance(source, Dataset):
@@ -87,7 +88,7 @@ def _read(source: Any, chosen: Choices) -> Dataset:
     return kind.read(file, chosen)
 
 
-def _with_columns_chosen(data: Dataset, chosen: Choices) -> Dataset:
+def _with_columns_chosen(data: Dataset, chosen: ReadOptions) -> Dataset:
     names = list(data.frame.columns)
     dropped = chosen.columns_named(chosen.drop, names)
     for name in chosen.columns_named(chosen.nominal, names):
@@ -101,14 +102,16 @@ def _with_columns_chosen(data: Dataset, chosen: Choices) -> Dataset:
     return data.without(dropped) if dropped else data
 
 
-def _with_task(data: Dataset, chosen: Choices) -> Dataset:
+def _with_task(data: Dataset, chosen: ReadOptions) -> Dataset:
     """Settle whether the class holds labels or quantities."""
     name = data.class_name
     if chosen.task == "regression" and data.task == "classification":
         numbers = pd.to_numeric(pd.Series(data.labels, dtype=object), errors="coerce")
         if numbers.isna().any():
-            word = shown(data.labels[numbers.isna().argmax()])
-            raise DataError(f"the class {shown(name)} holds {word}, which is no number. Change `class_name` or `task`.")
+            word = quoted(data.labels[numbers.isna().argmax()])
+            raise DataError(
+                f"the class {quoted(name)} holds {word}, which is no number. Change `class_name` or `task`."
+            )
         data = data.with_column(name, numbers.astype(float).reindex(data.classes).to_numpy())
     if not pd.api.types.is_numeric_dtype(data.y.dtype):
         return data

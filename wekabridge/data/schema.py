@@ -15,7 +15,8 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header, Task
 from wekabridge.data.test_sets import conformed
 from wekabridge.data.time_zones import zone_named
-from wekabridge.errors import DataError, listed, shown, suggestion
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 
 def declared_classes(y: Any, hints: dict[str, Any]) -> tuple[np.ndarray, tuple[str, ...], np.ndarray]:
@@ -70,9 +71,9 @@ def predictors_of(X: Any, header: Header) -> Any:
         X = X.rename(columns=str)
         if lacking := [name for name in names if name not in X]:
             remedy = suggestion(lacking[0], X.columns.difference(names), "Add them, with empty cells if need be.")
-            raise DataError(f"the model needs columns that the data lacks: {listed(lacking)}. {remedy}")
+            raise DataError(f"the model needs columns that the data lacks: {join_names(lacking)}. {remedy}")
         if twice := sorted(set(X.columns[X.columns.duplicated()]) & set(names)):
-            raise DataError(f"two columns are named {shown(twice[0])}. Rename one.")
+            raise DataError(f"two columns are named {quoted(twice[0])}. Rename one.")
         return X[names]
     X = X if is_sparse_matrix(X) or isinstance(X, pd.DataFrame | np.ndarray) else np.array(X, dtype=object)
     if X.ndim != 2 or X.shape[1] != len(names):
@@ -132,8 +133,10 @@ def _conformed(column: pd.Series, wanted: Attribute) -> pd.Series:
     cells = typed_column(column) if isinstance(column.dtype, pd.CategoricalDtype) else nominal_column(column)
     if unseen := [label for label in cells.remove_unused_categories().categories if label not in wanted.labels]:
         if pd.api.types.is_numeric_dtype(column.dtype) and not any(label[:1].isdigit() for label in wanted.labels):
-            raise DataError(f"{shown(wanted.name)} held labels in training, but holds numbers now. Give the labels.")
-        message = f"{shown(wanted.name)} has labels that training did not: {listed(unseen)}. They count as missing."
+            raise DataError(f"{quoted(wanted.name)} held labels in training, but holds numbers now. Give the labels.")
+        message = (
+            f"{quoted(wanted.name)} has labels that training did not: {join_names(unseen)}. They count as missing."
+        )
         warnings.warn(message, UserWarning, stacklevel=2)
     return pd.Series(cells.set_categories(list(wanted.labels)))
 

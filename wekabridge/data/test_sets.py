@@ -8,7 +8,8 @@ import pandas as pd
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import attribute_of, is_sparse, nominal_column
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import DataError, listed, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names, quoted
 
 
 def matched(test: Dataset, train: Dataset) -> Dataset:
@@ -32,10 +33,10 @@ def _check_same_columns(names: list[str], train: Dataset) -> None:
     surplus = [name for name in names if name not in train.frame]
     if lacking == [train.class_name] and not surplus:
         raise DataError(
-            f"the test set lacks the class {shown(train.class_name)}, which scoring needs. Add that column."
+            f"the test set lacks the class {quoted(train.class_name)}, which scoring needs. Add that column."
         )
-    faults = [f"lacks {listed(lacking)}"] if lacking else []
-    faults += [f"also has {listed(surplus)}"] if surplus else []
+    faults = [f"lacks {join_names(lacking)}"] if lacking else []
+    faults += [f"also has {join_names(surplus)}"] if surplus else []
     if faults:
         raise DataError(
             f"the test set has other attributes than the training set: it {', and '.join(faults)}. "
@@ -63,13 +64,13 @@ def conformed(column: pd.Series, wanted: Attribute) -> pd.Series:
         unseen = [label for label in cells.categories if label not in wanted.labels]
         if unseen:
             raise DataError(
-                f"{shown(wanted.name)} has the label {shown(unseen[0])}, which the training data lacks. "
+                f"{quoted(wanted.name)} has the label {quoted(unseen[0])}, which the training data lacks. "
                 "Declare it for the training data too, or make it missing."
             )
         return pd.Series(cells.set_categories(list(wanted.labels)), index=column.index)
     if column.isna().all() or (found.kind, wanted.kind) == ("nominal", "string"):
         return column.astype(object).astype({"numeric": float, "date": "datetime64[ms]"}.get(wanted.kind, object))
     raise DataError(
-        f"{shown(wanted.name)} is {found.kind} here, but {wanted.kind} in the training data. "
+        f"{quoted(wanted.name)} is {found.kind} here, but {wanted.kind} in the training data. "
         "Give it the same type in both."
     )

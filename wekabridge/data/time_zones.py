@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 _FIXED_OFFSET = re.compile(r"GMT([+-])(\d\d):(\d\d)")
@@ -30,7 +31,7 @@ def zone_named(name: str) -> tzinfo:
             return timezone(int(match[1] + "1") * timedelta(hours=int(match[2]), minutes=int(match[3])))
         return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        raise DataError(f"the time zone {shown(name)} of its dates is not known here. Install tzdata.") from None
+        raise DataError(f"the time zone {quoted(name)} of its dates is not known here. Install tzdata.") from None
 
 
 def moments_of(clock_times: np.ndarray, zone: str) -> np.ndarray:

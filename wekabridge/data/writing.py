@@ -9,13 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.differences import changed_header, changed_values
 from wekabridge.data.formats import ARFF, Format, written_format
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.reading import read_data
-from wekabridge.errors import DataError, shown
-from wekabridge.files import FilePath, atomic
+from wekabridge.errors import DataError
+from wekabridge.utils.files import FilePath, atomic
+from wekabridge.utils.text import quoted
 
 
 def write_arff(data: Dataset | pd.DataFrame, path: FilePath, *, overwrite: bool = False) -> None:
@@ -83,7 +84,7 @@ def written(path: FilePath, write: Callable[[Any], object], overwrite: bool) -> 
                     write(file)
             yield temporary
     except UnicodeEncodeError as error:
-        raise DataError(f"{shown(error.object[error.start])} is not a character. Mend that text.", path) from None
+        raise DataError(f"{quoted(error.object[error.start])} is not a character. Mend that text.", path) from None
     except DataError as error:
         raise error.at(path) from None
 
@@ -93,7 +94,9 @@ def _verified(kind: Format, data: Dataset, file: Path, name: str) -> list[str]:
     texts = frozenset(attribute.name for attribute in data.attributes if attribute.kind != "numeric")
     with _renamed(file, name) as path:
         try:
-            changes = changed_values(data, kind.read(path, Choices(known_nominal=texts, decimal=".", encoding="utf_8")))
+            changes = changed_values(
+                data, kind.read(path, ReadOptions(known_nominal=texts, decimal=".", encoding="utf_8"))
+            )
         except DataError as error:
             changes = [f"it would not be read back ({error.message.partition('. ')[0]})"]
         if changes:

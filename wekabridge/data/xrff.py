@@ -5,18 +5,19 @@ from typing import Any
 
 from wekabridge.data.arff.reader import translated_dataset
 from wekabridge.data.arff.tokens import quote
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.xml_tree import parse_xml
-from wekabridge.errors import DataError, shown
-from wekabridge.files import Source, read_text
+from wekabridge.errors import DataError
+from wekabridge.utils.files import Source, read_text
+from wekabridge.utils.text import quoted
 
 _BLANKS = "".join(map(chr, range(33)))
 """WEKA trims these from every label and value."""
 _KINDS = ("numeric", "nominal", "string", "date", "relational")
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     root = parse_xml(read_text(path, choices.encoding))
     attributes, rows = root.findall("header/attributes/attribute"), root.find("body/instances")
     if root.tag != "dataset" or not attributes or rows is None:
@@ -36,7 +37,7 @@ def _declarations(attributes: list[Any]) -> Iterator[tuple[int, str]]:
     for attribute in attributes:
         name, kind = quote(attribute.get("name", "")), attribute.get("type", "")
         if kind not in _KINDS:
-            raise DataError(f"{shown(kind)} is not a type. Use one of {', '.join(_KINDS)}.", line=attribute.line)
+            raise DataError(f"{quoted(kind)} is not a type. Use one of {', '.join(_KINDS)}.", line=attribute.line)
         if kind == "nominal":
             kind = "{" + ",".join(quote(_text(label)) for label in attribute.findall("labels/label")) + "}"
         elif kind == "date" and attribute.get("format"):
@@ -65,7 +66,7 @@ def _rows(rows: Any, attributes: list[Any]) -> Iterator[tuple[int, str]]:
 def _position(value: Any, count: int) -> int:
     index = value.get("index", "").strip()
     if not (index.isdecimal() and len(index) < 10 and 1 <= int(index) <= count):
-        raise DataError(f"{shown(index)} is not an index. Give each value one from 1 to {count}.", line=value.line)
+        raise DataError(f"{quoted(index)} is not an index. Give each value one from 1 to {count}.", line=value.line)
     return int(index) - 1
 
 

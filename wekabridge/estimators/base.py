@@ -10,8 +10,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import rows_to_predict
-from wekabridge.errors import DataError, UsageError, listed
+from wekabridge.errors import DataError, UsageError
 from wekabridge.models.model import Model
+from wekabridge.utils.text import join_names
 
 
 class TableEstimator(BaseEstimator):
@@ -50,7 +51,7 @@ class TableEstimator(BaseEstimator):
             positions = {name: position for position, name in enumerate(given)}
             return X.iloc[:, [positions[name] for name in names]]
         if hasattr(self, "feature_names_in_") and (unshared := set(given) ^ set(names)):
-            odd = listed(name for name in names + given if name in unshared)
+            odd = join_names(name for name in names + given if name in unshared)
             raise DataError(f"X has other columns than in training: only one of them has {odd}. Give the same columns.")
         return X
 

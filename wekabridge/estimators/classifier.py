@@ -11,11 +11,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from wekabridge.data.schema import declared_classes, hints_of, training_rows, with_target
-from wekabridge.errors import DataError, listed
+from wekabridge.errors import DataError
 from wekabridge.estimators.base import ModelEstimator, single_column
 from wekabridge.estimators.weights import scoring_weights, training_weights
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.model import Model, answers_of
+from wekabridge.utils.text import join_names
 
 
 class ModelClassifier(ClassifierMixin, ModelEstimator):
@@ -97,6 +98,8 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
         if not known.any():
             raise DataError("no row has a known class, so there is nothing to score. Give the true classes as y.")
         if isinstance(actual[known][0], str) != isinstance(self.classes_[0], str):
-            raise DataError(f"y holds other values than the classes {listed(self.classes_)}. Give it as in training.")
+            raise DataError(
+                f"y holds other values than the classes {join_names(self.classes_)}. Give it as in training."
+            )
         is_correct = (predicted[known] == actual[known]) & (chosen[known] >= 0)
         return float(np.average(is_correct, weights=None if weights is None else weights[known]))

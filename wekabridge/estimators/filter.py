@@ -16,10 +16,11 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import declared_classes, hints_of, task_of, training_rows, with_target
-from wekabridge.errors import DataError, UsageError, listed
+from wekabridge.errors import DataError, UsageError
 from wekabridge.estimators.base import TableEstimator, single_column
 from wekabridge.estimators.regressor import numeric_targets
 from wekabridge.estimators.weights import training_weights
+from wekabridge.utils.text import join_names
 
 _ONE_CLASS_COLUMN = "The class counts as a column, last or where its file had it. Name only the columns of X."
 _WEIGHT_HINTS = ("has_weights", "weights", "cell_hashes")
@@ -113,7 +114,7 @@ class FilterEstimator(TransformerMixin, TableEstimator):
             if len(input_features) != self.n_features_in_:
                 raise UsageError(f"input_features should have length equal to {self.n_features_in_}, as in training.")
             if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
-                names = listed(self.feature_names_in_)
+                names = join_names(self.feature_names_in_)
                 raise UsageError(f"input_features is not equal to feature_names_in_, which are {names}.")
         return np.array(self._names_out, dtype=object)
 

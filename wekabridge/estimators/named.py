@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
 
 
 class NamedEstimator(BaseEstimator):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wekabridge.algorithms.registry import fitted_filter, twin_of
-from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.registry import fitted_filter, native_learner_of
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.estimators.base import ModelEstimator
@@ -19,13 +19,13 @@ from wekabridge.models.transform import Transform, transformed
 class NativeEstimator(NamedEstimator):
     _prefix = "native:"
 
-    def _scheme(self) -> Inner:
-        return replace(Inner.of(self._scheme_text()), named=self._plain_properties())
+    def _scheme(self) -> SchemeSpec:
+        return replace(SchemeSpec.of(self._scheme_text()), named=self._plain_properties())
 
 
 class NativeModelEstimator(NativeEstimator, ModelEstimator):
     def _train(self, data: Encoded) -> Model:
-        algorithm, settings = twin_of(self._scheme())
+        algorithm, settings = native_learner_of(self._scheme())
         return algorithm.train(data, settings)
 
 
@@ -81,7 +81,7 @@ class NativeRegressor(ModelRegressor, NativeModelEstimator):
 
 
 @dataclass(frozen=True, eq=False)
-class FittedTwin:
+class FittedNativeFilter:
     header: Header
     """That of the rows that it takes."""
     transforms: list[Transform]
@@ -114,6 +114,6 @@ class NativeFilter(FilterEstimator, NativeEstimator):
     def __init__(self, name: str = "ReplaceMissingValues", options: Any = "", **properties: Any) -> None:
         super().__init__(name, options, **properties)
 
-    def _train(self, data: Encoded) -> tuple[FittedTwin, Encoded]:
-        fitted = FittedTwin(data.header, fitted_filter(self._scheme(), data))
+    def _train(self, data: Encoded) -> tuple[FittedNativeFilter, Encoded]:
+        fitted = FittedNativeFilter(data.header, fitted_filter(self._scheme(), data))
         return fitted, fitted.apply(data)

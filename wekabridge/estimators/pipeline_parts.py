@@ -14,7 +14,7 @@ GRIDS = ("param_grid", "param_distributions")
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class PipelinePart:
     path: str
     """Empty for the whole estimator."""
     estimator: Any
@@ -31,25 +31,25 @@ class Part:
 
 @dataclass(eq=False)
 class PipelineLayout:
-    learner: Part
-    transformers: list[Part] = field(default_factory=list)
+    learner: PipelinePart
+    transformers: list[PipelinePart] = field(default_factory=list)
     """Samplers too, but no container of others."""
-    branchings: list[Part] = field(default_factory=list)
+    branchings: list[PipelinePart] = field(default_factory=list)
     """Each `ColumnTransformer`."""
-    searches: list[Part] = field(default_factory=list)
-    pipeline: Part | None = None
+    searches: list[PipelinePart] = field(default_factory=list)
+    pipeline: PipelinePart | None = None
     """The pipeline whose last step is the learner."""
 
 
 def layout_of(estimator: Any, X: pd.DataFrame) -> PipelineLayout:
     """Look through pipelines, searches, and wrappers around a pipeline."""
-    layout = PipelineLayout(Part("", estimator, tuple(X.columns)))
+    layout = PipelineLayout(PipelinePart("", estimator, tuple(X.columns)))
     while True:
         outer = layout.learner
         if isinstance(outer.estimator, Pipeline):
             *steps, (name, inner) = outer.estimator.steps
             for own_name, step in steps:
-                _add_transformer(layout, Part(outer.key(own_name), step, outer.columns), X)
+                _add_transformer(layout, PipelinePart(outer.key(own_name), step, outer.columns), X)
             layout.pipeline = outer
         elif any(hasattr(outer.estimator, grid) for grid in GRIDS):
             name, inner = "estimator", outer.estimator.estimator
@@ -58,7 +58,7 @@ def layout_of(estimator: Any, X: pd.DataFrame) -> PipelineLayout:
             name, inner = wrapped[0]
         else:
             return layout
-        layout.learner = Part(outer.key(name), inner, outer.columns)
+        layout.learner = PipelinePart(outer.key(name), inner, outer.columns)
 
 
 def parameters_of(estimator: Any) -> dict[str, Any]:
@@ -66,12 +66,12 @@ def parameters_of(estimator: Any) -> dict[str, Any]:
     return estimator.get_params(deep=False) if hasattr(estimator, "get_params") else {}
 
 
-def with_inner_estimators(part: Part) -> Iterator[Part]:
+def with_inner_estimators(part: PipelinePart) -> Iterator[PipelinePart]:
     """A part, and then the estimators inside it, such as the base of an ensemble."""
     yield part
     for name, value in parameters_of(part.estimator).items():
         if hasattr(value, "fit"):
-            yield from with_inner_estimators(Part(part.key(name), value, part.columns))
+            yield from with_inner_estimators(PipelinePart(part.key(name), value, part.columns))
 
 
 def branch_columns(columns: Any, X: pd.DataFrame) -> tuple[str, ...]:
@@ -83,18 +83,18 @@ def branch_columns(columns: Any, X: pd.DataFrame) -> tuple[str, ...]:
         return ()
 
 
-def _add_transformer(layout: PipelineLayout, part: Part, X: pd.DataFrame) -> None:
+def _add_transformer(layout: PipelineLayout, part: PipelinePart, X: pd.DataFrame) -> None:
     step = part.estimator
     if isinstance(step, Pipeline):
         for name, inner in step.steps:
-            _add_transformer(layout, Part(part.key(name), inner, part.columns), X)
+            _add_transformer(layout, PipelinePart(part.key(name), inner, part.columns), X)
     elif isinstance(step, ColumnTransformer):
         layout.branchings.append(part)
         left = list(part.columns)
         for name, inner, columns in step.transformers:
             taken = branch_columns(columns, X[list(part.columns)])
             left = [column for column in left if column not in taken]
-            _add_transformer(layout, Part(part.key(name), inner, taken), X)
-        _add_transformer(layout, Part(part.key("remainder"), step.remainder, tuple(left)), X)
+            _add_transformer(layout, PipelinePart(part.key(name), inner, taken), X)
+        _add_transformer(layout, PipelinePart(part.key("remainder"), step.remainder, tuple(left)), X)
     elif not isinstance(step, str | None):
         layout.transformers.append(part)

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.metadata_routing import MetadataRequest
 
-from wekabridge.costs import Costs
 from wekabridge.data.carried_weights import carried_weights
 from wekabridge.data.columns import label_text
+from wekabridge.data.costs import Costs
 from wekabridge.data.pairs import named_numbers
 from wekabridge.data.schema import hints_of
 from wekabridge.errors import UsageError

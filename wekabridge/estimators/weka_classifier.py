@@ -7,10 +7,10 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge.errors import UsageError
 from wekabridge.estimators.classifier import ModelClassifier
 from wekabridge.estimators.weka_estimator import WekaModelEstimator
-from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.models.trees.single_tree import single_tree
 from wekabridge.models.trees.tree import Tree
+from wekabridge.utils.files import FilePath
 
 
 class WekaClassifier(ModelClassifier, WekaModelEstimator):

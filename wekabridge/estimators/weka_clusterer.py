@@ -13,11 +13,12 @@ from wekabridge.data.schema import training_rows
 from wekabridge.estimators.base import TableEstimator
 from wekabridge.estimators.weights import training_weights
 from wekabridge.estimators.weka_estimator import WekaEstimator
-from wekabridge.files import FilePath
 from wekabridge.jvm import runtime
 from wekabridge.jvm.fitted_in_java import FittedInJava
+from wekabridge.jvm.java import clusterers, models
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.runnable import CLUSTERER
+from wekabridge.utils.files import FilePath
 
 
 class WekaClusterer(ClusterMixin, WekaEstimator, TableEstimator):
@@ -72,23 +73,23 @@ class WekaClusterer(ClusterMixin, WekaEstimator, TableEstimator):
         X = self._checked(X, reset=True)
         check_consistent_length(X, weights)
         rows, found = training_rows(X, weights), self._runnable(CLUSTERER)
-        content, self.n_clusters_, self._has_densities = runtime.call("clusterers:fit", found.scheme, rows)
+        content, self.n_clusters_, self._has_densities = runtime.call(clusterers.fit, found.scheme, rows)
         self.clusterer_ = FittedInJava(rows.header, content, found.release.name, found.release.own_sources)
         self.weka_version_ = found.release.version
-        self.labels_ = self.clusterer_.call("clusterers:assign", rows)
+        self.labels_ = self.clusterer_.call(clusterers.assign, rows)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's cluster."""
         rows = self.encode(X)
-        return self.clusterer_.call("clusterers:assign", rows)
+        return self.clusterer_.call(clusterers.assign, rows)
 
     @available_if(lambda self: self._has_densities)
     def predict_proba(self, X: Any) -> np.ndarray:
         """A probability for each cluster. Only a fitted clusterer with densities, such as EM, has this method."""
-        return self.clusterer_.call("clusterers:distributions", self.encode(X))
+        return self.clusterer_.call(clusterers.distributions, self.encode(X))
 
     def to_text(self) -> str:
         """The clusters as WEKA prints them."""
         check_is_fitted(self)
-        return self.clusterer_.call("models:text")
+        return self.clusterer_.call(models.text)

@@ -10,12 +10,12 @@ from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError
 from wekabridge.estimators.base import ModelEstimator
 from wekabridge.estimators.named import NamedEstimator
-from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import CLASSIFIER, Runnable, runnable
 from wekabridge.learners.java_model import JavaModel
-from wekabridge.options import join_options
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.options import join_options
 
 
 class WekaEstimator(NamedEstimator):

@@ -7,12 +7,13 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
 from wekabridge.estimators.filter import FilterEstimator
 from wekabridge.estimators.weka_estimator import WekaEstimator
-from wekabridge.files import FilePath
 from wekabridge.jvm import runtime
 from wekabridge.jvm.fitted_in_java import FittedInJava
+from wekabridge.jvm.java import filters
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import FILTER
+from wekabridge.utils.files import FilePath
 
 # WEKA keeps the filters that choose, reorder or reweight rows in packages of their own. These three there do not.
 _ROW_FILTER = re.compile(r"weka\.filters\.\w+\.instance\.(?!NonSparseToSparse|SparseToNonSparse|Normalize)")
@@ -21,7 +22,7 @@ _COLUMN_FILTER = re.compile(r"weka\.filters\.\w+\.attribute\.")
 
 class JavaFilter(FittedInJava):
     def apply(self, rows: Encoded) -> Encoded:
-        return self.call("fitted_filters:apply", rows)
+        return self.call(filters.apply_fitted, rows)
 
 
 class WekaFilter(FilterEstimator, WekaEstimator):
@@ -85,6 +86,6 @@ class WekaFilter(FilterEstimator, WekaEstimator):
                 f"{self.name} changes both rows and columns, but new rows must pass only the filters of columns. "
                 "Make each filter a step of its own."
             )
-        content, output = runtime.call("fitted_filters:fit", found.scheme, data)
+        content, output = runtime.call(filters.fit, found.scheme, data)
         self.weka_version_ = found.release.version
         return JavaFilter(data.header, content, found.release.name, found.release.own_sources), output

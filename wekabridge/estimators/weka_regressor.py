@@ -4,8 +4,8 @@ from typing import Any
 
 from wekabridge.estimators.regressor import ModelRegressor
 from wekabridge.estimators.weka_estimator import WekaModelEstimator
-from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
+from wekabridge.utils.files import FilePath
 
 
 class WekaRegressor(ModelRegressor, WekaModelEstimator):

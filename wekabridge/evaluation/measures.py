@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from wekabridge.errors import UsageError, listed, shown, suggestion
+from wekabridge.errors import UsageError
 from wekabridge.evaluation import costs, regression
 from wekabridge.evaluation.confusion import (
     Confusion,
@@ -21,6 +21,7 @@ from wekabridge.evaluation.confusion import (
 )
 from wekabridge.evaluation.curves import class_areas
 from wekabridge.evaluation.predictions import Predictions, Task
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +177,8 @@ def measures_of(task: Task) -> dict[str, Measure]:
 def find_measure(name: str) -> Measure:
     choices = [measure.name for measure in MEASURES.values() if measure.direction]
     if name.lower() not in choices:
-        remedy = suggestion(name, choices, f"The measures are {listed(choices, len(choices))}.")
-        raise UsageError(f"There is no measure {shown(name)}. {remedy}")
+        remedy = suggestion(name, choices, f"The measures are {join_names(choices, len(choices))}.")
+        raise UsageError(f"There is no measure {quoted(name)}. {remedy}")
     return MEASURES[name.lower()]
 
 
@@ -185,7 +186,7 @@ def usable_measure(name: str | None, *, has_costs: bool, task: Task = "classific
     measure = find_measure(name or USUAL_MEASURE[task])
     if not measure.applies_to(task):
         choices = [other.name for other in measures_of(task).values() if other.direction]
-        raise UsageError(f"The measure {measure.name} is not one of {task}. Use one of {listed(choices)}.")
+        raise UsageError(f"The measure {measure.name} is not one of {task}. Use one of {join_names(choices)}.")
     if measure.needs_costs and not has_costs:
         raise UsageError(f"The measure {measure.name} needs costs. Give `cost` or `ranks`.")
     return measure

@@ -1,17 +1,23 @@
 """Running cells on Dask distributed. Data and code travel with each task, so no file system is shared."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import cloudpickle
 
 from wekabridge.errors import LearnerError, SetupError, UsageError
+from wekabridge.evaluation.predictions import Predictions
 from wekabridge.experiment.predicting import Limits
-from wekabridge.extras import missing_extra
+from wekabridge.experiment.problem import Problem
+from wekabridge.experiment.results import Result
 from wekabridge.jvm.release import Release
+from wekabridge.learners.base import Learner
 from wekabridge.learners.user import UserLearner
+from wekabridge.utils.extras import missing_extra
 
 _CONNECT_SECONDS = 15
 
@@ -75,3 +81,27 @@ def open_cluster(scheduler: str | None) -> Iterator[Cluster | None]:
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         yield Cluster(client)
+
+
+_LEAST_VALUES = 50_000
+"""A part trains on at least this many values over all its splits. Less would not repay sending the data."""
+
+Columns = Sequence[list[int]] | None
+
+
+def divided(problem: Problem, learner: Learner, columns: Columns, most: int) -> list[tuple[Problem, Learner, Columns]]:
+    """The arguments of `train_and_test` for each of at most so many parts, in the order of the splits."""
+    splits = problem.splits
+    worthwhile = problem.data.frame.size * len(splits) // _LEAST_VALUES if learner.has_independent_splits else 1
+    size = math.ceil(len(splits) / max(1, min(most, worthwhile)))
+    spans = [slice(start, start + size) for start in range(0, len(splits), size)]
+    return [(replace(problem, splits=splits[span]), learner, columns and columns[span]) for span in spans]
+
+
+def joined(parts: Sequence[Result]) -> Result:
+    return replace(
+        parts[0],
+        source=Predictions.joined([part.predictions for part in parts]),
+        seconds=sum(part.seconds for part in parts),
+        files={path: digest for part in parts for path, digest in part.files.items()},
+    )

@@ -14,7 +14,7 @@ MAX_COLUMNS = 100
 
 
 @dataclass(frozen=True)
-class Column:
+class AttributeSummary:
     attribute: Attribute
     missing: int
     low: float = np.nan
@@ -29,9 +29,9 @@ class Description:
 
     kinds: dict[str, int]
     """How many attributes there are of each kind, apart from the class."""
-    columns: tuple[Column, ...]
+    columns: tuple[AttributeSummary, ...]
     """Those attributes, or none if they are more than `MAX_COLUMNS`."""
-    target: Column
+    target: AttributeSummary
     class_counts: tuple[int, ...]
     test_counts: tuple[int, ...]
     """The same for a supplied test set. Both are empty for regression."""
@@ -64,12 +64,14 @@ def described(problem: Problem) -> Description:
     )
 
 
-def _column(attribute: Attribute, cells: pd.Series, rows: int) -> Column:
+def _column(attribute: Attribute, cells: pd.Series, rows: int) -> AttributeSummary:
     if attribute.kind != "numeric":
-        return Column(attribute, int(np.asarray(cells.array.isna())[:rows].sum()))
+        return AttributeSummary(attribute, int(np.asarray(cells.array.isna())[:rows].sum()))
     values = cells.to_numpy(dtype=float, na_value=np.nan)[:rows]
     known = values[~np.isnan(values)]
     if not len(known):
-        return Column(attribute, rows)
+        return AttributeSummary(attribute, rows)
     with np.errstate(over="ignore", invalid="ignore"):
-        return Column(attribute, rows - len(known), float(known.min()), float(known.mean()), float(known.max()))
+        return AttributeSummary(
+            attribute, rows - len(known), float(known.min()), float(known.mean()), float(known.max())
+        )

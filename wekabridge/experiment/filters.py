@@ -8,8 +8,9 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.test_sets import matched
 from wekabridge.errors import DataError
-from wekabridge.experiment.twin_filters import through_twin, twinned
+from wekabridge.experiment.native_filters import apply_native, native_scheme
 from wekabridge.jvm import runtime
+from wekabridge.jvm.java import filters as java_filters
 from wekabridge.jvm.release import Release, Scheme
 from wekabridge.jvm.runnable import FILTER, runnable
 
@@ -17,7 +18,9 @@ from wekabridge.jvm.runnable import FILTER, runnable
 def filter_schemes(filters: Sequence[str] | str, release: Release, *, natively: bool = False) -> list[Scheme]:
     """Each filter on a release that has it. With `natively`, its twin where there is one, so that no Java starts."""
     texts = [filters] if isinstance(filters, str) else filters
-    return [(twinned(text, release) if natively else None) or runnable(text, release, FILTER).scheme for text in texts]
+    return [
+        (native_scheme(text, release) if natively else None) or runnable(text, release, FILTER).scheme for text in texts
+    ]
 
 
 def unfiltered_name(relation: str) -> str:
@@ -67,10 +70,10 @@ def encoded_through(filters: Sequence[Scheme], *batches: Dataset) -> list[Encode
     try:
         for jars, schemes in groupby(filters, lambda scheme: scheme.release_jars):
             if jars:
-                results = runtime.call("filters:apply", list(schemes), results)
+                results = runtime.call(java_filters.apply, list(schemes), results)
             else:
                 for scheme in schemes:
-                    results = through_twin(scheme, results)
+                    results = apply_native(scheme, results)
     except DataError as error:
         raise DataError(f"a filter fails on it ({error.message.rstrip('.!')}). Check the filter's options.") from None
     return results

@@ -19,7 +19,7 @@ from wekabridge.models.transform import transformed
 from wekabridge.models.trees.rule_set import RuleSet, has_rules, rules_of
 from wekabridge.models.trees.simplified_rules import measured, simplified
 from wekabridge.models.trees.tree import Tree
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import DataError, listed
+from wekabridge.errors import DataError
 from wekabridge.experiment.filters import encoded_through, filtered
 from wekabridge.jvm.release import Scheme
+from wekabridge.utils.text import join_names
 
 LEAK = "A filter saw the test rows' classes, or copied rows. That leak flatters every learner."
 
@@ -95,7 +96,7 @@ def identifier_notes(data: Dataset) -> list[str]:
     if not names:
         return []
     return [
-        f"These look like ID columns, with another value in each row: {listed(names, 5)}. A learner can tell the "
+        f"These look like ID columns, with another value in each row: {join_names(names, 5)}. A learner can tell the "
         "classes of a sorted file from an ID, or learn nothing else. Drop them unless they are measurements."
     ]
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekabridge.cores import core_count
-from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError, shortages_named, shown
+from wekabridge.errors import LearnerError, SetupError, UsageError, WekabridgeError, shortages_named
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.evaluation.splits import Splits
 from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.results import Result
-from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.learners.selection import Selection
-from wekabridge.provenance import library_versions
+from wekabridge.utils.provenance import library_versions
+from wekabridge.utils.text import quoted
+from wekabridge.utils.threads import core_count
 
 ROWS_AT_ONCE = 1_500_000
 """Each split in training takes the memory of a whole run of WEKA, so large data gets fewer threads."""
@@ -79,7 +80,7 @@ def _takes_only_labels(problem: Problem, learner: Learner) -> bool:
 
 def _needs_labels(problem: Problem, learner: Learner) -> str:
     return (
-        f"The class {shown(problem.data.class_name)} is numeric, but {learner.name} predicts only labels. Name a "
+        f"The class {quoted(problem.data.class_name)} is numeric, but {learner.name} predicts only labels. Name a "
         "learner such as weka:M5P, pick another class with `class_name`, or make labels with `grades` or `nominal`."
     )
 
@@ -123,7 +124,7 @@ def _failing_one_cell() -> Iterator[None]:
 
 def _answers(
     problem: Problem, learner: Learner, columns: Sequence[list[int]] | None, limits: Limits, progress: Progress
-) -> list[Answer]:
+) -> list[FoldPrediction]:
     if _takes_only_labels(problem, learner):
         raise LearnerError(_needs_labels(problem, learner))
     answers = []
@@ -134,7 +135,7 @@ def _answers(
     return sorted(answers, key=lambda answer: answer.position)
 
 
-def _predictions(problem: Problem, answers: list[Answer]) -> Predictions:
+def _predictions(problem: Problem, answers: list[FoldPrediction]) -> Predictions:
     data, predicted = problem.data, np.concatenate([answer.predicted for answer in answers])
     if np.isinf(predicted).any():
         raise LearnerError("Some of its predictions are infinite. Look for infinite or huge values in the data.")
@@ -143,7 +144,7 @@ def _predictions(problem: Problem, answers: list[Answer]) -> Predictions:
     return replace(made, row=made.row - problem.train_rows) if problem.test_rows else made
 
 
-def _stacked(answers: list[Answer]) -> np.ndarray | None:
+def _stacked(answers: list[FoldPrediction]) -> np.ndarray | None:
     parts = [answer.probabilities for answer in answers if answer.probabilities is not None]
     if len(parts) < len(answers):
         return None

@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.costs import Costs
 from wekabridge.data.columns import attribute_of
+from wekabridge.data.costs import Costs
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.data.test_sets import matched, with_test_rows
-from wekabridge.errors import DataError, UsageError, shown
+from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.splits import Resampling, Splits
 from wekabridge.experiment.filters import filtered, saved_filters
 from wekabridge.experiment.leaks import filters_leak, held_out_rows_leak
-from wekabridge.files import located
 from wekabridge.jvm.release import Scheme
-from wekabridge.options import join_options
+from wekabridge.utils.files import located
+from wekabridge.utils.options import join_options
+from wekabridge.utils.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ class Problem:
             splits = resampling.splits(data.targets, len(data.labels), len(data) - rows)
         if data.task == "regression" and costs and (costs.cost is not None or costs.ranks is not None):
             raise UsageError(
-                f"The class {shown(data.class_name)} is numeric, and costs need labels. "
+                f"The class {quoted(data.class_name)} is numeric, and costs need labels. "
                 "Leave out `cost` and `ranks`, or make labels with `grades` or `nominal`."
             )
         cost = costs.matrix(data.labels) if costs else None
@@ -132,7 +133,7 @@ def check_omitted_texts(data: Dataset) -> None:
     for name, line in data.notes.omitted_texts.items():
         if name in data.frame:
             raise DataError(
-                f"this sparse row omits {shown(name)}, so WEKA gives it that column's first value. "
+                f"this sparse row omits {quoted(name)}, so WEKA gives it that column's first value. "
                 "Write the value, or ? if it is missing, or use `like_weka` to get WEKA's result.",
                 line=line,
             )
@@ -148,11 +149,11 @@ def _parts(data: Encoded) -> Sequence[Any]:
 def _check_finite(data: Dataset) -> None:
     if (is_infinite := np.isinf(data.targets)).any():
         count = is_infinite.sum()
-        raise DataError(f"the class {shown(data.class_name)} is infinite in {count} of its rows. Write ? there.")
+        raise DataError(f"the class {quoted(data.class_name)} is infinite in {count} of its rows. Write ? there.")
 
 
 def check_class(data: Dataset, *, allows_regression: bool = False) -> None:
-    name, kind = shown(data.class_name), attribute_of(data.y, data.declared.get(data.class_name)).kind
+    name, kind = quoted(data.class_name), attribute_of(data.y, data.declared.get(data.class_name)).kind
     if kind != "nominal" and not (allows_regression and kind == "numeric"):
         raise DataError(
             f"the class {name} is {kind}. Pick another with `class_name`, or make labels with `grades` or `nominal`."

@@ -9,8 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from wekabridge.display import Plotted
-from wekabridge.errors import UsageError, listed, shown
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.bootstrap import Interval, cost_intervals
 from wekabridge.evaluation.confusion import never_predicted
 from wekabridge.evaluation.measures import MEASURES, measures_of
@@ -26,6 +25,8 @@ from wekabridge.experiment.problem import Problem
 from wekabridge.learners.base import Learner
 from wekabridge.learners.lookup import counterpart
 from wekabridge.models.trees.arrays import TreeArrays
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.text import join_names, quoted
 
 RANKED = {
     "accuracy": "accuracy",
@@ -159,7 +160,7 @@ class Comparison(Plotted):
         for result in self.results:
             if result.name == name:
                 return result
-        raise KeyError(f"There is no result {shown(name)}. There are {listed(r.name for r in self.results)}.")
+        raise KeyError(f"There is no result {quoted(name)}. There are {join_names(r.name for r in self.results)}.")
 
     @property
     def failed(self) -> bool:
@@ -235,7 +236,7 @@ class Comparison(Plotted):
         }
         remarks, winners = [Remark("caveat", text) for text, holds in caveats.items() if holds], self.winners()
         if winners and not set.intersection(*map(set, winners.values())):
-            best = "; ".join(f"{listed(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
+            best = "; ".join(f"{join_names(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
             remarks.append(Remark("winners", f"The measures name different winners: {best}."))
         return remarks + [Remark("detail", text) for text in self._details()]
 
@@ -254,8 +255,8 @@ class Comparison(Plotted):
         missed = {r.name: never_predicted(scores.confusion) for r, scores in self.scored() if scores.confusion}
         together: dict[str, list[str]] = {}
         for label in self.labels:
-            if learners := listed((name for name, labels in missed.items() if label in labels), 10):
+            if learners := join_names((name for name, labels in missed.items() if label in labels), 10):
                 together.setdefault(learners, []).append(label)
         for learners, labels in together.items():
-            classes = f"class {shown(labels[0])} is" if len(labels) == 1 else f"classes {listed(labels, 5)} are"
+            classes = f"class {quoted(labels[0])} is" if len(labels) == 1 else f"classes {join_names(labels, 5)} are"
             yield f"The {classes} never predicted by {learners}."

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 from wekabridge.errors import LearnerError
 from wekabridge.experiment.cell import Cell, Group
-from wekabridge.experiment.cluster import Cluster
-from wekabridge.experiment.parts import divided, joined
+from wekabridge.experiment.cluster import Cluster, divided, joined
 from wekabridge.experiment.predicting import Limits, Progress, part_of, select_columns, silent, train_and_test
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.store import Store
-from wekabridge.waiting import awaited
+from wekabridge.utils.threads import awaited
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")

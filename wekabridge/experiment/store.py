@@ -17,8 +17,8 @@ from wekabridge.evaluation.predictions import Predictions
 from wekabridge.experiment.cell import Cell
 from wekabridge.experiment.prediction_table import from_prediction_frame, prediction_frame
 from wekabridge.experiment.results import Result
-from wekabridge.files import FilePath, atomic, write_text
-from wekabridge.provenance import are_unchanged, library_versions
+from wekabridge.utils.files import FilePath, atomic, write_text
+from wekabridge.utils.provenance import are_unchanged, library_versions
 
 FORMAT = {"format": "wekabridge-results", "version": 1}
 _OWN_NAMES = ("scores.csv", "scores.json", "report.html", "tables", "cells")

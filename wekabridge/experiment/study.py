@@ -7,18 +7,17 @@ from functools import cached_property
 
 import pandas as pd
 
-from wekabridge.display import Plotted
 from wekabridge.errors import WekabridgeError
-from wekabridge.evaluation.measures import USUAL_MEASURE
-from wekabridge.evaluation.predictions import Task
+from wekabridge.evaluation.measures import MEASURES, USUAL_MEASURE, Evidence
+from wekabridge.evaluation.predictions import Task, most_probable
 from wekabridge.experiment.analysis import Analysis, Sample
-from wekabridge.experiment.baseline import baseline
 from wekabridge.experiment.cell import Group
 from wekabridge.experiment.findings import Finding, findings
 from wekabridge.experiment.fitted_trees import grown_rules
 from wekabridge.experiment.results import BestRules, Comparison
 from wekabridge.experiment.runner import Runner
 from wekabridge.learners.lookup import TREES, weka_class_of
+from wekabridge.utils.display import Plotted
 
 DETAILED = 12
 """The report shows this many comparisons in full. Its tables hold all."""
@@ -112,3 +111,19 @@ def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRul
     except WekabridgeError:  # it worked on the folds, but not on all rows
         return None
     return BestRules(result.name, len(rules), rules.to_frame().nlargest(_SHOWN_RULES, "coverage"), rules.tree)
+
+
+def baseline(comparison: Comparison) -> dict[str, float]:
+    """The ranked measures of WEKA's ZeroR on the same splits: each training set's majority class, or its mean.
+
+    It needs no training, since every learner's predictions carry what ZeroR would answer. Empty if all failed.
+    """
+    made = next((result.predictions for result, _ in comparison.scored()), None)
+    if made is None or made.priors is None:
+        return {}
+    if made.task == "regression":
+        zero_r = replace(made, predicted=made.priors[:, 0])
+    else:
+        zero_r = replace(made, predicted=most_probable(made.priors), probabilities=made.priors)
+    evidence = Evidence.of(zero_r, comparison.cost_matrix)
+    return {str(name): float(MEASURES[str(name)].function(evidence)) for name in comparison.rankings}

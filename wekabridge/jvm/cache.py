@@ -14,9 +14,9 @@ from typing import Any
 from zipfile import ZipFile, is_zipfile
 
 from wekabridge.errors import DataError, SetupError
-from wekabridge.files import atomic, cache_folder
 from wekabridge.jvm.artifacts import Artifact
 from wekabridge.jvm.process import NO_WINDOW
+from wekabridge.utils.files import atomic, cache_folder
 
 MVN_SECONDS = 120
 

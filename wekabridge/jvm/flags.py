@@ -3,9 +3,8 @@
 import os
 import re
 import sys
-from pathlib import Path
 
-from wekabridge.cores import core_count
+from wekabridge.utils.threads import core_count
 
 _FLAGS = [
     # Results must not depend on the user's language, time zone or installed WEKA packages.
@@ -33,12 +32,6 @@ def java_flags(*extra: str) -> str:
 def layout_flags(java_version: int) -> list[str]:
     """From Java 25 on, objects can have smaller headers, which makes WEKA's rows several percent quicker to work on."""
     return ["-XX:+UseCompactObjectHeaders"] if java_version >= 25 else []
-
-
-def path_flag(name: str, path: Path) -> str:
-    """Java splits its variable of flags at spaces, except within quotes."""
-    quote = "'" if '"' in str(path) else '"'
-    return f"{name}={quote}{path}{quote}"
 
 
 def size_in(flags: str, name: str) -> int:

@@ -8,11 +8,13 @@ import os
 import re
 from collections.abc import Sequence
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.hazards import COMPONENTS, FUNCTION_CLASSES, NEVER, READ_WHEN_BUILT, Inspection
+from wekabridge.jvm.java import inspection
 from wekabridge.jvm.release import Release, Scheme, find_release
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
+from wekabridge.utils.text import quoted
 
 MAX_CLASSES = 200
 MAX_DEPTH = 20
@@ -34,7 +36,7 @@ def check_class_name(name: str, release: Release) -> None:
     """The classes in `jars` pass, since the user has chosen to run them."""
     is_trusted = name in release.own_classes or (COMPONENTS.match(name) and _is_wekas_own(name, release))
     if not is_trusted or NEVER.search(name):
-        raise UnsafeScheme(f"{shown(name, 100)}, which is not a class that only learns")
+        raise UnsafeScheme(f"{quoted(name, 100)}, which is not a class that only learns")
 
 
 def check_untrusted(words: Sequence[str], release: Release) -> None:
@@ -50,18 +52,18 @@ def check_untrusted(words: Sequence[str], release: Release) -> None:
     check_class_name(name, release)
     classpath = release.classpath(text)
     names = sorted({*_DOTTED_NAME.findall(text), *_DOTTED_NAME.findall(_BLANK_ESCAPE.sub(" ", text))})
-    for found in runtime.call("inspection:loadable", classpath, names):
+    for found in runtime.call(inspection.loadable, classpath, names):
         if found not in FUNCTION_CLASSES:
             check_class_name(found, release)
     _check_early_reads(text)
-    check_objects(runtime.call("inspection:inspect", Scheme(name, tuple(options), classpath)))
+    check_objects(runtime.call(inspection.inspect, Scheme(name, tuple(options), classpath)))
 
 
 def check_objects(found: Inspection) -> None:
     for use in found.files:
         raise UnsafeScheme(use.what[:200])
     for name in [*found.foreign_calls, *filter(NEVER.search, sorted(found.classes))]:
-        raise UnsafeScheme(f"{shown(name, 100)}, which is not a class that only learns")
+        raise UnsafeScheme(f"{quoted(name, 100)}, which is not a class that only learns")
 
 
 def _check_early_reads(text: str) -> None:

@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from wekabridge.errors import DataError, LearnerError, SetupError, shown
-from wekabridge.files import FilePath
+from wekabridge.errors import DataError, LearnerError, SetupError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.guard import UnsafeScheme, check_objects
 from wekabridge.jvm.hazards import HARMLESS_IN_A_MODEL, NEVER
+from wekabridge.jvm.java import models, setups
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.process import Worker
 from wekabridge.jvm.release import BUNDLED_VERSION, REFERENCE_VERSIONS, Release, find_release, packages_with
 from wekabridge.jvm.release_index import described_classes, possible_writers
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.text import quoted
 
 MAX_DEPTH = 2000
 MAX_OBJECTS = 100_000_000
@@ -102,7 +104,7 @@ def _range_text(content: bytes, writers: list[str]) -> str:
 def _opened(worker: Worker, content: bytes, release: Release) -> tuple[bytes, tuple[str, ...]]:
     classpath = model_classpath(release, content)
     try:
-        clean, words, found = worker.call("wekabridge.jvm.java.models:opened", classpath, content, timeout=MAX_SECONDS)
+        clean, words, found = worker.call_within(MAX_SECONDS, models.opened, classpath, content)
     except (DataError, LearnerError) as error:
         _check_refusal(error, content, release.own_classes)
         raise
@@ -125,7 +127,7 @@ def check_classes(content: bytes, own_classes: frozenset[str] = frozenset()) -> 
     rules = _class_rules(content, own_classes)
     for name in _class_names(content):
         if next(rule for rule in rules if _matches(rule.lstrip("!"), name)).startswith("!"):
-            raise UnsafeScheme(f"the class {shown(name, 100)}, so it was not loaded")
+            raise UnsafeScheme(f"the class {quoted(name, 100)}, so it was not loaded")
 
 
 def _class_names(content: bytes) -> Iterator[str]:
@@ -177,12 +179,14 @@ def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[li
     """
     whole = b"".join(contents)
     worker = _guarded_worker(whole, frozenset())
-    function, faults = "wekabridge.jvm.java.setups:saved_words", []
+    faults = []
     try:
         for choice in [weka] if weka else likely_writers(whole):
             classpath = model_classpath(find_release(choice), whole)
             try:
-                return [worker.call(function, classpath, content, timeout=MAX_SECONDS) for content in contents], choice
+                return [
+                    worker.call_within(MAX_SECONDS, setups.saved_words, classpath, content) for content in contents
+                ], choice
             except (DataError, LearnerError) as fault:
                 _check_refusal(fault, whole, frozenset())
                 faults.append(fault)

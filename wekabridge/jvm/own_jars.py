@@ -15,9 +15,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from wekabridge.errors import UsageError, shown, suggestion
-from wekabridge.files import FilePath, check_unpacked_size
+from wekabridge.errors import UsageError
 from wekabridge.jvm.cache import kept_copy
+from wekabridge.utils.files import FilePath, check_unpacked_size
+from wekabridge.utils.text import quoted, suggestion
 
 Jars = FilePath | Sequence[FilePath] | None
 
@@ -56,13 +57,13 @@ def classes_named_in(jar: Path) -> frozenset[str]:
 
 def _located(choice: FilePath) -> Path:
     if not isinstance(choice, str | os.PathLike) or not os.fspath(choice):
-        raise UsageError(f"{shown(choice)} names no file. {_REMEDY}")
+        raise UsageError(f"{quoted(choice)} names no file. {_REMEDY}")
     packages = Path(os.environ.get("WEKA_HOME") or os.path.expanduser("~/wekafiles")) / "packages"
     for path in (Path(os.path.expanduser(choice)), packages / choice):
         if os.path.isfile(path) or os.path.isdir(path):
             return path.resolve()
     remedy = suggestion(os.fspath(choice), [path.name for path in packages.glob("*/")], _REMEDY)
-    raise UsageError(f"{shown(choice, 200)} is no file or folder, and no package in {packages}. {remedy}")
+    raise UsageError(f"{quoted(choice, 200)} is no file or folder, and no package in {packages}. {remedy}")
 
 
 def _own_jar(source: Path) -> OwnJar:

@@ -16,13 +16,17 @@ import time
 import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection, Listener
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from wekabridge.errors import LearnerError, SetupError, WekabridgeError
-from wekabridge.files import working_folder
+from wekabridge.utils.files import working_folder
+
+P = ParamSpec("P")
+Returned = TypeVar("Returned")
 
 _workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 
@@ -98,7 +102,11 @@ class _Child:
 
 
 class Worker:
-    """Runs functions, named `module:function`, one call at a time."""
+    """Runs module-level functions in a child process, one call at a time.
+
+    `setup` names a function, as `module:function`, that the child runs first. It is a name so that the child can start
+    before this process has imported anything heavy.
+    """
 
     def __init__(self, environment: Callable[[], Mapping[str, str]] = dict, setup: str | None = None) -> None:
         self._environment = environment
@@ -138,22 +146,28 @@ class Worker:
             child.process.wait()
             child.close()
 
-    def call(self, function: str, *arguments: Any, timeout: float | None = None) -> Any:
-        (result,) = self.stream(function, *arguments, timeout=timeout)
+    def call(self, function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs) -> Returned:
+        """Return what the function returns in the child."""
+        return self.call_within(None, function, *arguments, **keywords)
+
+    def call_within(
+        self, timeout: float | None, function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs
+    ) -> Returned:
+        """Like `call`, but raise `TimedOut` after so many seconds."""
+        (result,) = self.stream(partial(function, *arguments, **keywords), timeout=timeout)
         return result
 
     def stream(
         self,
-        function: str,
-        *arguments: Any,
+        task: Callable[[], Any],
+        *,
         timeout: float | None = None,
-        patience: float | None = None,
         since: float | None = None,
     ) -> Generator[Any, None, None]:
-        """Yield what a generator function yields, or the one result of a plain function.
+        """Yield what a task yields if it is a generator, and otherwise its one result.
 
-        `timeout` limits the whole call, and `patience` the wait for each item. If the call goes on with earlier work,
-        `since` is the `time.monotonic` at which the time limit began.
+        `timeout` limits the whole call. If the call goes on with earlier work, `since` is the `time.monotonic` at which
+        the time limit began.
         """
         folder = working_folder()
         with self._lock:
@@ -161,12 +175,10 @@ class Worker:
             try:
                 connection = self.connect()
                 deadline = None if timeout is None else (since or time.monotonic()) + timeout
-                connection.send((function, arguments, folder))
-                del arguments
+                connection.send((task, folder))
+                del task
                 while True:
                     left = None if deadline is None else max(deadline - time.monotonic(), 0)
-                    if patience is not None and (left is None or patience < left) and not connection.poll(patience):
-                        raise Stalled(f"No answer came in {patience:g} seconds.")
                     if not connection.poll(left):
                         raise TimedOut(f"Stopped after {timeout:g} seconds. Raise `timeout` to let it finish.")
                     kind, value = connection.recv()
@@ -195,10 +207,6 @@ class Worker:
 
 class TimedOut(LearnerError):
     """The call ran past its time limit."""
-
-
-class Stalled(LearnerError):
-    """The wait for one item was longer than the caller's patience."""
 
 
 class Died(LearnerError):
@@ -241,10 +249,10 @@ def _receive(address: Any, key: bytes, inbox: "SimpleQueue[Any]") -> None:
 def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
     while True:
         try:
-            function, arguments, folder = pickle.loads(inbox.get())
+            task, folder = pickle.loads(inbox.get())
             os.chdir(folder)  # for a relative path among WEKA's options
-            result = pkgutil.resolve_name(function)(*arguments)
-            del arguments
+            result = task()
+            del task
             for item in result if isinstance(result, Iterator) else [result]:
                 connection.send(("item", item))
             failure = None

@@ -10,13 +10,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from wekabridge.errors import UsageError, listed, shown, suggestion
-from wekabridge.files import FilePath
+from wekabridge.errors import UsageError
 from wekabridge.jvm.artifacts import ADD_ON_JARS, ADD_ONS, OWN_LIBRARIES, RELEASES, Artifact
 from wekabridge.jvm.cache import cached, fetch, libraries_of
 from wekabridge.jvm.hazards import COMPONENTS
 from wekabridge.jvm.own_jars import Jars, OwnJar, classes_in, classes_named_in, own_jars
-from wekabridge.options import split_options
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.options import split_options
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 BUNDLED_VERSION = "3.9.7"
 REFERENCE_VERSIONS = (BUNDLED_VERSION, "3.8.6", "3.8.1", "3.6.14")
@@ -100,7 +101,7 @@ class Release:
         return self.is_known and not self.own
 
     @property
-    def has_twins(self) -> bool:
+    def has_native_learners(self) -> bool:
         """Whether it is the release whose results the native twins give."""
         return self.version == BUNDLED_VERSION and self.is_examined
 
@@ -170,7 +171,7 @@ class Release:
         if len(matches) == 1:
             return matches[0]
         if matches:
-            raise UsageError(f"{shown(name)} names several WEKA classes. Use one of {', '.join(matches)}.")
+            raise UsageError(f"{quoted(name)} names several WEKA classes. Use one of {', '.join(matches)}.")
         for other in _ending_in(name, self._components):
             check_kind(other, package)
         short_names = [full.rpartition(".")[2] for full in members]
@@ -181,7 +182,7 @@ class Release:
                 remedy += "Give `jars` the package's zip, or its name if WEKA has installed it."
             else:
                 remedy += "Packages need WEKA 3.7 or later."
-        raise NoSuchClass(f"WEKA {self.version} has no class {shown(name)}. {remedy}", name)
+        raise NoSuchClass(f"WEKA {self.version} has no class {quoted(name)}. {remedy}", name)
 
     def scheme(self, text: str, package: str = "weka.classifiers") -> Scheme:
         """Read a class and its options, such as `J48 -C 0.1`, and fetch what they need."""
@@ -204,7 +205,7 @@ class Release:
         flag, name = match.groups()
         found = sorted(full for full in self._components if full.endswith(f".{name}"))
         if len(found) > 1:
-            raise UsageError(f"{shown(name)} names several WEKA classes. Use one of {', '.join(found)}.")
+            raise UsageError(f"{quoted(name)} names several WEKA classes. Use one of {', '.join(found)}.")
         return flag + (found[0] if found else name)
 
     def _completed(self, match: re.Match[str]) -> str:
@@ -233,8 +234,10 @@ def _plain_release(choice: FilePath | None) -> Release:
         with zipfile.ZipFile(text) as jar:
             version = jar.read("weka/core/version.txt").decode().strip().replace("-", ".", 2)
     except (OSError, KeyError, zipfile.BadZipFile):
-        known = listed([*RELEASES, BUNDLED_VERSION], len(RELEASES) + 1)
-        raise UsageError(f"{shown(text, 200)} is neither a weka.jar nor a known release. Use one of {known}.") from None
+        known = join_names([*RELEASES, BUNDLED_VERSION], len(RELEASES) + 1)
+        raise UsageError(
+            f"{quoted(text, 200)} is neither a weka.jar nor a known release. Use one of {known}."
+        ) from None
     return Release(version, (Path(text).resolve(), *libraries, libraries_of(bundled)))
 
 
@@ -261,3 +264,12 @@ def packages_with(name: str, java_package: str = "weka") -> list[str]:
     rows = [line.partition(",") for line in listing.read_text("utf-8").splitlines()] if listing.is_file() else []
     matches = _ending_in(name, (full for _, _, full in rows if full.startswith(java_package + ".")))
     return sorted({package for package, _, full in rows if full in matches})
+
+
+@dataclass(frozen=True)
+class Classless(Scheme):
+    """As after "No class" in the Explorer, or on WEKA's command line without -c. The filter may change any column."""
+
+    @classmethod
+    def of(cls, scheme: Scheme) -> "Classless":
+        return cls(**vars(scheme))

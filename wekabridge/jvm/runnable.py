@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from wekabridge.errors import UsageError
 from wekabridge.jvm import runtime
 from wekabridge.jvm.hazards import STATIC_STATE, FileUse, Inspection
+from wekabridge.jvm.java import inspection as java_inspection
 from wekabridge.jvm.release import (
     BUNDLED_VERSION,
     REFERENCE_VERSIONS,
@@ -90,7 +91,7 @@ def _built(text: str, release: Release, interface: str, properties: tuple[tuple[
     def build(text: str) -> Runnable:
         scheme = replace(release.scheme(text, package := interface.rpartition(".")[0]), properties=properties)
         check_kind(scheme.class_name, package)
-        return Runnable(scheme, release, runtime.call("inspection:inspect", scheme, interface))
+        return Runnable(scheme, release, runtime.call(java_inspection.inspect, scheme, interface))
 
     found = build(text)
     # Other classes have a -G too. Only WEKA can tell which one opens a window.

@@ -1,20 +1,33 @@
-"""The one worker that all calls share, and the environment that it runs in."""
+"""The one worker that all calls share, and the environment that it runs in.
+
+A command on small data starts Java with only its quick compiler. That ends a short job up to a third sooner, but can
+take twice as long over a long one. So when work proves long, the worker is replaced by a normal one. That happens
+only between two calls, so nothing is interrupted or run twice.
+"""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Concatenate, TypeVar
 
 from wekabridge.errors import SetupError
-from wekabridge.files import cache_folder
-from wekabridge.jvm.class_archive import archive_flags, make_archive
 from wekabridge.jvm.flags import java_flags, layout_flags, users_flags
 from wekabridge.jvm.installed_java import find_java, plain_environment
-from wekabridge.jvm.process import Stalled, Worker
+from wekabridge.jvm.process import P, Returned, Worker
+from wekabridge.utils.files import cache_folder
+from wekabridge.utils.threads import core_count
+
+Item = TypeVar("Item")
 
 JAVA_SETUP = "wekabridge.jvm.java.machine:start"
+QUICK_SECONDS = 8.0
+_SMALL_DATA_BYTES = 2**18
 _QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1"
+
+_quick_until: float | None = None
+"""The `time.monotonic` at which the worker with the quick compiler is to be replaced. None for a normal worker."""
 
 
 def java_program() -> Path:
@@ -22,99 +35,71 @@ def java_program() -> Path:
 
 
 def java_environment(*flags: str) -> dict[str, str]:
+    """Return the environment variables of a worker whose JVM gets these further flags."""
     java = find_java()
     return plain_environment() | {
         "JAVA_HOME": str(java.home),
         # The wrapper takes no JVM flags, but the JVM reads this variable.
-        "JAVA_TOOL_OPTIONS": java_flags(*layout_flags(java.version), *archive_flags(java), *flags),
+        "JAVA_TOOL_OPTIONS": java_flags(*layout_flags(java.version), *flags),
         "WEKA_HOME": str(cache_folder() / "weka-home"),
         "OPENBLAS_NUM_THREADS": "1",
     }
 
 
-class _QuickStart:
-    """Java's quick compiler alone ends a short job a third sooner, but can take twice as long over a long one.
-
-    So a command on small data starts the worker that way. Work that proves long goes on in a normal JVM, and keeps the
-    answers that it has.
-    """
-
-    MAX_DATA_BYTES = 2**18
-    ALLOWANCE_SECONDS = 8.0
-    PATIENCE_SECONDS = 1.5
-    """The longest wait for one answer, and so the most work that the change of JVM can lose."""
-    seconds_left = 0.0
-
-    def flags(self) -> list[str]:
-        return [_QUICK_COMPILER_ONLY] if self.seconds_left > 0 else []
-
-    def answers(self, task: str, *arguments: Any, timeout: float | None, since: float) -> Iterator[Any]:
-        """The answers of a task. They end early, with no error, if the quick JVM is given up."""
-        function = f"wekabridge.jvm.java.{task}"
-        if self.seconds_left <= 0:
-            yield from worker.stream(function, *arguments, timeout=timeout, since=since)
-            return
-        worker.connect()
-        start = time.monotonic()
-        try:
-            found = worker.stream(function, *arguments, timeout=timeout, patience=self.PATIENCE_SECONDS, since=since)
-            with closing(found):
-                for answer in found:
-                    yield answer
-                    if time.monotonic() - start > self.seconds_left:
-                        break
-        except Stalled:
-            self.seconds_left = 0
-        finally:
-            self.seconds_left -= time.monotonic() - start
-            if self.seconds_left <= 0:
-                worker.stop()
-
-
-def _rehearse(flag: str) -> None:
-    rehearsing = Worker(lambda: java_environment(flag, _QUICK_COMPILER_ONLY), JAVA_SETUP)
-    try:
-        rehearsing.call("wekabridge.jvm.java.rehearsal:rehearse_usual_learners")
-    finally:
-        rehearsing.stop()
-
-
 def _shared_environment() -> dict[str, str]:
-    make_archive(find_java(), _rehearse)
-    return java_environment(*_quick.flags())
+    return java_environment() if _quick_until is None else java_environment(_QUICK_COMPILER_ONLY)
 
 
-_quick = _QuickStart()
-worker = Worker(_shared_environment, "wekabridge.jvm.java.rehearsal:start_warm")
+worker = Worker(_shared_environment, JAVA_SETUP)
 
 
 def start_early(data_bytes: int = 0) -> None:
     """Let the JVM start while this process still loads its libraries. Any fault shows on the first call."""
-    if not users_flags() and data_bytes <= _quick.MAX_DATA_BYTES:
-        _quick.seconds_left = _quick.ALLOWANCE_SECONDS
+    global _quick_until
+    if worker.pid is None and not users_flags() and data_bytes <= _SMALL_DATA_BYTES:
+        _quick_until = time.monotonic() + QUICK_SECONDS
     with suppress(SetupError):
         worker.start()
 
 
-def _start_of_work() -> float:
-    """A time limit begins once the worker is ready, and goes on if the work moves to another JVM."""
+def _connect(expected_seconds: float = 0) -> None:
+    """Wait for the worker. A quick one is first replaced if the next call would outlast its time."""
+    global _quick_until
+    if _quick_until is not None and time.monotonic() + expected_seconds > _quick_until:
+        _quick_until = None
+        worker.stop()
     worker.connect()
-    return time.monotonic()
 
 
-def call(task: str, *arguments: Any, timeout: float | None = None) -> Any:
-    """Run a function of the package `wekabridge.jvm.java`, named `module:function`, in the worker."""
-    answers: list[Any] = []
-    since = _start_of_work()
-    while not answers:  # the quick JVM may be given up before it answers
-        answers = list(_quick.answers(task, *arguments, timeout=timeout, since=since))
-    return answers[0]
+def call(function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs) -> Returned:
+    """Run a function of the package `jvm.java` in the worker."""
+    return call_within(None, function, *arguments, **keywords)
 
 
-def each(task: str, items: Sequence[Any], *arguments: Any, timeout: float | None = None) -> Iterator[tuple[int, Any]]:
-    """Run a generator that takes `{position: item}` and yields `(position, result)` for each, in any order."""
-    left, since = dict(enumerate(items)), _start_of_work()
-    while left:
-        for position, result in _quick.answers(task, left, *arguments, timeout=timeout, since=since):
-            del left[position]
-            yield position, result
+def call_within(
+    timeout: float | None, function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs
+) -> Returned:
+    """Like `call`, but raise `TimedOut` after so many seconds. The start of the worker does not count."""
+    _connect()
+    return worker.call_within(timeout, function, *arguments, **keywords)
+
+
+def each(
+    timeout: float | None,
+    function: Callable[Concatenate[dict[int, Item], P], Iterator[tuple[int, Returned]]],
+    items: Sequence[Item],
+    *arguments: P.args,
+    **keywords: P.kwargs,
+) -> Iterator[tuple[int, Returned]]:
+    """Run a generator that takes `{position: item}` and yields `(position, result)` for each item, in any order.
+
+    A quick worker first gets only a few items, whose time tells whether it should get the others.
+    """
+    _connect()
+    start, numbered = time.monotonic(), list(enumerate(items))
+    count = len(items) if _quick_until is None else max(core_count(), 2)
+    first, others = dict(numbered[:count]), dict(numbered[count:])
+    yield from worker.stream(partial(function, first, *arguments, **keywords), timeout=timeout, since=start)
+    if others:
+        _connect((time.monotonic() - start) * len(others) / len(first))
+        yield from worker.stream(partial(function, others, *arguments, **keywords), timeout=timeout, since=start)

@@ -16,7 +16,7 @@ from wekabridge.models.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class FoldPrediction:
     """A learner's output for the test rows of one split. Columns and classes are in declared order.
 
     For regression, `predicted` holds the numbers and there are no probabilities.
@@ -29,7 +29,7 @@ class Answer:
     """The user's files that the learner read as it ran, with their sums."""
 
     @classmethod
-    def of(cls, position: int, distributions: np.ndarray, task: Task) -> "Answer":
+    def of(cls, position: int, distributions: np.ndarray, task: Task) -> "FoldPrediction":
         """From what a `Model` or WEKA gives: a column for each class, or one column of numbers."""
         if task == "regression":
             return cls(position, distributions[:, 0], None)
@@ -72,7 +72,7 @@ class Learner(ABC):
         """Raise `UsageError` or `DataError` now if the learner could never run, before others have spent time."""
 
     @abstractmethod
-    def run(self, job: Job) -> Iterator[Answer]:
+    def run(self, job: Job) -> Iterator[FoldPrediction]:
         """Train and test on every split, in any order. Raise `LearnerError` on failure."""
 
     def fit(self, data: Dataset, timeout: float | None = None) -> Model:

@@ -18,10 +18,11 @@ from wekabridge.data.carried_weights import HEADER_KEY, without_weights
 from wekabridge.data.columns import is_sparse, label_text
 from wekabridge.data.header import Header, Task
 from wekabridge.data.sparse_frames import rows_of
-from wekabridge.errors import LearnerError, WekabridgeError, shown
+from wekabridge.errors import LearnerError, WekabridgeError
 from wekabridge.evaluation.predictions import most_probable
-from wekabridge.learners.base import Answer, Job
+from wekabridge.learners.base import FoldPrediction, Job
 from wekabridge.learners.in_python import PythonLearner, on_threads
+from wekabridge.utils.text import quoted
 
 _HARMLESS = (
     "The least populated class",
@@ -54,7 +55,7 @@ class EstimatorLearner(PythonLearner):
     def identity(self) -> dict[str, Any]:
         return {"name": self.name, "scikit-learn": version("scikit-learn"), "wekabridge": version("wekabridge")}
 
-    def work_for(self, job: Job) -> Callable[[], Iterator[Answer]]:
+    def work_for(self, job: Job) -> Callable[[], Iterator[FoldPrediction]]:
         return partial(self._run_with, job, self._configuration())
 
     def _configuration(self) -> dict[str, Any]:
@@ -63,18 +64,18 @@ class EstimatorLearner(PythonLearner):
 
         return get_config() if self.asks_for_labels else {}
 
-    def _run_with(self, job: Job, configuration: dict[str, Any]) -> Iterator[Answer]:
+    def _run_with(self, job: Job, configuration: dict[str, Any]) -> Iterator[FoldPrediction]:
         from sklearn import config_context
 
         with config_context(**configuration):
             yield from self.run(job)
 
-    def run_here(self, job: Job) -> Iterator[Answer]:
+    def run_here(self, job: Job) -> Iterator[FoldPrediction]:
         from sklearn import config_context
 
         estimator_and_rows, configuration = self._prepared(job), self._configuration()
 
-        def answer(position: int) -> Answer:
+        def answer(position: int) -> FoldPrediction:
             with config_context(**configuration):
                 return self._answer(job, estimator_and_rows, position)
 
@@ -96,14 +97,14 @@ class EstimatorLearner(PythonLearner):
 
         return estimator_and_rows
 
-    def _answer(self, job: Job, estimator_and_rows: Fold, position: int) -> Answer:
+    def _answer(self, job: Job, estimator_and_rows: Fold, position: int) -> FoldPrediction:
         data, split = job.data, job.splits[position]
         try:
             estimator, train, test = estimator_and_rows(position)
             fit(estimator, train, data.y.iloc[split.train], data.weights[split.train])
             if data.task == "regression":
-                return Answer(position, numbers_of(estimator, test), None)
-            return Answer(position, *answer_of(estimator, test, data.labels, self.asks_for_labels))
+                return FoldPrediction(position, numbers_of(estimator, test), None)
+            return FoldPrediction(position, *answer_of(estimator, test, data.labels, self.asks_for_labels))
         except WekabridgeError:
             raise
         except Exception as error:
@@ -218,5 +219,7 @@ def _positions(values: Any, labels: tuple[str, ...]) -> np.ndarray:
     texts = [label_text(value) for value in values]
     positions = pd.Index(labels).get_indexer(texts)
     if (positions < 0).any():
-        raise LearnerError(f"It answers {shown(texts[positions.argmin()])}, which is no class. Return the labels of y.")
+        raise LearnerError(
+            f"It answers {quoted(texts[positions.argmin()])}, which is no class. Return the labels of y."
+        )
     return positions

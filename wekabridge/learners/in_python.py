@@ -11,8 +11,8 @@ from typing import Any
 import cloudpickle
 
 from wekabridge.jvm.process import Worker
-from wekabridge.learners.base import Answer, Job, Learner
-from wekabridge.waiting import as_finished
+from wekabridge.learners.base import FoldPrediction, Job, Learner
+from wekabridge.utils.threads import as_finished
 
 _worker = Worker()
 
@@ -22,9 +22,9 @@ class PythonLearner(Learner):
     """Modules to import before the clock of a time limit starts."""
 
     @abstractmethod
-    def run_here(self, job: Job) -> Iterator[Answer]: ...
+    def run_here(self, job: Job) -> Iterator[FoldPrediction]: ...
 
-    def run(self, job: Job) -> Iterator[Answer]:
+    def run(self, job: Job) -> Iterator[FoldPrediction]:
         if job.timeout is None:
             return self.run_here(job)
         return self.within(job.timeout, self.work_for(replace(job, timeout=None)))
@@ -32,7 +32,7 @@ class PythonLearner(Learner):
     def within(self, timeout: float, task: Callable[[], Iterable[Any]]) -> Iterator[Any]:
         return within(timeout, task, (type(self).__module__, *self.libraries))
 
-    def work_for(self, job: Job) -> Callable[[], Iterator[Answer]]:
+    def work_for(self, job: Job) -> Callable[[], Iterator[FoldPrediction]]:
         """What another process must call to run the job."""
         return partial(self.run_here, job)
 
@@ -40,11 +40,11 @@ class PythonLearner(Learner):
 def within(timeout: float, task: Callable[[], Iterable[Any]], modules: tuple[str, ...]) -> Iterator[Any]:
     """What a task yields, from another process, since only that can be stopped in the middle of a fit."""
     work = cloudpickle.dumps(task)
-    _worker.call(f"{__name__}:_load", modules)
-    return _worker.stream(f"{__name__}:_run_pickled", work, timeout=timeout)
+    _worker.call(_load, modules)
+    return _worker.stream(partial(_run_pickled, work), timeout=timeout)
 
 
-def on_threads(answer: Callable[[int], Answer], job: Job) -> Iterator[Answer]:
+def on_threads(answer: Callable[[int], FoldPrediction], job: Job) -> Iterator[FoldPrediction]:
     """The calling thread only waits, so that Ctrl-C reaches it during a fit."""
     with ThreadPool(min(job.jobs, len(job.splits))) as pool:
         yield from as_finished(pool, answer, len(job.splits))
@@ -55,5 +55,5 @@ def _load(libraries: tuple[str, ...]) -> None:
         import_module(name)
 
 
-def _run_pickled(work: bytes) -> Iterator[Answer]:
+def _run_pickled(work: bytes) -> Iterator[FoldPrediction]:
     return cloudpickle.loads(work)()

@@ -12,8 +12,8 @@ from wekabridge.algorithms.releases import as_run_by, depends_on_release, one_of
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError, LearnerError
-from wekabridge.files import FilePath, atomic, located, read_bytes
 from wekabridge.jvm import runtime
+from wekabridge.jvm.java import models
 from wekabridge.jvm.model_guard import likely_writers, model_classpath, open_model
 from wekabridge.jvm.own_jars import Jars, own_jars
 from wekabridge.jvm.release import find_release
@@ -22,6 +22,7 @@ from wekabridge.jvm.runnable import Runnable
 from wekabridge.legacy.saved_model import SavedModel, check_nested_streams, read_saved_model
 from wekabridge.legacy.serialised import JavaObject, read_objects
 from wekabridge.models.model import Model
+from wekabridge.utils.files import FilePath, atomic, located, read_bytes
 
 _TRIED_ROWS = 200
 _REMEDY = "Give the data that it was trained on."
@@ -42,7 +43,7 @@ class JavaModel(Model):
 
     @classmethod
     def train(cls, found: Runnable, data: Encoded, timeout: float | None = None) -> "JavaModel":
-        content, release = runtime.call("models:fit", found.scheme, data, timeout=timeout), found.release
+        content, release = runtime.call_within(timeout, models.fit, found.scheme, data), found.release
         words = (found.scheme.class_name, *found.scheme.options)
         return cls(data.header, content, words, release.name, release.version, release.own_sources)
 
@@ -83,16 +84,15 @@ class JavaModel(Model):
         if len(answers) and answers.shape[1] != max(len(self.labels), 1):
             raise DataError(f"has {answers.shape[1]} classes, but the data has {len(self.labels)}. {_REMEDY}")
 
-    def _call(self, task: str, *arguments: Any) -> Any:
-        classpath = model_classpath(find_release(self.weka, self.jars), self.content)
-        return runtime.call(task, classpath, self.content, *arguments)
+    def _classpath(self) -> tuple[str, ...]:
+        return model_classpath(find_release(self.weka, self.jars), self.content)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        return self._call("models:predict", rows)
+        return runtime.call(models.predict, self._classpath(), self.content, rows)
 
     def to_text(self) -> str:
         """The model as WEKA prints it."""
-        return self._call("models:text")
+        return runtime.call(models.text, self._classpath(), self.content)
 
     def coefficients(self) -> Any:
         return self.without_java().coefficients()

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.errors import DataError, listed
-from wekabridge.files import read_bytes
-from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.errors import DataError
+from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.legacy.output.reader import read_runs
+from wekabridge.utils.files import read_bytes
+from wekabridge.utils.text import join_names
 
 _REMEDY = "Give the data, `folds` or `split`, and `seed` that made it."
 
@@ -37,7 +38,8 @@ class ListedLearner(Learner):
         positions = [_position(name, place, labels) for place, name in enumerate(saved.labels)]
         if None in positions or len(set(positions)) < len(positions):
             raise DataError(
-                f"has the classes {listed(saved.labels)}, but the data has {listed(labels)}. {_REMEDY}", self.path
+                f"has the classes {join_names(saved.labels)}, but the data has {join_names(labels)}. {_REMEDY}",
+                self.path,
             )
         classes = np.array([*positions, -1], dtype=int)
         expected = np.concatenate([job.data.classes[split.test] for split in job.splits])
@@ -50,14 +52,14 @@ class ListedLearner(Learner):
             )
         return classes
 
-    def run(self, job: Job) -> Iterator[Answer]:
+    def run(self, job: Job) -> Iterator[FoldPrediction]:
         saved, classes = self.listing.predictions, self._classes(job)
         probabilities = None
         if saved.probabilities is not None and len(saved.labels) == len(job.data.labels):
             probabilities = saved.probabilities[:, np.argsort(classes[:-1])]
         ends = np.cumsum([len(split.test) for split in job.splits])
         for position, rows in enumerate(np.split(np.arange(len(saved)), ends[:-1])):
-            yield Answer(
+            yield FoldPrediction(
                 position, classes[saved.predicted[rows]], None if probabilities is None else probabilities[rows]
             )
 

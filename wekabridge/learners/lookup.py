@@ -6,7 +6,7 @@ from typing import Any
 
 from wekabridge.algorithms.registry import algorithm_with
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import UsageError, WekabridgeError, listed, shown
+from wekabridge.errors import UsageError, WekabridgeError
 from wekabridge.jvm.release import Release
 from wekabridge.learners.base import Learner
 from wekabridge.learners.estimator import EquivalentLearner
@@ -14,6 +14,7 @@ from wekabridge.learners.listed import ListedLearner
 from wekabridge.learners.native import NativeLearner
 from wekabridge.learners.user import UserLearner, import_learner
 from wekabridge.learners.weka import WekaLearner
+from wekabridge.utils.text import join_names, quoted
 
 TREES = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree")
 REGRESSORS = ("ZeroR", "LinearRegression", "M5P", "REPTree", "RandomForest")
@@ -56,8 +57,8 @@ def find_learner(choice: Any, release: Release) -> Learner:
         return FAMILIES[family](choice.partition(":")[2].strip(), release)
     if os.path.isfile(choice):
         return ListedLearner(choice)
-    prefixes = listed(f"{family}:" for family in FAMILIES)
-    raise UsageError(f"{shown(choice)} is no file, and needs a prefix, as in weka:J48. The prefixes are {prefixes}.")
+    prefixes = join_names(f"{family}:" for family in FAMILIES)
+    raise UsageError(f"{quoted(choice)} is no file, and needs a prefix, as in weka:J48. The prefixes are {prefixes}.")
 
 
 def family_of(name: str) -> str | None:

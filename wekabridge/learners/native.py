@@ -7,16 +7,16 @@ from importlib.metadata import version
 from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm
+from wekabridge.algorithms.native_parts import files_of
 from wekabridge.algorithms.settings import Settings
-from wekabridge.algorithms.trees.testing import tested_on
-from wekabridge.algorithms.twin_parts import files_of
+from wekabridge.algorithms.trees.compiled_prediction import tested_on
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Task
-from wekabridge.files import read_bytes
-from wekabridge.learners.base import Answer, Job
+from wekabridge.learners.base import FoldPrediction, Job
 from wekabridge.learners.in_python import PythonLearner, on_threads
 from wekabridge.models.model import Model
-from wekabridge.provenance import digest
+from wekabridge.utils.files import read_bytes
+from wekabridge.utils.provenance import digest
 
 
 class NativeLearner(PythonLearner):
@@ -47,12 +47,12 @@ class NativeLearner(PythonLearner):
         (model,) = self.within(timeout, lambda: iter([self.algorithm.train(encoded, settings)]))
         return model
 
-    def run_here(self, job: Job) -> Iterator[Answer]:
+    def run_here(self, job: Job) -> Iterator[FoldPrediction]:
         data = job.data.encode()
 
-        def answer(position: int) -> Answer:
+        def answer(position: int) -> FoldPrediction:
             split, whole = job.splits[position], data.select(job.columns[position]) if job.columns else data
             model, test = self.algorithm.train(whole.take(split.train), self.settings), whole.take(split.test)
-            return Answer.of(position, tested_on(test, model), data.header.task)
+            return FoldPrediction.of(position, tested_on(test, model), data.header.task)
 
         return on_threads(answer, job)

@@ -10,17 +10,19 @@ import numpy as np
 
 from wekabridge.algorithms.meta.base_learner import has_even_weights, sample_of
 from wekabridge.algorithms.selection.evaluators import selector
-from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import UsageError, listed, shown, suggestion
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm import runtime
+from wekabridge.jvm.java import selection
 from wekabridge.jvm.release import Release, Scheme, find_release
 from wekabridge.learners.base import Job
 from wekabridge.learners.in_python import within
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 ALL = "all"
 METHODS = {
@@ -68,7 +70,9 @@ class Selection:
     def natively_on(self, data: Dataset) -> "Selection":
         """Its twin, if that keeps the same attributes of this data. Otherwise itself."""
         has_plain_columns = all(a.kind in ("numeric", "nominal", "date") and a.weight == 1 for a in data.attributes)
-        return replace(self, is_native=self.release.has_twins and data.task == "classification" and has_plain_columns)
+        return replace(
+            self, is_native=self.release.has_native_learners and data.task == "classification" and has_plain_columns
+        )
 
     def _texts(self, predictors: int) -> tuple[str, str]:
         evaluator, search = METHODS[self.method]
@@ -87,14 +91,15 @@ class Selection:
             work = partial(self._natively, data, splits, self._texts(predictors))
             found = dict(work() if job.timeout is None else within(job.timeout, work, (__name__,)))
         else:
-            arguments = *self._schemes(predictors), data, job.jobs if self.release.is_examined else 1
-            found = dict(runtime.each("selection:select", splits, *arguments, timeout=job.timeout))
+            evaluator, search = self._schemes(predictors)
+            threads = job.jobs if self.release.is_examined else 1
+            found = dict(runtime.each(job.timeout, selection.select, splits, evaluator, search, data, threads))
         return [found[0 if self.on_all_rows else position] for position in range(len(job.splits))]
 
     def _natively(
         self, data: Encoded, splits: Sequence[Split], texts: tuple[str, str]
     ) -> Iterator[tuple[int, list[int]]]:
-        select = selector(*map(Inner.of, texts))
+        select = selector(*map(SchemeSpec.of, texts))
         for position, split in enumerate(splits):
             rows = data.take(split.train)
             yield position, select(_evenly_weighted(rows) if self.version == _COMPLETE_RELEASE else rows)
@@ -102,8 +107,8 @@ class Selection:
 
 def method_named(name: str) -> str:
     if name.lower() not in (ALL, *METHODS):
-        remedy = suggestion(name, [ALL, *METHODS], f"Use {listed([ALL, *METHODS])}.")
-        raise UsageError(f"There is no selection {shown(name)}. {remedy}")
+        remedy = suggestion(name, [ALL, *METHODS], f"Use {join_names([ALL, *METHODS])}.")
+        raise UsageError(f"There is no selection {quoted(name)}. {remedy}")
     return name.lower()
 
 

@@ -7,11 +7,19 @@ from types import ModuleType
 from typing import Any
 
 from wekabridge.data.header import Task
-from wekabridge.errors import UsageError, shown, suggestion
-from wekabridge.files import working_folder
-from wekabridge.learners.base import Answer
+from wekabridge.errors import UsageError
+from wekabridge.learners.base import FoldPrediction
 from wekabridge.learners.estimator import EstimatorLearner
-from wekabridge.provenance import files_read, import_watched, installed_libraries, sums_of, unrepeatable, users_modules
+from wekabridge.utils.files import working_folder
+from wekabridge.utils.provenance import (
+    files_read,
+    import_watched,
+    installed_libraries,
+    sums_of,
+    unrepeatable,
+    users_modules,
+)
+from wekabridge.utils.text import quoted, suggestion
 
 
 class UserLearner(EstimatorLearner):
@@ -66,7 +74,7 @@ class UserLearner(EstimatorLearner):
             settings = None
         return super().identity() | {"settings": settings, "libraries": installed_libraries(), "config": get_config()}
 
-    def _answer(self, *arguments: Any, **keywords: Any) -> Answer:
+    def _answer(self, *arguments: Any, **keywords: Any) -> FoldPrediction:
         with files_read() as paths:
             answer = super()._answer(*arguments, **keywords)
         return replace(answer, files=self.files | sums_of(paths))
@@ -76,9 +84,9 @@ def import_object(name: str) -> Any:
     """What `py:package.module:name` names."""
     module_name, _, attribute = name.removeprefix("py:").rpartition(":")
     if not module_name or not attribute:
-        raise UsageError(f"{shown(name)} lacks a part. Write py:package.module:name.")
+        raise UsageError(f"{quoted(name)} lacks a part. Write py:package.module:name.")
     if module_name.endswith(".py"):
-        raise UsageError(f"{shown(name)} names a file. Name its module, without .py, and run from its folder.")
+        raise UsageError(f"{quoted(name)} names a file. Name its module, without .py, and run from its folder.")
     if working_folder() not in sys.path:
         sys.path.append(working_folder())
     try:
@@ -87,7 +95,7 @@ def import_object(name: str) -> Any:
         raise UsageError(f"{name} cannot be imported ({error!r}). Run from its folder, or set PYTHONPATH.") from None
     if not hasattr(module, attribute):
         raise UsageError(
-            f"{module_name} has no {shown(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}"
+            f"{module_name} has no {quoted(attribute)}. {suggestion(attribute, vars(module), 'Check the name.')}"
         )
     return getattr(module, attribute)
 

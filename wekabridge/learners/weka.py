@@ -9,12 +9,14 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Task
 from wekabridge.errors import UsageError
 from wekabridge.jvm import runtime
+from wekabridge.jvm.java import classify, machine
+from wekabridge.jvm.java import inspection as java_inspection
 from wekabridge.jvm.release import NoSuchClass, Release, Scheme
 from wekabridge.jvm.runnable import CLASSIFIER, Runnable, runnable
-from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.learners.java_model import JavaModel
-from wekabridge.options import join_options
-from wekabridge.provenance import digest, unrepeatable
+from wekabridge.utils.options import join_options
+from wekabridge.utils.provenance import digest, unrepeatable
 
 _SEEDS = ("seed", "classifier__seed", "classifier__classifier__seed", "filter__random_seed")
 
@@ -66,13 +68,13 @@ class WekaLearner(Learner):
 
     @cached_property
     def _tasks(self) -> list[Task]:
-        return runtime.call("inspection:tasks_of", self.scheme)
+        return runtime.call(java_inspection.tasks_of, self.scheme)
 
     def can_do(self, task: Task) -> bool:
         return task in self._tasks
 
     def java_version(self) -> str:
-        return runtime.call("machine:java_version")
+        return runtime.call(machine.java_version)
 
     def add_ons(self) -> dict[str, str]:
         return self.runnable.add_ons
@@ -85,18 +87,18 @@ class WekaLearner(Learner):
     def fit(self, data: Dataset, timeout: float | None = None) -> JavaModel:
         return JavaModel.train(self.runnable, data.encode(), timeout)
 
-    def run(self, job: Job) -> Iterator[Answer]:
+    def run(self, job: Job) -> Iterator[FoldPrediction]:
         answers = runtime.each(
-            "classify:run_splits",
+            job.timeout,
+            classify.run_splits,
             job.splits,
             self.scheme,
             job.data.encode(),
             job.columns,
             self.runnable.threads(job.jobs),
-            timeout=job.timeout,
         )
         for position, distributions in answers:
-            yield Answer.of(position, distributions, job.data.task)
+            yield FoldPrediction.of(position, distributions, job.data.task)
 
     def identity(self) -> dict[str, Any]:
         release = self.runnable.release

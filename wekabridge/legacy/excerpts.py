@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wekabridge.errors import DataError
-from wekabridge.files import JAVA_OBJECT
 from wekabridge.legacy.serialised import FIRST_HANDLE, REFERENCE, JavaObject, Stream, read_stream, room_to_nest
+from wekabridge.utils.files import JAVA_OBJECT
 
 MAX_BYTES = 2**26
 

@@ -15,9 +15,10 @@ import numpy as np
 from wekabridge.data.attribute import Attribute, Kind
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import DataError, listed, shown
-from wekabridge.files import GZIP, FilePath
+from wekabridge.errors import DataError
 from wekabridge.legacy.serialised import JavaObject, Stream, items_of, read_objects, read_stream
+from wekabridge.utils.files import GZIP, FilePath
+from wekabridge.utils.text import join_names, quoted
 
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")
 _INSTANCES, _ATTRIBUTE = "weka.core.Instances", "weka.core.Attribute"
@@ -79,7 +80,7 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
     for position, attribute in attributes.items():
         name, there = attribute.name, given.attributes[position : position + 1]
         if [(other.name, other.labels) for other in there] != [(name, attribute.labels)]:
-            raise DataError(f"has {shown(name)} as attribute {position + 1}, but the data does not. {_REMEDY}")
+            raise DataError(f"has {quoted(name)} as attribute {position + 1}, but the data does not. {_REMEDY}")
     zoned = (
         replace(a, time_zone=attributes[at].time_zone) if at in attributes else a
         for at, a in enumerate(given.attributes)
@@ -106,7 +107,7 @@ def saved_objects(content: bytes) -> list[Any]:
     items = [item for item in items_of(first) if isinstance(item, JavaObject)]
     models = [item for item in items if not item.class_name.startswith(_NO_MODELS)]
     if len(models) > 1:
-        names = listed(model.short_name for model in models)
+        names = join_names(model.short_name for model in models)
         raise DataError(f"holds {len(models)} objects together ({names}). Save one classifier in a file of its own.")
     return models + [item for item in items if item.is_a(_INSTANCES)] + found[1:]
 

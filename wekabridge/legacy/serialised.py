@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.collector import collector_paused
-from wekabridge.errors import DataError, shown
-from wekabridge.files import JAVA_OBJECT
+from wekabridge.errors import DataError
 from wekabridge.legacy.packed_trees import CHILDREN, DOUBLES, LAST_FIELDS, NODE_CLASS, PackedForest
+from wekabridge.utils.collector import collector_paused
+from wekabridge.utils.files import JAVA_OBJECT
+from wekabridge.utils.text import quoted
 
 MAX_BYTES = 2**30
 MAX_DEPTH = 4000
@@ -131,7 +132,7 @@ def _aborted(error: JavaObject) -> DataError:
     cause, remedy = error.get("detailMessage") or error.short_name, "Mend that, and save it again."
     if error.short_name == "NotSerializableException":
         cause, remedy = (
-            f"the class {shown(cause, 200)} is not Serializable",
+            f"the class {quoted(cause, 200)} is not Serializable",
             "Make it so, or its field transient. Then save it again.",
         )
     return DataError(f"is not whole, since Java aborted the save: {cause}. {remedy}")

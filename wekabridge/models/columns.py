@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from wekabridge.models.model_file import Part
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 
 @dataclass(frozen=True, eq=False)

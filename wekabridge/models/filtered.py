@@ -49,7 +49,7 @@ class Filtered(Model):
         return traced(self.model.coefficients(), self.header, self.transforms)
 
 
-def behind(header: Header, transforms: Sequence[Transform], model: Model) -> Model:
+def with_filters(header: Header, transforms: Sequence[Transform], model: Model) -> Model:
     """The model behind these transforms, as one chain."""
     if transforms and isinstance(model, Filtered):
         return Filtered(header, (*transforms, *model.transforms), model.model)

@@ -10,11 +10,11 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import predictors_of, rows_to_predict
-from wekabridge.display import Plotted
 from wekabridge.errors import DataError, UsageError, WekabridgeError
 from wekabridge.evaluation.predictions import most_probable
-from wekabridge.files import FilePath
 from wekabridge.models.model_file import Part, write_model
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.files import FilePath
 
 
 @dataclass(frozen=True, eq=False)

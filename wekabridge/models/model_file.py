@@ -12,8 +12,8 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
-from wekabridge.files import MAX_UNPACKED_BYTES, FilePath, write_text
 from wekabridge.models.migrations import from_version_1
+from wekabridge.utils.files import MAX_UNPACKED_BYTES, FilePath, write_text
 
 FORMAT, VERSION = "wekabridge-model", 2
 _LISTED_CELLS = 200

@@ -7,9 +7,10 @@ from typing import Literal, get_args
 import numpy as np
 
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import UsageError, shown
+from wekabridge.errors import UsageError
 from wekabridge.models.distances import Distances
 from wekabridge.models.model import Model
+from wekabridge.utils.text import quoted
 
 Weighting = Literal["equal", "inverse", "similarity"]
 _CELLS_AT_ONCE = 2**20
@@ -99,7 +100,7 @@ class Neighbours(Model):
         for at in self.attributes[is_empty & (cells == 0).any(axis=0)]:
             if (attribute := self.header.attributes[at]).kind == "numeric":
                 raise UsageError(
-                    f"IBk has no range for {shown(attribute.name)}, so only Java can predict a sparse row that leaves "
+                    f"IBk has no range for {quoted(attribute.name)}, so only Java can predict a sparse row that leaves "
                     "it out. Drop that attribute, or use `engine` java."
                 )
 

@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, located, read_text
 from wekabridge.models import model_file
 from wekabridge.models.model import Model
 from wekabridge.models.trees import tree_file
 from wekabridge.models.trees.tree import Tree
+from wekabridge.utils.files import FilePath, located, read_text
 
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.experiment.filters import unfiltered_name
+from wekabridge.replication.folders.audit import Audit, AuditedRun
 from wekabridge.report.flags import with_flags
 from wekabridge.report.replication import replication_document, show_replications
 from wekabridge.report.saved import run_heading
 from wekabridge.report.terminal import say, show_table
-from wekabridge.workflows.folders.audit import Audit, AuditedRun
 
 _MAX_CAUSE = 240
 

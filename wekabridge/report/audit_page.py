@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.experiment.store import open_store
-from wekabridge.files import FilePath, write_text
-from wekabridge.provenance import library_versions
+from wekabridge.replication.folders.audit import Audit, AuditedRun
+from wekabridge.replication.folders.study import is_in_study
 from wekabridge.report.audit import cause_of, learner_of, run_name, short_name, skipped_by_reason, summary
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.flags import command_line, with_flags
 from wekabridge.report.pages import rendered
 from wekabridge.report.saved import run_heading
-from wekabridge.workflows.folders.audit import Audit, AuditedRun
-from wekabridge.workflows.folders.study import is_in_study
+from wekabridge.utils.files import FilePath, write_text
+from wekabridge.utils.provenance import library_versions
 
 PAGE_NAME = "audit.html"
 _MAX_DIFFERENCES = 30

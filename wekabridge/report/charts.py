@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from wekabridge.report.plots import COLOURS, shortened
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 MAX_BARS = 30
 _FEW_NAMES = 10

@@ -8,7 +8,7 @@ from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.report.figures import figure, percent, title_of
 from wekabridge.report.scores import scores_document, show_classes, show_scores
 from wekabridge.report.terminal import say, show_table
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
 
 
 def _ranks(comparison: Comparison, result: Result) -> dict[str, int | None]:

@@ -1,8 +1,8 @@
 """A `Conversion` or an `Export`, for the terminal."""
 
-from wekabridge.errors import listed
-from wekabridge.files import FilePath
 from wekabridge.report.terminal import say
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.text import join_names
 from wekabridge.workflows.convert import Conversion
 from wekabridge.workflows.export_model import Export
 
@@ -30,7 +30,7 @@ def show_export(done: Export, target: FilePath | None = None) -> None:
             + " To check it on your rows, give `data`." * (not done.rows)
         )
     else:
-        lines.append(f"Nothing was written, since these rows differ: {listed(done.differing_rows)}.")
+        lines.append(f"Nothing was written, since these rows differ: {join_names(done.differing_rows)}.")
     if done.is_release_assumed:
         lines.append("It predicts as WEKA has done since 3.8.5. If an earlier release saved the model, give `weka`.")
     if done.is_rounded:

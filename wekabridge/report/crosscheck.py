@@ -5,6 +5,8 @@ import textwrap
 from dataclasses import asdict
 from typing import Any
 
+from wekabridge.crosscheck.crosscheck import Crosscheck
+from wekabridge.crosscheck.step import Step
 from wekabridge.data.columns import column_texts
 from wekabridge.data.spreadsheet import inert_csv
 from wekabridge.evaluation.measures import MEASURES
@@ -14,8 +16,6 @@ from wekabridge.report.flags import where_all_are
 from wekabridge.report.sentences import p_text
 from wekabridge.report.strict_json import to_json
 from wekabridge.report.terminal import say, show_table
-from wekabridge.workflows.crosscheck.crosscheck import Crosscheck
-from wekabridge.workflows.crosscheck.step import Step
 
 _ROWS, _ATTRIBUTES = 5, 5
 

@@ -2,15 +2,14 @@
 
 import math
 
-from wekabridge.errors import listed
 from wekabridge.evaluation.measures import USUAL_MEASURE
-from wekabridge.experiment.description import Column
+from wekabridge.experiment.description import AttributeSummary
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.study import Study
 from wekabridge.report.figures import figure, title_of
-from wekabridge.report.sentences import counted, joined
 from wekabridge.report.tables import Table
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
+from wekabridge.utils.text import counted, join_names, join_with_and
 
 
 def distinct_data(study: Study) -> list[Comparison]:
@@ -25,7 +24,7 @@ def data_text(comparison: Comparison) -> str:
     found = comparison.description
     if found is None:
         return ""
-    kinds = joined([f"{count} {kind}" for kind, count in found.kinds.items()])
+    kinds = join_with_and([f"{count} {kind}" for kind, count in found.kinds.items()])
     kinds = kinds if len(found.kinds) > 1 else f"all {next(iter(found.kinds))}"
     text = f"The data set {comparison.name} has {counted(comparison.rows, 'row')} and "
     text += f"{counted(sum(found.kinds.values()), 'attribute')} ({kinds}), from which {comparison.class_name} is "
@@ -34,7 +33,7 @@ def data_text(comparison: Comparison) -> str:
     else:
         text += f"predicted as a number ({_values(found.target)})."
     if found.grades:
-        cuts = joined([f"{grade} from {lowest:.10g}" for grade, lowest in found.grades])
+        cuts = join_with_and([f"{grade} from {lowest:.10g}" for grade, lowest in found.grades])
         text += f" The marks were cut into grades: {cuts}."
     if missing := sum(column.missing for column in found.columns):
         text += f" Of the attributes' values, {missing} {'is' if missing == 1 else 'are'} missing."
@@ -45,9 +44,9 @@ def data_text(comparison: Comparison) -> str:
     return text + " The rows have weights." * found.has_weights
 
 
-def _values(column: Column) -> str:
+def _values(column: AttributeSummary) -> str:
     if column.attribute.labels:
-        return listed(column.attribute.labels, 5)
+        return join_names(column.attribute.labels, 5)
     return "" if math.isnan(column.low) else f"{column.low:.7g} to {column.high:.7g}, mean {column.mean:.5g}"
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import listed
 from wekabridge.report.terminal import say, show_table
+from wekabridge.utils.text import join_names
 
 _SHOWN_ATTRIBUTES, _SHOWN_CLASSES = 25, 20
 
@@ -38,7 +38,7 @@ def show_dataset(data: Dataset) -> None:
 
 def _values(data: Dataset, attribute: Attribute) -> str:
     if attribute.kind == "nominal":
-        return listed(attribute.labels, 5)
+        return join_names(attribute.labels, 5)
     known = data.frame[attribute.name].dropna()
     if attribute.kind not in ("numeric", "date") or known.empty:
         return ""

@@ -4,9 +4,9 @@ import math
 
 from wekabridge.experiment.results import Comparison
 from wekabridge.report.figures import figure, percent, title_of
-from wekabridge.report.sentences import counted
 from wekabridge.report.tables import Table, caption_of, in_rank_order
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
+from wekabridge.utils.text import counted
 
 MAX_MATRIX_CLASSES = 40
 _MAX_CLASS_COLUMNS = 10

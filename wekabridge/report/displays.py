@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-from wekabridge.errors import UsageError, listed, shown
+from wekabridge.errors import UsageError
 from wekabridge.report.flags import speaking_to_python
 from wekabridge.report.terminal import plain, printed_text
 from wekabridge.report.transcript import Block, Text, abridged, recording
+from wekabridge.utils.text import join_names, quoted
 
 
 @dataclass(frozen=True)
@@ -95,13 +96,15 @@ def plot(result: object, ax: Any, kind: str | None, options: Mapping[str, Any]) 
     """Without a `kind`, draw the first that suits the result."""
     plots = plots_of(result)
     if isinstance(ax, str):
-        raise UsageError(f"The first argument is the Axes to draw on. Write plot(kind={shown(ax)}).")
+        raise UsageError(f"The first argument is the Axes to draw on. Write plot(kind={quoted(ax)}).")
     if kind is not None and kind not in plots:
-        raise UsageError(f"There is no plot {shown(kind)} of this result. The kinds are {listed(plots)}.")
+        raise UsageError(f"There is no plot {quoted(kind)} of this result. The kinds are {join_names(plots)}.")
     drawings = [draw for name, draw in plots.items() if kind in (None, name) and set(options) <= _options_of(draw)]
     if not drawings:
         taken = sorted({option for name in plots if kind in (None, name) for option in _options_of(plots[name])})
-        raise UsageError(f"This plot does not take {listed(options)}. It takes {listed(taken) or 'no options'}.")
+        raise UsageError(
+            f"This plot does not take {join_names(options)}. It takes {join_names(taken) or 'no options'}."
+        )
     if ax is not None:
         return _first_that_suits(drawings, ax, result, options)
     from matplotlib import pyplot

@@ -3,7 +3,7 @@
 import math
 
 from wekabridge.evaluation.measures import MEASURES
-from wekabridge.rounding import fixed, rule_of, trimmed
+from wekabridge.utils.rounding import fixed, rule_of, trimmed
 
 
 def title_of(measure: str) -> str:

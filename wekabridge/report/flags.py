@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from wekabridge.user_shell import typed_command
+from wekabridge.utils.shell import typed_command
 
 _KEYWORDS = (
     "table selections select_on_all_rows "

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.evaluation.confusion import ratio
 from wekabridge.experiment.results import Comparison, Result
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 
 @dataclass(frozen=True)

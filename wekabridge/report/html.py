@@ -8,7 +8,6 @@ from typing import Any
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import DETAILED, Study
-from wekabridge.files import FilePath, write_text
 from wekabridge.report import data_tables, detail_tables, heat_maps, images, plots, sentences
 from wekabridge.report.comparison import heading
 from wekabridge.report.figures import title_of
@@ -17,6 +16,8 @@ from wekabridge.report.method import method, versions_of
 from wekabridge.report.pages import rendered
 from wekabridge.report.table_files import WORKBOOK_NAME, write_tables
 from wekabridge.report.tables import Table, in_rank_order, ranking_table, significance_table
+from wekabridge.utils.files import FilePath, write_text
+from wekabridge.utils.text import join_with_and
 
 _UNFOLDED = 3
 """With more comparisons than this, the details of each are folded away, and only this many trees are drawn."""
@@ -109,7 +110,7 @@ def _summary(study: Study, comparison: Comparison) -> dict[str, Any]:
             }
             for finding in study.findings[comparison]
         ],
-        "significant": sentences.joined([RANKED[f.measure] for f in study.findings[comparison] if f.is_significant]),
+        "significant": join_with_and([RANKED[f.measure] for f in study.findings[comparison] if f.is_significant]),
         "remarks": [remark.text for remark in comparison.remarks if remark.kind != "winners"],
         "notes": list(dict.fromkeys(f"{r.learner}: {r.note}." for r in comparison.results if r.note)),
         "ranking": ranking_table(comparison),

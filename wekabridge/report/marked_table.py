@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wekabridge.experiment.store import open_store
-from wekabridge.files import FilePath, write_text
-from wekabridge.provenance import library_versions
+from wekabridge.replication.tables.chance_of_cause import as_printed
+from wekabridge.replication.tables.out import LATEX_NAME, PAGE_NAME
+from wekabridge.replication.tables.verdicts import TableAudit
 from wekabridge.report.audit_page import folder_remover
 from wekabridge.report.flags import with_flags
 from wekabridge.report.pages import rendered
 from wekabridge.report.tables import Table, latex_text
-from wekabridge.workflows.tables.chance_of_cause import as_printed
-from wekabridge.workflows.tables.out import LATEX_NAME, PAGE_NAME
-from wekabridge.workflows.tables.verdicts import TableAudit
+from wekabridge.utils.files import FilePath, write_text
+from wekabridge.utils.provenance import library_versions
 
 _VERDICTS = {
     "replicated": ("R", "Real WEKA gives it, under a protocol that explains the table."),

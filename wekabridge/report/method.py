@@ -9,10 +9,10 @@ from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study
 from wekabridge.learners.lookup import weka_class_of
 from wekabridge.learners.selection import RANKERS
-from wekabridge.provenance import library_versions
 from wekabridge.report.data_tables import data_text, distinct_data
 from wekabridge.report.references import Citations
-from wekabridge.report.sentences import counted, joined
+from wekabridge.utils.provenance import library_versions
+from wekabridge.utils.text import counted, join_with_and
 
 _SELECTIONS = {
     "cfs": "correlation-based feature selection",
@@ -56,10 +56,10 @@ def _data(study: Study) -> Iterator[str]:
     if len(data) == 1:
         yield data_text(data[0])
     else:
-        yield f"We used {len(data)} data sets: {joined([f'{each.name} ({each.rows} rows)' for each in data])}."
+        yield f"We used {len(data)} data sets: {join_with_and([f'{each.name} ({each.rows} rows)' for each in data])}."
     for each in data:
         if each.description and each.description.filters:
-            yield f"Before evaluation, {each.name} was filtered with {joined(each.description.filters)}."
+            yield f"Before evaluation, {each.name} was filtered with {join_with_and(each.description.filters)}."
         if each.leaks:  # perhaps by a filter that the data had passed when it was saved
             yield f"A filter that {each.name} had passed lets the test rows influence training."
 
@@ -72,18 +72,18 @@ def _learners(results: list[Result], cite: Citations) -> Iterator[str]:
         families.setdefault(family if is_known else "", []).append(scheme if is_known else name)
     for family, schemes in families.items():
         if family == "sklearn":
-            yield f"We ran scikit-learn{cite('scikit-learn')} counterparts of WEKA's {joined(schemes)}."
+            yield f"We ran scikit-learn{cite('scikit-learn')} counterparts of WEKA's {join_with_and(schemes)}."
         elif family:
             whose = f"WEKA's{cite('WEKA')}"
             whose = whose if family == "weka" else f"wekabridge's own implementations of {whose}"
-            named = joined([scheme + cite(weka_class_of(f"{family}:{scheme}")) for scheme in schemes])
+            named = join_with_and([scheme + cite(weka_class_of(f"{family}:{scheme}")) for scheme in schemes])
             others = " apart from those shown" * any(" " in scheme for scheme in schemes)
             yield f"We ran {whose} {named}, with default options{others}."
         else:
-            yield f"We {'also ' * (len(families) > 1)}evaluated {joined(schemes)}."
+            yield f"We {'also ' * (len(families) > 1)}evaluated {join_with_and(schemes)}."
     notes = (f"{r.learner} ({r.note})" for r in results if r.note and not r.learner.startswith("sklearn:"))
     if noted := list(dict.fromkeys(notes)):
-        yield f"Special treatment applied to {joined(noted)}."
+        yield f"Special treatment applied to {join_with_and(noted)}."
 
 
 def _method_of(selection: str) -> str:
@@ -95,7 +95,7 @@ def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
     methods = dict.fromkeys(_method_of(result.selection) for result in results if result.selection)
     if not methods:
         return
-    named = joined([_SELECTIONS.get(name, name) + cite(name) for name in methods])
+    named = join_with_and([_SELECTIONS.get(name, name) + cite(name) for name in methods])
     ways = "on all attributes, and " * any(result.selection is None for result in results)
     yield f"Each learner was run {ways}on the attributes chosen by {'each of ' * (len(methods) > 1)}{named}."
     if any(result.leaks for result in results):
@@ -121,7 +121,7 @@ def _evaluation(study: Study) -> Iterator[str]:
     for comparison in study.comparisons:
         ways.setdefault(_resampling_text(comparison.resampling, comparison), []).append(comparison.name)
     count = len(distinct_data(study))
-    texts = [way if len(names) == count else f"{way} for {joined(names)}" for way, names in ways.items()]
+    texts = [way if len(names) == count else f"{way} for {join_with_and(names)}" for way, names in ways.items()]
     yield f"All learners were evaluated on the same rows, by {' and by '.join(texts)}."
 
 
@@ -171,8 +171,8 @@ def _tests(study: Study, cite: Citations) -> Iterator[str]:
         tests.append(f"a paired bootstrap of {DRAWS} draws for MCM")
     if tests:
         yield (
-            f"The best learner by each measure was compared with the next by {joined(tests)}, at the {LEVEL:g} level "
-            "and without correction for multiple comparisons."
+            f"The best learner by each measure was compared with the next by {join_with_and(tests)}, at the "
+            f"{LEVEL:g} level and without correction for multiple comparisons."
         )
     if any(analysis.friedman for analysis in study.analyses):
         yield f"Ranks across the data sets were compared by Friedman's and Nemenyi's tests{cite('Friedman')}."
@@ -183,18 +183,18 @@ def _software(results: list[Result], cite: Citations) -> Iterator[str]:
     in_weka = versions_of([result for result in results if result.versions.get("java")])
     in_python = [r for r in results if not r.versions.get("java") and not r.learner.startswith(("native:", "file:"))]
     own = versions.get("wekabridge") or [str(library_versions()["wekabridge"])]
-    tools = [f"wekabridge {joined(own)}"]
+    tools = [f"wekabridge {join_with_and(own)}"]
     if "weka" in in_weka:
-        tools.append(f"WEKA {joined(in_weka['weka'])}{cite('WEKA')}")
+        tools.append(f"WEKA {join_with_and(in_weka['weka'])}{cite('WEKA')}")
     add_ons = [name for name in in_weka if name not in ("weka", "java", *library_versions())]
-    tools += [f"the WEKA package {name} {joined(in_weka[name])}" for name in add_ons]
+    tools += [f"the WEKA package {name} {join_with_and(in_weka[name])}" for name in add_ons]
     if "java" in in_weka:
-        tools.append(f"Java {joined(in_weka['java'])}")
+        tools.append(f"Java {join_with_and(in_weka['java'])}")
     if in_sklearn := versions_of(in_python).get("scikit-learn"):
-        tools.append(f"scikit-learn {joined(in_sklearn)}")
+        tools.append(f"scikit-learn {join_with_and(in_sklearn)}")
     if "python" in versions:
-        tools.append(f"Python {joined(versions['python'])}")
-    yield f"The experiments were run with {joined(tools)}."
+        tools.append(f"Python {join_with_and(versions['python'])}")
+    yield f"The experiments were run with {join_with_and(tools)}."
     selections = {(r.selection, r.selection_version): None for r in results if r.selection and r.selection_version}
     for name, version in selections:
         if [version] != in_weka.get("weka"):

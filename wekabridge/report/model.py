@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from wekabridge.errors import WekabridgeError, listed
+from wekabridge.errors import WekabridgeError
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
@@ -14,6 +14,7 @@ from wekabridge.models.trees.tree import Tree
 from wekabridge.report.coefficients import show_coefficients
 from wekabridge.report.terminal import say, show_table
 from wekabridge.report.training import model_heading
+from wekabridge.utils.text import join_names
 
 _MOST_BYTES = 2**20
 """A larger model of WEKA's is not taken apart just to be shown."""
@@ -23,7 +24,7 @@ _SHOWN_IMPORTANCES = 10
 def show_model(model: Model) -> None:
     say(model_heading(model, _name(model)), style="bold")
     if model.labels:
-        say(f"Classes: {listed(model.labels, 10)}.")
+        say(f"Classes: {join_names(model.labels, 10)}.")
     if not isinstance(model, JavaModel):
         _show_content(model)
     elif len(model.content) <= _MOST_BYTES:

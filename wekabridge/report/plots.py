@@ -15,7 +15,7 @@ from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.terminal import plain
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
 
 COLOURS = ("#1f5fa8", "#d1621b", "#2e8b57", "#8a4fa3", "#b8960c", "#c2305c", "#2aa3b5", "#6b6b6b")
 MAX_PANELS = 30

@@ -4,11 +4,11 @@ import math
 from pathlib import Path
 from typing import Any
 
-from wekabridge.errors import listed, shown
 from wekabridge.report.scores import scores_document, show_scores
 from wekabridge.report.terminal import say, show_table
 from wekabridge.report.training import purpose
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
+from wekabridge.utils.text import join_names, quoted
 from wekabridge.workflows.predict import PredictedTable
 
 _SHOWN_ROWS = 20
@@ -47,7 +47,9 @@ def cautions(found: PredictedTable) -> list[str]:
         is_class = name == found.model.header.target.name
         effect = "Such rows are not scored." if is_class else "It counts as missing there."
         rows = _rows(sum(counts.values()))
-        lines.append(f"In {rows}, {shown(name)} has a label that the model does not know: {listed(counts)}. {effect}")
+        lines.append(
+            f"In {rows}, {quoted(name)} has a label that the model does not know: {join_names(counts)}. {effect}"
+        )
     if found.unclassified:
         lines.append(f"The model gives no prediction for {_rows(found.unclassified)}.")
     return lines
@@ -64,7 +66,7 @@ def show_prediction(found: PredictedTable, out: Path | None = None) -> None:
         say()
         show_scores(found.scores)
     if out is not None:
-        say(f"\nWrote {out}, with the added columns {listed(found.added.columns, 2)}.", wrap=False)
+        say(f"\nWrote {out}, with the added columns {join_names(found.added.columns, 2)}.", wrap=False)
 
 
 def _show_first_rows(found: PredictedTable) -> None:

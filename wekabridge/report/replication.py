@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from wekabridge.replication.replicate import Replication
 from wekabridge.report.figures import figure
 from wekabridge.report.flags import command_line, where_all_are
 from wekabridge.report.saved import run_heading
 from wekabridge.report.terminal import say, show_table
-from wekabridge.workflows.replication.replicate import Replication
 
 _MAX_ROWS = 16
 

@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 
 from wekabridge.errors import DataError, UsageError
 from wekabridge.experiment.store import open_store
-from wekabridge.files import FilePath, read_bytes, write_text
-from wekabridge.provenance import library_versions
 from wekabridge.report.displays import blocks_of, display_of, files_of, plots_of
 from wekabridge.report.flags import speaking_to_python
 from wekabridge.report.images import as_image
 from wekabridge.report.pages import rendered
+from wekabridge.utils.files import FilePath, read_bytes, write_text
+from wekabridge.utils.provenance import library_versions
 
 _MARK = b'<meta name="generator" content="wekabridge">'
 

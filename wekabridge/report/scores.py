@@ -8,7 +8,7 @@ from wekabridge.evaluation.predictions import Task
 from wekabridge.evaluation.scores import Scores
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.terminal import say, show_table
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 _MEASURES = ("total", "correct", "accuracy", "kappa", "correlation", "mae", "rmse", "auc", "mcm", "average_cost")
 _PER_CLASS = ("sensitivity", "specificity", "precision", "f_measure", "mcc", "auc", "prc_area")

@@ -1,11 +1,9 @@
 """A study's findings in words."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from wekabridge.errors import listed
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.scores import dense_ranks
 from wekabridge.evaluation.significance import LEVEL
@@ -13,7 +11,8 @@ from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
 from wekabridge.report.figures import figure
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
+from wekabridge.utils.text import join_names, join_with_and
 
 
 def p_text(p_value: float) -> str:
@@ -44,12 +43,14 @@ def headline(comparison: Comparison) -> str:
     if not winners:
         return "There are predictions, but no scores to rank." if comparison.scored() else "No learner finished."
     if common := [name for name in next(iter(winners.values())) if all(name in best for best in winners.values())]:
-        by = joined([RANKED[name] for name in winners])
-        return f"{listed(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
+        by = join_with_and([RANKED[name] for name in winners])
+        return f"{join_names(common, 3)} {'is' if len(common) == 1 else 'are'} best by {by}."
     measures: dict[str, list[str]] = {}
     for name, best in winners.items():
-        measures.setdefault(listed(best, 2), []).append(RANKED[name])
-    return f"The measures disagree: {'; '.join(f'{best} by {joined(names)}' for best, names in measures.items())}."
+        measures.setdefault(join_names(best, 2), []).append(RANKED[name])
+    return (
+        f"The measures disagree: {'; '.join(f'{best} by {join_with_and(names)}' for best, names in measures.items())}."
+    )
 
 
 def friedman_text(analysis: Analysis) -> str:
@@ -60,15 +61,15 @@ def friedman_text(analysis: Analysis) -> str:
         name for name, rank in zip(analysis.ranked, found.mean_ranks, strict=True) if rank == found.mean_ranks.min()
     ]
     text = f"Over {len(analysis.datasets)} data sets, the best mean rank is "
-    text += f"{fixed(found.mean_ranks.min(), 2)} ({listed(best, 3)}). "
+    text += f"{fixed(found.mean_ranks.min(), 2)} ({join_names(best, 3)}). "
     if found.p_value > LEVEL:
         text += f"The learners' ranks do not differ significantly (Friedman, {p_text(found.p_value)})."
     else:
         behind = np.array(analysis.ranked)[found.mean_ranks - found.mean_ranks.min() > found.critical_difference]
         text += f"The ranks differ (Friedman, {p_text(found.p_value)}). By Nemenyi's critical difference of "
-        text += f"{found.critical_difference:.2f}, the best is ahead of {listed(behind, 6) or 'no single other'}."
+        text += f"{found.critical_difference:.2f}, the best is ahead of {join_names(behind, 6) or 'no single other'}."
     left_out = [name for name in analysis.learners if name not in analysis.ranked]
-    return text + (f" Left out, for lack of a result on some data set: {listed(left_out, 6)}." if left_out else "")
+    return text + (f" Left out, for lack of a result on some data set: {join_names(left_out, 6)}." if left_out else "")
 
 
 def baseline_text(comparison: Comparison, finding: Finding, baseline: float) -> str:
@@ -78,12 +79,3 @@ def baseline_text(comparison: Comparison, finding: Finding, baseline: float) -> 
     text = f"{'Majority-class' if comparison.labels else 'Training-mean'} baseline: {value}."
     is_beaten = dense_ranks([finding.value, baseline], MEASURES[finding.measure].direction)[1] == 2
     return text if is_beaten else f"{text} No learner beats it."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def joined(parts: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)

@@ -4,12 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from wekabridge.jvm.release import BUNDLED_VERSION
+from wekabridge.replication.tables.protocol import Protocol
+from wekabridge.replication.tables.verdicts import JudgedClaim, TableAudit
 from wekabridge.report.flags import with_flags
 from wekabridge.report.terminal import say, show_table
 from wekabridge.report.understanding import measure_text, show_understanding, stated_text
-from wekabridge.rounding import fixed
-from wekabridge.workflows.tables.protocol import Protocol
-from wekabridge.workflows.tables.verdicts import JudgedClaim, TableAudit
+from wekabridge.utils.rounding import fixed
 
 
 def show_table_audit(audit: TableAudit) -> None:

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from wekabridge.experiment.study import Study
-from wekabridge.files import write_text
 from wekabridge.report import data_tables, detail_tables
 from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
 from wekabridge.report.workbook import write_workbook
+from wekabridge.utils.files import write_text
 
 WORKBOOK_NAME = "all.xlsx"
 _OWN_STEM = re.compile(r"(ranking|significance|sensitivity|specificity|kept|grid-[a-z]+)-\d+(-[a-z\d-]*)?")

@@ -10,7 +10,7 @@ from wekabridge.evaluation.significance import LEVEL
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.report.figures import figure, title_of
-from wekabridge.rounding import fixed
+from wekabridge.utils.rounding import fixed
 
 MARKS = {"win": " v", "loss": " *"}
 _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {"[": "{[}", "]": "{]}", "\n": " ", "\r": " "}

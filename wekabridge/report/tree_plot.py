@@ -11,7 +11,7 @@ from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.leaf_formulas import formulas_of
 from wekabridge.models.trees.text import branch_text
 from wekabridge.report.plots import COLOURS, shortened
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 MAX_LINES = 20
 MAX_DEPTH = 5

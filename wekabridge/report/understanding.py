@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from wekabridge.errors import shown
 from wekabridge.evaluation.claims import Origin
 from wekabridge.legacy.published.claims_file import record_of
 from wekabridge.legacy.published.table import Entry, PublishedTable
 from wekabridge.report.terminal import say, show_table
+from wekabridge.utils.text import quoted
 
 _MODES = {"folds": "cross-validation", "split": "a split", "train": "the training set", "test": "a test set"}
 
@@ -55,7 +55,7 @@ def show_not_understood(table: PublishedTable) -> None:
     if table.not_understood:
         say("\nNot understood:")
         for item in table.not_understood:
-            say(f"- {shown(item.text)}: {item.reason}" if item.text else f"- {item.reason}")
+            say(f"- {quoted(item.text)}: {item.reason}" if item.text else f"- {item.reason}")
         say("To correct that, edit the file that 'wekabridge convert TABLE claims.csv' writes, and give it instead.")
 
 

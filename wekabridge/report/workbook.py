@@ -10,8 +10,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from wekabridge.data.tables.excel import full_disk_as_os_error, sheet_cell
-from wekabridge.files import FilePath, atomic
 from wekabridge.report.tables import Table
+from wekabridge.utils.files import FilePath, atomic
 
 _FIGURE = re.compile(r"-?\d+(?:\.(\d+))?")
 _BOLD = Font(name="Calibri", size=11, bold=True)

@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from wekabridge.display import Displayed
 from wekabridge.errors import UsageError
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.study import Study
-from wekabridge.files import FilePath
+from wekabridge.replication.folders.audit import Audit
+from wekabridge.replication.tables.verdicts import TableAudit
 from wekabridge.report.audit_page import write_audit
 from wekabridge.report.html import write_study
 from wekabridge.report.marked_table import write_marked_table
 from wekabridge.report.result_page import write_result_page
-from wekabridge.workflows.folders.audit import Audit
-from wekabridge.workflows.tables.verdicts import TableAudit
+from wekabridge.utils.display import Displayed
+from wekabridge.utils.files import FilePath
 
 
 def write_report(

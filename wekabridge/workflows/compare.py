@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wekabridge.costs import Costs
-from wekabridge.errors import UsageError, listed
+from wekabridge.data.costs import Costs
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cell import Group
@@ -15,12 +15,13 @@ from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.runner import Runner
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import finished
-from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import Release, find_release
 from wekabridge.learners.lookup import default_line_up, find_learner, need_no_java, need_numbers
 from wekabridge.learners.selection import RANKERS, Selection, selections_of
-from wekabridge.provenance import files_read
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.provenance import files_read
+from wekabridge.utils.text import join_names
 
 
 def compare(
@@ -148,7 +149,7 @@ def _selections(
     if keep is not None and keep < 1:
         raise UsageError("`keep` is how many attributes a ranker keeps. Give at least 1.")
     if keep is not None and not any(selection and selection.method in RANKERS for selection in found):
-        raise UsageError(f"`keep` applies only to {listed(RANKERS)}. Add one to `selections`, or leave out `keep`.")
+        raise UsageError(f"`keep` applies only to {join_names(RANKERS)}. Add one to `selections`, or leave out `keep`.")
     if on_all_rows and not any(found):
         raise UsageError("`select_on_all_rows` needs a selection. Name one with `selections`, such as cfs.")
     return found

@@ -10,8 +10,8 @@ from wekabridge.data.formats import ARFF, format_of, written_format
 from wekabridge.data.reading import read_data
 from wekabridge.data.writing import write_data
 from wekabridge.errors import LearnerError, UsageError
-from wekabridge.files import FilePath, check_not_an_input, check_replaceable, read_text
 from wekabridge.jvm.process import Worker
+from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, read_text
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def liac_differences(path: FilePath, encoding: str | None = None, like_weka: boo
     is_sparse = ours.sparse_rows is not None and bool(ours.sparse_rows.all())
     try:
         worker.connect()
-        theirs = worker.call(f"{__name__}:_read_with_liac", text, is_sparse, timeout=seconds)
+        theirs = worker.call_within(seconds, _read_with_liac, text, is_sparse)
     except LearnerError:
         return [f"it has not finished after {seconds} seconds"]
     finally:

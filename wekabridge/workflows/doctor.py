@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from wekabridge.errors import WekabridgeError
-from wekabridge.files import FilePath, cache_folder
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ON_JARS, ADD_ONS, RELEASES
 from wekabridge.jvm.cache import cached
+from wekabridge.jvm.java import machine
 from wekabridge.jvm.release import REFERENCE_VERSIONS, find_release
 from wekabridge.jvm.runnable import runnable
-from wekabridge.provenance import library_versions
+from wekabridge.utils.files import FilePath, cache_folder
+from wekabridge.utils.provenance import library_versions
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def doctor(*, fetch: bool = False, weka: FilePath | None = None) -> Diagnosis:
     try:
         java = str(runtime.java_program())
         runnable("J48", release)
-        java_version = runtime.call("machine:java_version")
+        java_version = runtime.call(machine.java_version)
     except WekabridgeError as error:
         problems.append(str(error))
     wanted = [*ADD_ON_JARS, *(RELEASES[name] for name in REFERENCE_VERSIONS if name in RELEASES)]

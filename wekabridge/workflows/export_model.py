@@ -8,21 +8,29 @@ from typing import Any
 import numpy as np
 
 from wekabridge.algorithms.algorithm import NotModelled
-from wekabridge.data.choices import Choices
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Task
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.reading import read_data
 from wekabridge.data.sheets.matching import match_sheet
 from wekabridge.data.sheets.sheet import read_sheet
-from wekabridge.display import Displayed
 from wekabridge.errors import DataError, UsageError
 from wekabridge.exporters.exporter import Exporter, agreeing, outcomes
 from wekabridge.exporters.lookup import EXPORTERS, exporter_for
-from wekabridge.files import JAVA_OBJECT, FilePath, atomic, check_not_an_input, check_replaceable, located, read_bytes
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.legacy.saved_model import HeaderLacking
 from wekabridge.models.model import Model, answers_of
+from wekabridge.utils.display import Displayed
+from wekabridge.utils.files import (
+    JAVA_OBJECT,
+    FilePath,
+    atomic,
+    check_not_an_input,
+    check_replaceable,
+    located,
+    read_bytes,
+)
 from wekabridge.workflows.load_model import load_model
 
 
@@ -124,7 +132,7 @@ def export_model(
     ):
         raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
     done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False), is_release_assumed=bool(plain.rivals))
-    rows = None if data is None else _rows(data, plain, Choices(**reading))
+    rows = None if data is None else _rows(data, plain, ReadOptions(**reading))
     try:
         with atomic(out, overwrite=overwrite) as temporary:
             exporter.write(plain, temporary)
@@ -167,7 +175,7 @@ def _reference(model: Model | FilePath, plain: Model, training: Any, weka: FileP
     return load_model(model, data=training, engine="java", weka=weka, jars=jars) if is_wekas else plain
 
 
-def _rows(data: Any, model: Model, choices: Choices) -> Encoded:
+def _rows(data: Any, model: Model, choices: ReadOptions) -> Encoded:
     with located(data):
         table = read_sheet(data, [attribute.name for attribute in model.header.attributes], choices)
         matched = match_sheet(table, model.header, choices)

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wekabridge.costs import Costs
+from wekabridge.data.costs import Costs
 from wekabridge.data.reading import read_data
-from wekabridge.display import Plotted
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import usable_measure
@@ -21,13 +20,14 @@ from wekabridge.experiment.predicting import Limits, Progress, check_learners, s
 from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.runner import Runner
-from wekabridge.files import FilePath
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
-from wekabridge.learners.base import Answer, Job, Learner
+from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.learners.lookup import find_learner, need_no_java, weka_trees
 from wekabridge.models.trees.rule_set import RuleSet, rules_of
 from wekabridge.models.trees.simplified_rules import simplified
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.files import FilePath
 from wekabridge.workflows.load_model import load_model
 
 
@@ -50,11 +50,11 @@ class SimplifiedRules(Learner):
     def __init__(self, learner: Learner) -> None:
         self.learner, self.name, self.weka_version = learner, "simplified rules", learner.weka_version
 
-    def run(self, job: Job) -> Iterator[Answer]:
+    def run(self, job: Job) -> Iterator[FoldPrediction]:
         for position, split in enumerate(job.splits):
             fitted = fitted_tree(self.learner, job.data.take(split.train), job.data.take(split.test), job.timeout)
             probabilities = simplified(rules_of(fitted.tree), fitted.train).distributions(fitted.test)
-            yield Answer(position, most_probable(probabilities), probabilities)
+            yield FoldPrediction(position, most_probable(probabilities), probabilities)
 
     def identity(self) -> dict[str, Any]:
         return {"simplified": self.learner.identity()}

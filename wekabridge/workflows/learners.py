@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.registry import algorithm_named, algorithms
-from wekabridge.errors import UsageError, shown, suggestion
+from wekabridge.errors import UsageError
 from wekabridge.jvm.release_index import indexed_classes, releases_with
 from wekabridge.learners.lookup import family_of
+from wekabridge.utils.text import quoted, suggestion
 
 _LEARNER = re.compile(r"weka\.classifiers\.(bayes|functions|lazy|meta|mi|misc|rules|trees)\.\w+")
 
@@ -44,4 +45,4 @@ def learners(name: str | None = None) -> list[Abilities]:
     if found := [Abilities(known) for known in classes if f".{known}".casefold().endswith(ending)]:
         return found
     names = [known.rpartition(".")[2] for known in classes]
-    raise UsageError(f"WEKA has no learner {shown(name)}. {suggestion(bare, names, 'Leave out the name for a list.')}")
+    raise UsageError(f"WEKA has no learner {quoted(name)}. {suggestion(bare, names, 'Leave out the name for a list.')}")

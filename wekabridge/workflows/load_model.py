@@ -3,11 +3,9 @@
 from typing import Any, Literal
 
 from wekabridge.algorithms.algorithm import NotModelled
-from wekabridge.collector import collector_paused
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.reading import read_data
-from wekabridge.errors import DataError, UsageError, shown
-from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes
+from wekabridge.errors import DataError, UsageError
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel, plain_model
 from wekabridge.legacy.output.printed_tree import has_printed_tree, printed_tree
@@ -17,6 +15,9 @@ from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
 from wekabridge.models.trees.single_tree import single_tree
 from wekabridge.models.trees.tree import Tree
+from wekabridge.utils.collector import collector_paused
+from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes
+from wekabridge.utils.text import quoted
 
 Engine = Literal["auto", "python", "java"]
 
@@ -58,7 +59,7 @@ def model_and_reason(
 ) -> tuple[Model, str | None]:
     """The model, and why it needs Java if that was not asked for."""
     if engine not in ("auto", "python", "java"):
-        raise UsageError(f"`engine` is auto, python or java, not {shown(engine)}.")
+        raise UsageError(f"`engine` is auto, python or java, not {quoted(engine)}.")
     content = read_bytes(path)
     with located(path):
         if content.startswith(JAVA_OBJECT):

@@ -11,12 +11,11 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import equivalent_of
 from wekabridge.algorithms.equivalents.source import module_text
+from wekabridge.algorithms.native_parts import check_native
 from wekabridge.algorithms.registry import algorithm_named, algorithm_with
-from wekabridge.algorithms.settings import Inner
-from wekabridge.algorithms.twin_parts import check_twin
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.dataset import Dataset
-from wekabridge.display import Displayed
-from wekabridge.errors import DataError, LearnerError, UsageError, listed
+from wekabridge.errors import DataError, LearnerError, UsageError
 from wekabridge.evaluation.predictions import Predictions, agreement, differing
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cell import Group
@@ -24,14 +23,16 @@ from wekabridge.experiment.predicting import Limits, Progress, check_learners, p
 from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.runner import Runner
-from wekabridge.files import FilePath, check_not_an_input, check_replaceable, located, write_text
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import family_of, prepared_id3
 from wekabridge.learners.user import UserLearner
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.output.run import Setup
-from wekabridge.workflows.replication.saved_scheme import accepted
+from wekabridge.replication.saved_scheme import accepted
+from wekabridge.utils.display import Displayed
+from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, located, write_text
+from wekabridge.utils.text import join_names
 
 _OTHER_SEEDS = (1001, 1002, 1003)
 
@@ -145,7 +146,7 @@ def port(
     if out is not None:
         _check_out(Path(out), overwrite, data, named)
     setup = _saved_setup(named) if is_saved else Setup(named)
-    scheme = Inner.of(setup.scheme or "")
+    scheme = SchemeSpec.of(setup.scheme or "")
     algorithm = _portable(scheme)
     reading = {"class_name": setup.class_name, "prefers_numbers": "classification" not in algorithm.tasks, **reading}
     problem = Problem.load(data, Resampling.choose(setup.folds if folds is None else folds, seed=seed), reading=reading)
@@ -188,7 +189,7 @@ def _check_out(out: Path, overwrite: bool, *inputs: Any) -> None:
 def _is_saved_output(learner: FilePath) -> bool:
     if not isinstance(learner, str) or os.path.isfile(learner):
         return True
-    family, name = family_of(learner), Inner.of(learner).name
+    family, name = family_of(learner), SchemeSpec.of(learner).name
     if family == "py":
         raise UsageError(f"{learner} is Python already. Name a WEKA learner, or check this one with crosscheck.")
     if family:
@@ -208,7 +209,7 @@ def _saved_setup(learner: FilePath) -> Setup:
         if not setups:
             raise DataError("has no Scheme line. Name the learner itself, as in weka:Logistic.")
         if len(setups) > 1:
-            raise DataError(f"holds several schemes: {listed(map(str, setups))}. Name one of them, after weka:.")
+            raise DataError(f"holds several schemes: {join_names(map(str, setups))}. Name one of them, after weka:.")
     return next(iter(setups.values()))
 
 
@@ -219,12 +220,12 @@ def _check_attributes(data: Dataset, setup: Setup) -> None:
         extra = [name for name in names if " ".join(name.split()) not in saved]
         is_subset = bool(saved) and len(names) - len(extra) == len(saved)
         remedy = (
-            f"Leave out {listed(extra)} with `drop`." if is_subset else "Give its data, or name the learner itself."
+            f"Leave out {join_names(extra)} with `drop`." if is_subset else "Give its data, or name the learner itself."
         )
         raise DataError(f"has {len(names)} attributes, but the saved run had {setup.attribute_count}. {remedy}")
 
 
-def _portable(scheme: Inner) -> Algorithm:
+def _portable(scheme: SchemeSpec) -> Algorithm:
     try:
         return algorithm_with("equivalent", scheme.name)
     except UsageError as error:
@@ -241,7 +242,7 @@ def _twin_line(algorithm: Algorithm, options: str, data: Dataset | None = None) 
     if algorithm.fit is None:
         return None
     try:
-        check_twin(algorithm, options)
+        check_native(algorithm, options)
         if data is not None:
             algorithm.check_data(data.encode())
     except (UsageError, LearnerError):

@@ -9,26 +9,27 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.algorithms.algorithm import NotModelled
-from wekabridge.costs import Costs
-from wekabridge.data.choices import Choices
+from wekabridge.data.costs import Costs
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import written_format
 from wekabridge.data.header import Task
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.reading import read_data
 from wekabridge.data.sheets.matching import match_sheet
 from wekabridge.data.sheets.sheet import folded_name, read_sheet
 from wekabridge.data.sheets.writing import write_sheet
-from wekabridge.display import Plotted
-from wekabridge.errors import DataError, LearnerError, UsageError, shown
+from wekabridge.errors import DataError, LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.predictions import Predictions, most_probable
 from wekabridge.evaluation.scores import Scores, score
 from wekabridge.experiment.problem import check_omitted_texts
-from wekabridge.files import FilePath, check_not_an_input, check_replaceable, located
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.learners.java_model import JavaModel
 from wekabridge.models.model import Model, answers_of
 from wekabridge.models.neighbours import has_neighbours
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, located
+from wekabridge.utils.text import quoted
 from wekabridge.workflows.load_model import Engine, model_and_reason
 
 _ROWS_AT_ONCE = 20_000
@@ -128,7 +129,7 @@ def predict(
     (400, 5)
     """
     costs = Costs(cost, ranks, cost_scale, cost_factor)
-    choices = Choices(sheet=sheet, decimal=decimal, encoding=encoding, like_weka=like_weka)
+    choices = ReadOptions(sheet=sheet, decimal=decimal, encoding=encoding, like_weka=like_weka)
     if out is not None:
         written_format(out)
         check_not_an_input(out, model, rows, data, cost)
@@ -175,7 +176,7 @@ def _cost_matrix(costs: Costs, data: Dataset) -> np.ndarray | None:
         raise UsageError("Costs are for classes, and this model predicts a number. Leave out `cost` and `ranks`.")
     if data.y.isna().all():
         raise UsageError(
-            f"Costs score the predictions, but no row gives its class {shown(data.class_name)}. "
+            f"Costs score the predictions, but no row gives its class {quoted(data.class_name)}. "
             "Add that column, or leave out `cost` and `ranks`."
         )
     return costs.matrix(data.labels)

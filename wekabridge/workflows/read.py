@@ -6,21 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wekabridge.costs import Costs
-from wekabridge.display import Plotted
-from wekabridge.errors import DataError, UsageError, listed
+from wekabridge.data.costs import Costs
+from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.claims import Claim
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import find_measure
 from wekabridge.evaluation.scores import Scores
-from wekabridge.files import FilePath
-from wekabridge.legacy.output.audit import audit
+from wekabridge.legacy.output.consistency import find_inconsistencies
 from wekabridge.legacy.output.findings import Rows, tables
 from wekabridge.legacy.output.printed_costs import is_visibly_rounded, printed_cost
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.output.run import Run, Task
 from wekabridge.legacy.output.run_claims import claims
 from wekabridge.legacy.output.scoring import score_run
+from wekabridge.utils.display import Plotted
+from wekabridge.utils.files import FilePath
+from wekabridge.utils.text import join_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,7 +127,7 @@ def read_output(
     Returns
     -------
     list of SavedResult
-        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `inconsistencies`. The frames `rules`,
+        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `find_inconsistencies`. The frames `rules`,
         `centroids`, `clusters` and `ranking` are None unless the run printed them.
 
     Examples
@@ -145,7 +146,7 @@ def read_output(
 def _result(run: Run, costs: Costs) -> SavedResult:
     chosen = costs.matrix(run.labels) if run.labels else None
     cost = printed_cost(run) if chosen is None else chosen
-    inconsistencies = audit(run)
+    inconsistencies = find_inconsistencies(run)
     is_rounded = chosen is None and not inconsistencies and is_visibly_rounded(run)
     scores = score_run(run, None if is_rounded else cost, is_cost_printed=costs.cost is None and costs.ranks is None)
     notes, partial = list(run.notes), run.partial
@@ -179,5 +180,5 @@ def analysis_of(results: Sequence[SavedResult], measure: str | None = None) -> "
     name, held = find_measure(measure or usual).name, results[0].run.by_fold
     if name not in held and f"weka_{name}" not in held:
         choices = [other for other in held if other not in ("correct", "unclassified", "total")]
-        raise UsageError(f"The file has no {name}. Use `measure` with one of {listed(choices, 20)}.")
+        raise UsageError(f"The file has no {name}. Use `measure` with one of {join_names(choices, 20)}.")
     return experiment_analysis([result.run for result in results], name if name in held else f"weka_{name}")

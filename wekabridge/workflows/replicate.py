@@ -8,17 +8,17 @@ from typing import Any
 from wekabridge.errors import DataError, UsageError
 from wekabridge.experiment.predicting import Limits, Progress, silent
 from wekabridge.experiment.runner import Runner
-from wekabridge.files import FilePath, path_of, read_text
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.legacy.published.reader import is_table, read_table
 from wekabridge.legacy.scripts.reader import MAX_BYTES, is_script
-from wekabridge.workflows.folders.audit import Audit
-from wekabridge.workflows.folders.auditing import Request, audit_files
-from wekabridge.workflows.folders.dockets import audited
-from wekabridge.workflows.replication.replicate import replicate_output
-from wekabridge.workflows.tables.replicate import TableRequest, replicate_table
-from wekabridge.workflows.tables.trials import DEFAULT_BUDGET
-from wekabridge.workflows.tables.verdicts import TableAudit
+from wekabridge.replication.folders.audit import Audit
+from wekabridge.replication.folders.auditing import Request, audit_files
+from wekabridge.replication.folders.dockets import audited
+from wekabridge.replication.replicate import replicate_output
+from wekabridge.replication.tables.replicate import TableRequest, replicate_table
+from wekabridge.replication.tables.trials import DEFAULT_BUDGET
+from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.utils.files import FilePath, path_of, read_text
 
 
 def replicate(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wekabridge.files import FilePath, atomic, check_replaceable
+from wekabridge.utils.files import FilePath, atomic, check_replaceable
 
 _PACKAGE = Path(__file__).parents[1]
 

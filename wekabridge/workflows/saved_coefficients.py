@@ -4,7 +4,7 @@ from typing import Any
 
 from wekabridge.data.reading import read_data
 from wekabridge.errors import UsageError
-from wekabridge.files import FilePath
+from wekabridge.utils.files import FilePath
 from wekabridge.workflows.load_model import load_model
 
 

@@ -8,7 +8,6 @@ from wekabridge.data.reading import read_data
 from wekabridge.errors import UsageError
 from wekabridge.experiment.predicting import Limits
 from wekabridge.experiment.problem import check_class, check_omitted_texts
-from wekabridge.files import FilePath, check_not_an_input, check_replaceable, located
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.base import Learner
@@ -16,6 +15,7 @@ from wekabridge.learners.lookup import find_learner, need_numbers
 from wekabridge.learners.native import NativeLearner
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.models.model import Model
+from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, located
 
 
 def train(

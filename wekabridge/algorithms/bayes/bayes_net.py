@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, NotModelled, Takes, WekaClass
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled, WekaClass
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import label_counts, tally, total, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -15,14 +15,14 @@ from wekabridge.legacy.saved_model import rows_of
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.bayes import Bayes, Conditional
 from wekabridge.models.columns import Column, Imputed
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.transform import ColumnMap
 
 OPTIONS = (
     Option("-D", "use_ad_tree", True),
-    Option("-Q", "search_algorithm", Inner("K2", "-P 1"), is_last=True),
-    Option("-E", "estimator", Inner("SimpleEstimator"), is_last=True),
+    Option("-Q", "search_algorithm", SchemeSpec("K2", "-P 1"), is_last=True),
+    Option("-E", "estimator", SchemeSpec("SimpleEstimator"), is_last=True),
 )
 
 _SEARCH = WekaClass(
@@ -41,7 +41,7 @@ def check(settings: Settings) -> None:
     require(_ESTIMATOR.settings_of_only(settings["estimator"])["alpha"] >= 0, "SimpleEstimator's -A cannot be negative")
 
 
-def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: Inner, estimator: Inner) -> Model:
+def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: SchemeSpec, estimator: SchemeSpec) -> Model:
     """The class is each attribute's one parent, which leaves the search nothing to add."""
     rows = with_known_class(data)
     alpha = float(np.float32(_ESTIMATOR.settings_of_only(estimator)["alpha"]))  # as WEKA reads it
@@ -57,7 +57,7 @@ def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: Inner, estimator:
         else:
             counts, totals = counts_of[at]
             tables.append(Conditional((at,), counts / np.where(totals == 0, 1, totals)))
-    return behind(data.header, transforms, Bayes(rows.header, np.ones(size), 1.0, (), tables=tuple(tables)))
+    return with_filters(data.header, transforms, Bayes(rows.header, np.ones(size), 1.0, (), tables=tuple(tables)))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -79,7 +79,7 @@ def read(saved: JavaObject, header: Header) -> Model:
             table = table[..., None].repeat(len(inner.labels), axis=-1)
         tables.append(Conditional(tuple(at for at in family if at != inner.class_index), table))
     # The class's own table is the prior, whether or not the class has parents.
-    return behind(header, transforms, Bayes(inner, np.ones(len(inner.labels)), 1.0, (), tables=tuple(tables)))
+    return with_filters(header, transforms, Bayes(inner, np.ones(len(inner.labels)), 1.0, (), tables=tuple(tables)))
 
 
 def _modes(rows: Encoded) -> ColumnMap:
@@ -97,7 +97,9 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["use_ad_tree"], settings["search_algorithm"]  # one changes only the speed; `check` judges the other
     alpha = _ESTIMATOR.settings_of_only(settings["estimator"])["alpha"]
     smoothing = Setting("alpha", alpha, f"SimpleEstimator -A {alpha:g}")
-    learner = Step("learner", own("bayes.MixedBayes"), "BayesNet: K2 with one parent builds naive Bayes", (smoothing,))
+    learner = PipelineStep(
+        "learner", own("bayes.MixedBayes"), "BayesNet: K2 with one parent builds naive Bayes", (smoothing,)
+    )
     return Equivalent((steps.ENTROPY_BINS, steps.IMPUTATION, learner), (steps.TIED_CLASSES,))
 
 
@@ -106,7 +108,7 @@ ALGORITHM = Algorithm(
     "Bayesian network",
     options=OPTIONS,
     check=check,
-    takes=Takes(("numeric", "nominal")),
+    takes=Capabilities(("numeric", "nominal")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, NotModelled, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled
 from wekabridge.algorithms.bayes.estimates import estimated
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
 from wekabridge.algorithms.releases import DENSITIES
 from wekabridge.algorithms.settings import Option, Settings, require
@@ -14,7 +14,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.bayes import Bayes, Counts, KernelDensity, Normal
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 
 OPTIONS = (
@@ -34,7 +34,7 @@ def fit(
 ) -> Model:
     filters = ["supervised.attribute.Discretize"] if use_supervised_discretization else []
     transforms, rows = fitted_filters(with_known_class(data), *filters)
-    return behind(data.header, transforms, estimated(rows, use_kernel_estimator))
+    return with_filters(data.header, transforms, estimated(rows, use_kernel_estimator))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -43,7 +43,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     factors = tuple(_factor(at, estimators) for at, estimators in zip(predictors, saved.m_Distributions, strict=True))
     prior = saved.m_ClassDistribution
     model = Bayes(inner, prior.m_Counts.astype(float), prior.m_SumOfCounts, factors, powers_of(saved))
-    return behind(header, transforms, model)
+    return with_filters(header, transforms, model)
 
 
 def powers_of(saved: JavaObject) -> tuple[float, ...]:
@@ -73,7 +73,9 @@ def _factor(attribute: int, estimators: list[JavaObject]) -> Counts | Normal | K
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["display_model_in_old_format"]  # it changes only what WEKA prints
-    learner = Step("learner", own("bayes.MixedBayes"), "NaiveBayes", (Setting("alpha", 1.0, "each count starts at 1"),))
+    learner = PipelineStep(
+        "learner", own("bayes.MixedBayes"), "NaiveBayes", (Setting("alpha", 1.0, "each count starts at 1"),)
+    )
     if settings["use_supervised_discretization"]:
         return Equivalent((steps.ENTROPY_BINS, learner), (steps.TIED_CLASSES,))
     tails = "Far out in the tail of a normal curve, the last bits of its area decide."
@@ -85,7 +87,7 @@ ALGORITHM = Algorithm(
     "Naive Bayes",
     options=OPTIONS,
     check=check,
-    takes=Takes(("numeric", "nominal")),
+    takes=Capabilities(("numeric", "nominal")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.settings import Settings
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -19,7 +19,7 @@ def read(saved: JavaObject, header: Header) -> Linear:
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     laplace = Setting("alpha", 1.0, "each word's count starts at 1")
-    learner = Step("learner", "sklearn.naive_bayes.MultinomialNB", "NaiveBayesMultinomial", (laplace,))
+    learner = PipelineStep("learner", "sklearn.naive_bayes.MultinomialNB", "NaiveBayesMultinomial", (laplace,))
     return Equivalent((learner,), ("WEKA also starts each class's count at 1.",))
 
 

@@ -16,13 +16,13 @@ class Setting:
 
     name: str
     value: Any
-    """Plain data, a `Step` or an `Equivalent`."""
+    """Plain data, a `PipelineStep` or an `Equivalent`."""
     stands_for: str
     """The WEKA option or behaviour, as a phrase."""
 
 
 @dataclass(frozen=True)
-class Step:
+class PipelineStep:
     """One estimator or transformer."""
 
     role: Role
@@ -59,14 +59,14 @@ class Step:
 class Equivalent:
     """The steps of a pipeline, of which the last is the learner."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[PipelineStep, ...]
     differences: tuple[str, ...] = ()
     """What must still differ from WEKA, in sentences."""
     is_random: bool = False
     """WEKA's own answers change with its seed, and scikit-learn draws other random numbers."""
 
     @property
-    def learner(self) -> Step:
+    def learner(self) -> PipelineStep:
         return self.steps[-1]
 
     @property
@@ -75,7 +75,7 @@ class Equivalent:
         resamples = any(step.role == "resampling" for step in self.steps)
         return "imblearn.pipeline.Pipeline" if resamples else "sklearn.pipeline.Pipeline"
 
-    def named_steps(self) -> list[tuple[str, Step]]:
+    def named_steps(self) -> list[tuple[str, PipelineStep]]:
         """Each step under its role, with a number if an earlier step has that role too."""
         roles = [step.role for step in self.steps]
         earlier = [roles[:at].count(role) for at, role in enumerate(roles)]
@@ -86,7 +86,7 @@ class Equivalent:
         pipeline = import_module(self.pipeline_path.rpartition(".")[0]).Pipeline
         return pipeline([(name, step.estimator()) for name, step in self.named_steps()])
 
-    def after(self, *steps: Step) -> "Equivalent":
+    def after(self, *steps: PipelineStep) -> "Equivalent":
         return replace(self, steps=(*steps, *self.steps))
 
 
@@ -94,7 +94,7 @@ class Equivalent:
 class Preparation:
     """The equivalent of a filter."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[PipelineStep, ...]
     header: Header
     """Of the data after it. Labels that depend on the rows, such as those of bins, are left out."""
     differences: tuple[str, ...] = ()
@@ -111,4 +111,4 @@ def own(name: str) -> str:
 
 
 def _made(value: Any) -> Any:
-    return value.estimator() if isinstance(value, Step | Equivalent) else value
+    return value.estimator() if isinstance(value, PipelineStep | Equivalent) else value

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
-from wekabridge.comments import comment_text
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
+from wekabridge.utils.text import comment_text
 
 _WIDTH = 120
 _INDENT = "    "
@@ -47,7 +47,7 @@ class _Module:
             lines += [f"{inner}# {comment_text(step.stands_for)}", f'{inner}("{name}", {self.call(step, inner)}),']
         return "\n".join([*lines, f"{indent}])"])
 
-    def call(self, step: Step, indent: str) -> str:
+    def call(self, step: PipelineStep, indent: str) -> str:
         inner, lines = indent + _INDENT, []
         for setting in step.settings:
             if step.role == "reading" and setting.name == "labels":
@@ -63,7 +63,7 @@ class _Module:
     def value(self, value: Any, indent: str) -> str:
         if isinstance(value, Equivalent):
             return self.pipeline(value, indent)
-        return self.call(value, indent) if isinstance(value, Step) else _literal(value)
+        return self.call(value, indent) if isinstance(value, PipelineStep) else _literal(value)
 
     def named(self, path: str) -> str:
         """Import or copy what a path names, and return its name."""

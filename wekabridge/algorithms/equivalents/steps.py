@@ -3,18 +3,18 @@
 import math
 from typing import NoReturn
 
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
 from wekabridge.errors import UsageError
 
-IMPUTATION = Step("imputation", own("columns.ModesAndMeans"), "ReplaceMissingValues")
-INDICATORS = Step("indicators", own("columns.LabelIndicators"), "NominalToBinary")
-ORDERED_INDICATORS = Step("indicators", own("regression.OrderedIndicators"), "The supervised NominalToBinary")
-ENTROPY_BINS = Step("discretisation", own("bins.EntropyBins"), "The supervised Discretize")
-NORMALIZE = Step("scaling", "sklearn.preprocessing.MinMaxScaler", "Normalize: each number from 0 to 1")
-STANDARDIZE = Step("scaling", "sklearn.preprocessing.StandardScaler", "Standardize: mean 0 and deviation 1")
-TREE_INDICATORS = Step(
+IMPUTATION = PipelineStep("imputation", own("columns.ModesAndMeans"), "ReplaceMissingValues")
+INDICATORS = PipelineStep("indicators", own("columns.LabelIndicators"), "NominalToBinary")
+ORDERED_INDICATORS = PipelineStep("indicators", own("regression.OrderedIndicators"), "The supervised NominalToBinary")
+ENTROPY_BINS = PipelineStep("discretisation", own("bins.EntropyBins"), "The supervised Discretize")
+NORMALIZE = PipelineStep("scaling", "sklearn.preprocessing.MinMaxScaler", "Normalize: each number from 0 to 1")
+STANDARDIZE = PipelineStep("scaling", "sklearn.preprocessing.StandardScaler", "Standardize: mean 0 and deviation 1")
+TREE_INDICATORS = PipelineStep(
     "indicators", own("encoding.Indicators"), "WEKA's trees take labels as they are; scikit-learn's need indicators"
 )
 
@@ -25,13 +25,13 @@ OTHER_BINS = "Numbers are cut into other bins."
 OTHER_RANDOM_NUMBERS = "scikit-learn draws other random numbers than Java, whatever the seed."
 
 
-def reading(header: Header, keep_sparse: bool) -> Step:
+def reading(header: Header, keep_sparse: bool) -> PipelineStep:
     """The first step of every whole equivalent."""
     labels = {attribute.name: list(attribute.labels) for attribute in header.predictors if attribute.kind == "nominal"}
     settings = [Setting("labels", labels, "the @attribute lines")]
     if keep_sparse:
         settings.append(Setting("keep_sparse", True, "sparse rows stay sparse"))
-    return Step("reading", own("columns.Declared"), "The data's header", tuple(settings))
+    return PipelineStep("reading", own("columns.Declared"), "The data's header", tuple(settings))
 
 
 def changed(header: Header, changes: dict[str, list[Attribute]]) -> Header:
@@ -69,11 +69,11 @@ def random_tree_settings(header: Header, num_features: int, min_num: float, max_
     )
 
 
-def decision_tree(header: Header, stands_for: str, *settings: Setting) -> Step:
+def decision_tree(header: Header, stands_for: str, *settings: Setting) -> PipelineStep:
     """A stock tree. Unless it is given a seed, it gets a fixed one, since chance settles its ties."""
     if not any(setting.name == "random_state" for setting in settings):
         settings = (*settings, Setting("random_state", 1, "WEKA settles ties between splits the same way each time"))
-    return Step("learner", for_task(header, "sklearn.tree.DecisionTree"), stands_for, settings)
+    return PipelineStep("learner", for_task(header, "sklearn.tree.DecisionTree"), stands_for, settings)
 
 
 def leaf_size(rows: float) -> Setting:

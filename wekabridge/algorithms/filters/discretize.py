@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Preparation, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
 from wekabridge.algorithms.filters.equal_cuts import equal_frequency_cuts, equal_width_cuts
 from wekabridge.algorithms.filters.mdl_cuts import mdl_cuts
 from wekabridge.algorithms.filters.new_columns import NewColumn, numeric_predictors, with_new_columns
@@ -16,10 +16,11 @@ from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Binned, Column, bin_labels
 from wekabridge.models.transform import ColumnMap, Transform
+from wekabridge.utils.text import quoted
 
 _SHARED_OPTIONS = (
     Option("-D", "make_binary", False),
@@ -96,7 +97,7 @@ def _binning(
     def binned(at: int, name: str, cuts: np.ndarray) -> NewColumn:
         labels = _labels(cuts, use_bin_numbers, bin_range_precision)
         if len(set(labels)) < len(labels):
-            raise LearnerError(f"Two bins of {shown(name)} would have one label. Raise Discretize's -precision.")
+            raise LearnerError(f"Two bins of {quoted(name)} would have one label. Raise Discretize's -precision.")
         return Attribute(name, "nominal", labels, weight=header.attributes[at].weight), Binned(at, cuts)
 
     changes = {}
@@ -139,12 +140,12 @@ def unsupervised_equivalent(settings: Settings, header: Header) -> Preparation:
     strategy = ("quantile", "-F: bins of equal count") if by_count else ("uniform", "no -F: bins of equal width")
     chosen = Setting("n_bins", settings["bins"], f"-B {settings['bins']}"), Setting("strategy", *strategy)
     like = "sklearn.preprocessing.KBinsDiscretizer"
-    step = Step("discretisation", own("bins.EqualBins"), "The unsupervised Discretize", chosen, like=like)
+    step = PipelineStep("discretisation", own("bins.EqualBins"), "The unsupervised Discretize", chosen, like=like)
     differences = ("Where many values are equal, WEKA places the cuts of equal count otherwise.",) if by_count else ()
     return replace(_with_ranges(step, settings, header), differences=differences)
 
 
-def _with_ranges(step: Step, settings: Settings, header: Header) -> Preparation:
+def _with_ranges(step: PipelineStep, settings: Settings, header: Header) -> Preparation:
     _ = settings["use_bin_numbers"], settings["bin_range_precision"]  # these only name the bins
     ranges, is_inverted = settings["attribute_indices"], settings["invert_selection"]
     bins = {header.attributes[at].name for at in _chosen(header, ranges, is_inverted)}

@@ -4,7 +4,7 @@ from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalent_of import filter_equivalent
 from wekabridge.algorithms.equivalents.description import Preparation
 from wekabridge.algorithms.registry import fitted_filter, transforms_of
-from wekabridge.algorithms.settings import Inner, Option, Settings
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -13,7 +13,7 @@ from wekabridge.models.transform import Transform, transformed
 OPTIONS = (Option("-S", "seed", 1), Option("-F", "filters", ()))
 
 
-def fit(data: Encoded, filters: tuple[Inner, ...] = (), seed: int = 1) -> list[Transform]:
+def fit(data: Encoded, filters: tuple[SchemeSpec, ...] = (), seed: int = 1) -> list[Transform]:
     """The seed is for filters that draw at random, and none of those has a twin."""
     transforms: list[Transform] = []
     latest: list[Transform] = []

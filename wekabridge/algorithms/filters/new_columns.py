@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.models.columns import Column
 from wekabridge.models.transform import ColumnMap, Transform
+from wekabridge.utils.text import quoted
 
 NewColumn = tuple[Attribute, Column]
 
@@ -19,7 +20,7 @@ def with_new_columns(before: Header, changes: Mapping[int, Sequence[NewColumn]])
     for at, old in enumerate(before.attributes):
         for attribute, column in changes[at] if at in changes else [(old, Column(at))]:
             if attribute.name in attributes:
-                raise LearnerError(f"A filter would make two attributes named {shown(attribute.name)}. Rename one.")
+                raise LearnerError(f"A filter would make two attributes named {quoted(attribute.name)}. Rename one.")
             class_index = len(columns) if at == before.class_index else class_index
             attributes[attribute.name] = attribute
             columns.append(column)

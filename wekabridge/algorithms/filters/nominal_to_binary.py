@@ -16,11 +16,12 @@ from wekabridge.algorithms.tallies import total
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Recoded
 from wekabridge.models.transform import ColumnMap, Transform
 from wekabridge.models.trees.nodes import EPSILON
+from wekabridge.utils.text import quoted
 
 SUPERVISED_OPTIONS = (Option("-N", "binary_attributes_nominal", False), Option("-A", "transform_all_values", False))
 UNSUPERVISED_OPTIONS = (
@@ -78,7 +79,7 @@ def _check_has_labels(header: Header) -> None:
     for attribute in header.attributes:
         if attribute.kind == "nominal" and not attribute.labels:
             raise NotModelled(
-                f"{shown(attribute.name)} has no labels, so WEKA's supervised NominalToBinary mixes up the columns. "
+                f"{quoted(attribute.name)} has no labels, so WEKA's supervised NominalToBinary mixes up the columns. "
                 "That runs only in Java. Remove the attribute."
             )
 

@@ -10,7 +10,7 @@ from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Matched
 from wekabridge.models.transform import ColumnMap, Transform
-from wekabridge.rounding import Rule, fixed
+from wekabridge.utils.rounding import Rule, fixed
 
 
 def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:

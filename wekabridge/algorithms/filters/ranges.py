@@ -1,6 +1,7 @@
 """WEKA's way to name attributes by their positions, as in `first-3,7,last`."""
 
-from wekabridge.errors import UsageError, shown
+from wekabridge.errors import UsageError
+from wekabridge.utils.text import quoted
 
 
 def attributes_in(ranges: str, count: int, is_inverted: bool = False) -> list[int]:
@@ -16,7 +17,7 @@ def named_in(ranges: str, count: int) -> list[int]:
         word = {"first": "1", "last": str(count)}.get(word.lower(), word)
         if not (word.isascii() and word.isdecimal() and len(word) < 10 and 1 <= int(word) <= count):
             raise UsageError(
-                f"{shown(ranges)} is no range of the {count} attributes. Count them from 1, as in first-3,5,last."
+                f"{quoted(ranges)} is no range of the {count} attributes. Count them from 1, as in first-3,5,last."
             )
         return int(word) - 1
 

@@ -2,7 +2,7 @@
 
 from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Preparation, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
 from wekabridge.algorithms.filters.new_columns import kept_columns
 from wekabridge.algorithms.filters.ranges import attributes_in, named_in
 from wekabridge.algorithms.settings import Option, Settings, require
@@ -42,7 +42,7 @@ def equivalent(settings: Settings, header: Header) -> Preparation:
     require(header.class_index not in dropped, "Remove would drop the class")
     names = [header.attributes[at].name for at in dropped]
     columns = Setting("columns", names, f"{'-V ' * is_inverted}-R {ranges}")
-    step = Step("selection", own("columns.Without"), "Remove", (columns,))
+    step = PipelineStep("selection", own("columns.Without"), "Remove", (columns,))
     return Preparation((step,), steps.changed(header, {name: [] for name in names}))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Preparation, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
@@ -19,7 +19,9 @@ def _passing(name: str, summary: str) -> Filter:
 def _sampling(name: str, sampler: str, header: Header, *settings: Setting, like: str = "") -> Preparation:
     if header.task != "classification":
         raise LearnerError(f"{name} needs a nominal class. Use another filter.")
-    step = Step("resampling", own(f"samplers.{sampler}"), f"{name}, on the training rows alone", settings, like=like)
+    step = PipelineStep(
+        "resampling", own(f"samplers.{sampler}"), f"{name}, on the training rows alone", settings, like=like
+    )
     return Preparation((step,), header, (steps.OTHER_RANDOM_NUMBERS,), is_random=True)
 
 

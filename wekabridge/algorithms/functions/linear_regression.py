@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NUMBERS, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
@@ -12,7 +12,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
 
@@ -47,7 +47,7 @@ def fit(data: Encoded, *, attribute_selection_method: int, eliminate_colinear_at
             line = regressions.selected(line, is_greedy=attribute_selection_method == _GREEDY)
     weights = np.zeros((len(rows.attributes), 1))
     weights[line.attributes, 0] = line.slopes
-    return behind(data.header, transforms, Linear(rows.header, weights, np.array([line.intercept])))
+    return with_filters(data.header, transforms, Linear(rows.header, weights, np.array([line.intercept])))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -57,14 +57,14 @@ def read(saved: JavaObject, header: Header) -> Model:
     coefficients, weights = saved.m_Coefficients.astype(float), np.zeros((len(inner.attributes), 1))
     weights[selected, 0] = coefficients[: len(selected)]
     model = Linear(inner, weights, coefficients[[len(selected)]], score_if_missing=None if transforms else np.nan)
-    return behind(header, transforms, model)
+    return with_filters(header, transforms, model)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     method, drops_collinear = settings["attribute_selection_method"], settings["eliminate_colinear_attributes"]
     if method == _GREEDY:
         steps.no_counterpart("LinearRegression", f"The option -S {method}")
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         own("regression.SelectiveRidge"),
         "LinearRegression",

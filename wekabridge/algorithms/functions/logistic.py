@@ -4,12 +4,12 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.inner_filters import inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
 
@@ -21,13 +21,13 @@ def read(saved: JavaObject, header: Header) -> Model:
     # The intercepts come first. The last class is the reference, and has no coefficients.
     table = np.pad(np.array(saved.m_Par, float), ((0, 0), (0, 1)))
     weights = np.insert(table[1:], inner.class_index, 0, axis=0)
-    return behind(header, transforms, Linear(inner, weights, table[0], "odds", adds_intercept_first=True))
+    return with_filters(header, transforms, Linear(inner, weights, table[0], "odds", adds_intercept_first=True))
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     ridge, most = settings["ridge"], settings["max_its"]
     require(ridge >= 0, "The ridge (-R) cannot be negative")
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         own("logistic.RidgeLogistic"),
         "Logistic",
@@ -41,7 +41,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     )
     differences = ("The two optimisers may stop a few steps apart, so a row on the boundary may change sides.",)
     has_labels = any(attribute.kind == "nominal" for attribute in header.predictors)
-    useless = [Step("selection", own("columns.WithoutIdentifiers"), "RemoveUseless")] * has_labels
+    useless = [PipelineStep("selection", own("columns.WithoutIdentifiers"), "RemoveUseless")] * has_labels
     return Equivalent((steps.IMPUTATION, *useless, steps.INDICATORS, steps.STANDARDIZE, learner), differences)
 
 

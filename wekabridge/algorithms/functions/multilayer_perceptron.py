@@ -9,7 +9,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.rules import zero_r
@@ -21,7 +21,7 @@ from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Scaled
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.network import Network
 from wekabridge.models.transform import ColumnMap, transformed
@@ -97,7 +97,7 @@ def fit(
     if not inner.labels:
         weights[-1], biases[-1] = weights[-1] * ranges[target], biases[-1] * ranges[target] + bases[target]
     fallback = prior.default if inner.labels else np.zeros(0)
-    return behind(data.header, transforms, Network(inner, tuple(weights), tuple(biases), fallback))
+    return with_filters(data.header, transforms, Network(inner, tuple(weights), tuple(biases), fallback))
 
 
 def _sizes(hidden_layers: str, inputs: int, outputs: int) -> list[int]:
@@ -129,7 +129,7 @@ def read(saved: JavaObject, header: Header) -> Model:
         weights[-1], biases[-1] = weights[-1] * ranges[target], biases[-1] * ranges[target] + bases[target]
     has_prior = saved.m_ZeroR is not None and not saved.m_numeric
     fallback = saved.m_ZeroR.m_Counts.astype(float) if has_prior else np.zeros(len(inner.labels))
-    return behind(header, transforms, Network(inner, tuple(weights), tuple(biases), fallback))
+    return with_filters(header, transforms, Network(inner, tuple(weights), tuple(biases), fallback))
 
 
 def _layers(outputs: list[JavaObject], header: Header) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -158,7 +158,7 @@ def _layers(outputs: list[JavaObject], header: Header) -> tuple[list[np.ndarray]
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     sizes = [size.strip() for size in settings["hidden_layers"].split(",")]
     layers = [int(size) if size.isdecimal() else size for size in sizes if size != "0"]
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         steps.for_task(header, own("perceptron.Perceptron")),
         "MultilayerPerceptron",

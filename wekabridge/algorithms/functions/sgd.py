@@ -6,7 +6,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.inner_filters import inner_filters
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
 
@@ -18,10 +18,10 @@ def read(saved: JavaObject, header: Header) -> Model:
     table = saved.m_weights.astype(float)[:, None]
     table[inner.class_index] = 0
     if header.task == "regression":
-        return behind(header, transforms, Linear(inner, table[:-1], table[-1]))
+        return with_filters(header, transforms, Linear(inner, table[:-1], table[-1]))
     table = np.pad(table, ((0, 0), (1, 0)))
     model = Linear(inner, table[:-1], table[-1], "odds" if saved.m_loss == _LOG_LOSS else "largest")
-    return behind(header, transforms, model)
+    return with_filters(header, transforms, model)
 
 
 ALGORITHM = Algorithm("weka.classifiers.functions.SGD", "Linear model by gradient descent", BOTH, read=read)

@@ -5,13 +5,13 @@ from wekabridge.algorithms.boosted_lines import boosted_lines
 from wekabridge.algorithms.inner_filters import inner_filters
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 
 
 def read(saved: JavaObject, header: Header) -> Model:
     transforms, inner = inner_filters(header, saved.m_ReplaceMissingValues, saved.m_NominalToBinary)
-    return behind(header, transforms, boosted_lines(saved.m_boostedModel, inner))
+    return with_filters(header, transforms, boosted_lines(saved.m_boostedModel, inner))
 
 
 ALGORITHM = Algorithm("weka.classifiers.functions.SimpleLogistic", "Boosted logistic regression", read=read)

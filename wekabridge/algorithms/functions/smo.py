@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.functions.support_vectors import (
     kernel_fields,
     machine_settings,
@@ -15,10 +15,10 @@ from wekabridge.algorithms.functions.support_vectors import (
     support_vectors,
 )
 from wekabridge.algorithms.inner_filters import inner_filters
-from wekabridge.algorithms.settings import Inner, Option, Settings
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.kernel import Kernel, padded
 from wekabridge.models.model import Model
 
@@ -30,8 +30,8 @@ OPTIONS = (
     Option("-M", "build_calibration_models", False),
     Option("-V", "num_folds", -1),
     Option("-W", "random_seed", 1),
-    Option("-K", "kernel", Inner("PolyKernel")),
-    Option("-calibrator", "calibrator", Inner("Logistic")),
+    Option("-K", "kernel", SchemeSpec("PolyKernel")),
+    Option("-calibrator", "calibrator", SchemeSpec("Logistic")),
 )
 
 
@@ -62,7 +62,7 @@ def read(saved: JavaObject, header: Header) -> Model:
         sizes = np.array([machine.m_sumOfWeights for machine in machines])
         table = np.array(list(map(_calibration, machines)))
         model = replace(model, calibration=table[:, :2], mean_outputs=table[:, 2], pair_sizes=sizes)
-    return behind(header, transforms, model)
+    return with_filters(header, transforms, model)
 
 
 def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray, list[np.ndarray], list[np.ndarray]]:
@@ -91,7 +91,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["calibrator"], settings["num_folds"], settings["random_seed"]
     tolerance = Setting("tol", settings["tolerance_parameter"], f"-L {settings['tolerance_parameter']:g}")
     chosen = *machine_settings("SMO", settings), tolerance
-    learner = Step("learner", own("machine.LenientSVC"), "SMO", chosen, like="sklearn.svm.SVC")
+    learner = PipelineStep("learner", own("machine.LenientSVC"), "SMO", chosen, like="sklearn.svm.SVC")
     differences = ["The two optimisers stop at slightly different points, so a row on the boundary may change sides."]
     if len(header.labels) > 2:
         differences.append(steps.TIED_CLASSES)

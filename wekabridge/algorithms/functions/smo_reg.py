@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NUMBERS, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.functions.support_vectors import (
     kernel_fields,
     machine_settings,
@@ -14,10 +14,10 @@ from wekabridge.algorithms.functions.support_vectors import (
     support_vectors,
 )
 from wekabridge.algorithms.inner_filters import inner_filters
-from wekabridge.algorithms.settings import Inner, Option, Settings, settings_of
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, settings_of
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.kernel import Kernel
 from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
@@ -25,8 +25,8 @@ from wekabridge.models.model import Model
 OPTIONS = (
     Option("-C", "c", 1.0),
     Option("-N", "filter_type", 0),
-    Option("-I", "reg_optimizer", Inner("RegSMOImproved")),
-    Option("-K", "kernel", Inner("PolyKernel")),
+    Option("-I", "reg_optimizer", SchemeSpec("RegSMOImproved")),
+    Option("-K", "kernel", SchemeSpec("PolyKernel")),
 )
 _OPTIMISER_OPTIONS = (
     Option("-L", "epsilon_parameter", 0.001),
@@ -51,12 +51,12 @@ def read(saved: JavaObject, header: Header) -> Model:
         weights[inner.class_index] = 0
         if any(attribute.kind == "nominal" and not attribute.labels for attribute in header.predictors):
             intercepts[:] = np.nan  # nothing fills in that attribute, so WEKA's sum is never a number
-        return behind(header, transforms, Linear(inner, weights, intercepts, adds_intercept_first=True))
+        return with_filters(header, transforms, Linear(inner, weights, intercepts, adds_intercept_first=True))
     function = kernel_fields(saved.m_kernel)
     vectors, factors = support_vectors(machine, (machine.m_alpha - machine.m_alphaStar) * saved.m_x1)
     terms = np.arange(len(vectors))[None]
     model = Kernel(inner, vectors=vectors, terms=terms, factors=factors[None], intercepts=intercepts, **function)
-    return behind(header, transforms, model)
+    return with_filters(header, transforms, model)
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
@@ -64,7 +64,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     if optimiser.short_name not in ("RegSMOImproved", "RegSMO"):
         steps.no_counterpart("SMOreg", f"The optimiser {optimiser.short_name} (-I)")
     chosen = settings_of(optimiser.short_name, _OPTIMISER_OPTIONS, optimiser.options, dict(optimiser.named))
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         "sklearn.svm.SVR",
         "SMOreg",
@@ -76,7 +76,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     )
     scaling = scaling_steps(settings["filter_type"])
     if scaling:
-        learner = Step(
+        learner = PipelineStep(
             "learner",
             "sklearn.compose.TransformedTargetRegressor",
             "SMOreg",

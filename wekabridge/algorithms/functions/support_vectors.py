@@ -6,8 +6,8 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Setting, Step
-from wekabridge.algorithms.settings import Inner, Option, Settings, require, settings_of
+from wekabridge.algorithms.equivalents.description import PipelineStep, Setting
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require, settings_of
 from wekabridge.legacy.saved_model import rows_of
 from wekabridge.legacy.serialised import JavaObject
 
@@ -54,7 +54,7 @@ def machine_settings(owner: str, settings: Settings) -> tuple[Setting, ...]:
     return Setting("C", settings["c"], f"-C {settings['c']:g}"), *_kernel_settings(owner, settings["kernel"])
 
 
-def _kernel_settings(owner: str, kernel: Inner) -> tuple[Setting, ...]:
+def _kernel_settings(owner: str, kernel: SchemeSpec) -> tuple[Setting, ...]:
     name = kernel.short_name
     if name not in _KERNEL_OPTIONS:
         steps.no_counterpart(owner, f"The kernel {name} (-K)")
@@ -74,7 +74,7 @@ def _kernel_settings(owner: str, kernel: Inner) -> tuple[Setting, ...]:
     )
 
 
-def scaling_steps(filter_type: int) -> tuple[Step, ...]:
+def scaling_steps(filter_type: int) -> tuple[PipelineStep, ...]:
     """What -N chooses."""
     require(filter_type in (0, 1, 2), "-N takes 0 (normalise), 1 (standardise) or 2 (neither)")
     return ((steps.NORMALIZE,), (steps.STANDARDIZE,), ())[filter_type]

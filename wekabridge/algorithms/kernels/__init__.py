@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from wekabridge.extras import missing_extra
+from wekabridge.utils.extras import missing_extra
 
 if find_spec("numba") is None:
     raise missing_extra("This native learner", "native")

@@ -8,7 +8,7 @@ from functools import cache, cached_property, update_wrapper
 from pathlib import Path
 from typing import Any
 
-from wekabridge.files import cache_folder
+from wekabridge.utils.files import cache_folder
 
 _ROOT = Path(__file__).parents[3]
 _IMPORT = re.compile(r"from (wekabridge\.(?:algorithms\.kernels\.\w+|models\.trees\.(?:nodes|error_estimate))) import")

@@ -14,7 +14,7 @@ from wekabridge.algorithms.kernels.gain import (
     split_by_value,
 )
 from wekabridge.algorithms.kernels.j48 import shares_of
-from wekabridge.algorithms.kernels.row_order import dealt_out, sort_rows
+from wekabridge.algorithms.kernels.row_order import sort_rows, stratified_order
 from wekabridge.algorithms.kernels.sums import class_counts, copy_into, largest, with_room
 from wekabridge.algorithms.kernels.table import Table
 from wekabridge.evaluation.java_random import MULTIPLIER
@@ -87,7 +87,10 @@ def _tried(
             for position in range(len(part_weights)):
                 errors += part_weights[position]
             continue
-        model, order = empty_model(table, part_rows, part_weights), dealt_out(table.classes, part_rows, state, FOLDS)
+        model, order = (
+            empty_model(table, part_rows, part_weights),
+            stratified_order(table.classes, part_rows, state, FOLDS),
+        )
         dealt_rows, dealt_weights = np.empty(len(order), np.int32), np.empty(len(order))
         for position in range(len(order)):
             source = order[position]

@@ -15,7 +15,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
-from wekabridge.collector import collector_paused
+from wekabridge.utils.collector import collector_paused
 
 _WRAPPER = "_ZN7cpython"
 """How the name of a function starts if Python can call it."""

@@ -186,7 +186,7 @@ def shuffle(order: np.ndarray, state: np.ndarray) -> None:
 
 
 @compiled
-def dealt_out(classes: np.ndarray, rows: np.ndarray, state: np.ndarray, folds: int) -> np.ndarray:
+def stratified_order(classes: np.ndarray, rows: np.ndarray, state: np.ndarray, folds: int) -> np.ndarray:
     """The positions of `rows`, shuffled and stratified as for cross-validation."""
     count = len(rows)
     order = np.empty(count, np.int64)

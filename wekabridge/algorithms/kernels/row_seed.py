@@ -12,7 +12,7 @@ from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.java_random import JavaRandom, java_int
-from wekabridge.rounding import trimmed
+from wekabridge.utils.rounding import trimmed
 
 _ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t", "\x1e": "\\u001E"} | {c: "\\" + c for c in "\\'\"%"})
 _IS_SHORT = re.compile(r"-?[0-9]+\.[0-9]{1,6}")

@@ -6,20 +6,21 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, WekaClass
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.releases import SPARSE_RANGES, is_from_3_6
 from wekabridge.algorithms.rules import zero_r
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.legacy.saved_model import rows_of
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.distances import among_first
 from wekabridge.models.model import Model
 from wekabridge.models.neighbours import Neighbours, Weighting, last_stored
+from wekabridge.utils.text import quoted
 
 OPTIONS = (
     Option("-K", "knn", 1),
@@ -28,7 +29,7 @@ OPTIONS = (
     Option("-X", "cross_validate", False),
     Option("-E", "mean_squared", False),
     Option("-W", "window_size", 0, is_fixed=True),
-    Option("-A", "nearest_neighbour_search_algorithm", Inner("LinearNNSearch")),
+    Option("-A", "nearest_neighbour_search_algorithm", SchemeSpec("LinearNNSearch")),
 )
 
 _WEIGHTINGS: dict[int, Weighting] = {1: "equal", 2: "inverse", 4: "similarity"}
@@ -36,7 +37,7 @@ _WEIGHTINGS: dict[int, Weighting] = {1: "equal", 2: "inverse", 4: "similarity"}
 _SEARCH = WekaClass(
     "weka.core.neighboursearch.LinearNNSearch",
     "Measures the distance to every row",
-    options=(Option("-A", "distance_function", Inner("EuclideanDistance")),),
+    options=(Option("-A", "distance_function", SchemeSpec("EuclideanDistance")),),
 )
 _DISTANCE = WekaClass(
     "weka.core.EuclideanDistance",
@@ -50,7 +51,7 @@ def check(settings: Settings) -> None:
     _is_scaled(settings["nearest_neighbour_search_algorithm"])
 
 
-def _is_scaled(search: Inner) -> bool:
+def _is_scaled(search: SchemeSpec) -> bool:
     distance = _SEARCH.settings_of_only(search)["distance_function"]
     return not _DISTANCE.settings_of_only(distance)["dont_normalize"]
 
@@ -63,7 +64,7 @@ def fit(
     one_minus_distance: bool,
     cross_validate: bool,
     mean_squared: bool,
-    nearest_neighbour_search_algorithm: Inner,
+    nearest_neighbour_search_algorithm: SchemeSpec,
 ) -> Model:
     rows = with_known_class(data)
     if not len(rows.weights):
@@ -74,7 +75,7 @@ def fit(
     if weighting != "equal" and not model.attribute_count:
         raise LearnerError("IBk cannot weigh by distance, since no attribute is left but the class. Drop -I and -F.")
     if not model.is_scaled and (empty := _without_range(model)):
-        name = shown(empty[0])
+        name = quoted(empty[0])
         raise LearnerError(f"IBk's unscaled distance (-D) needs a value of {name} in the training rows. Drop it.")
     return replace(model, k=best_k(model, knn, mean_squared)) if cross_validate else model
 
@@ -168,7 +169,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         weights = Setting("weights", "similarity", "-F: by 1 - distance")
     power = Setting("p", 2, _DISTANCE.name)
     is_scaled = _is_scaled(settings["nearest_neighbour_search_algorithm"])
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         steps.for_task(header, own("neighbours.Neighbours")),
         "IBk",

@@ -8,13 +8,13 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.fallback import fitted_fallback
 from wekabridge.algorithms.meta.base_learner import check_as_base_learner, sample_of
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
 from wekabridge.algorithms.meta.members import reseeded
-from wekabridge.algorithms.registry import algorithm_with, model_of, twin_of
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.registry import algorithm_with, model_of, native_learner_of
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import total, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -30,7 +30,7 @@ OPTIONS = (
     Option("-S", "seed", 1),
     Option("-I", "num_iterations", 10),
     Option("-Q", "use_resampling", False),
-    Option("-W", "classifier", Inner("DecisionStump"), is_last=True),
+    Option("-W", "classifier", SchemeSpec("DecisionStump"), is_last=True),
 )
 
 _MOST_SAMPLES = 10
@@ -42,9 +42,15 @@ def check(settings: Settings) -> None:
 
 
 def fit(
-    data: Encoded, *, weight_threshold: int, seed: int, num_iterations: int, use_resampling: bool, classifier: Inner
+    data: Encoded,
+    *,
+    weight_threshold: int,
+    seed: int,
+    num_iterations: int,
+    use_resampling: bool,
+    classifier: SchemeSpec,
 ) -> Model:
-    base, settings = twin_of(classifier)
+    base, settings = native_learner_of(classifier)
     check_as_base_learner(classifier, data)
     data = with_known_class(data)
     if len(data.attributes) == 1:
@@ -128,7 +134,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     base, rounds = settings["classifier"], settings["num_iterations"]
     _ = settings["seed"]  # it acts only under -Q, which is refused
     member = inner_equivalent(base, header)
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         own("boosting.BoostM1"),
         "AdaBoostM1",

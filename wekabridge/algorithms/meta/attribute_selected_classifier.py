@@ -2,23 +2,23 @@
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.filters.attribute_selection import transforms_of_selection
-from wekabridge.algorithms.registry import model_of, twin_of
+from wekabridge.algorithms.registry import model_of, native_learner_of
 from wekabridge.algorithms.selection.evaluators import selector
-from wekabridge.algorithms.settings import Inner, Option, Settings
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.transform import ColumnMap
 
 OPTIONS = (
-    Option("-E", "evaluator", Inner("CfsSubsetEval")),
-    Option("-S", "search", Inner("BestFirst")),
-    Option("-W", "classifier", Inner("J48"), is_last=True),
+    Option("-E", "evaluator", SchemeSpec("CfsSubsetEval")),
+    Option("-S", "search", SchemeSpec("BestFirst")),
+    Option("-W", "classifier", SchemeSpec("J48"), is_last=True),
 )
 
 
@@ -26,16 +26,16 @@ def check(settings: Settings) -> None:
     selector(settings["evaluator"], settings["search"])
 
 
-def fit(data: Encoded, *, evaluator: Inner, search: Inner, classifier: Inner) -> Model:
+def fit(data: Encoded, *, evaluator: SchemeSpec, search: SchemeSpec, classifier: SchemeSpec) -> Model:
     if data.header.task != "classification":
         raise LearnerError("The native selections need a nominal class. Use weka:AttributeSelectedClassifier.")
-    base, settings = twin_of(classifier)
+    base, settings = native_learner_of(classifier)
     kept = selector(evaluator, search)(data)
     if len(kept) == len(data.attributes) - 1:  # WEKA then leaves the attributes in their order
         return base.train(data, settings)
     rows = data.select(kept)
     choice = ColumnMap(rows.header, tuple(map(Column, [*kept, data.class_index])))
-    return behind(data.header, [choice], base.train(rows, settings))
+    return with_filters(data.header, [choice], base.train(rows, settings))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -43,7 +43,7 @@ def read(saved: JavaObject, header: Header) -> Model:
         return model_of(saved.m_Classifier, header)
     inner = header_of(saved.m_ReducedHeader)
     transforms = transforms_of_selection(saved.m_AttributeSelection, header, inner)
-    return behind(header, transforms, model_of(saved.m_Classifier, inner))
+    return with_filters(header, transforms, model_of(saved.m_Classifier, inner))
 
 
 ALGORITHM = Algorithm(

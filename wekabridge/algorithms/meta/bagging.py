@@ -8,12 +8,12 @@ import numpy as np
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.meta.base_learner import check_as_base_learner
 from wekabridge.algorithms.meta.members import Urn, reseeded
-from wekabridge.algorithms.registry import model_of, twin_of
+from wekabridge.algorithms.registry import model_of, native_learner_of
 from wekabridge.algorithms.releases import is_from_3_6
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import check_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -27,7 +27,7 @@ OPTIONS = (
     Option("-P", "bag_size_percent", 100),
     Option("-S", "seed", 1),
     Option("-I", "num_iterations", 10),
-    Option("-W", "classifier", Inner("REPTree"), is_last=True),
+    Option("-W", "classifier", SchemeSpec("REPTree"), is_last=True),
 )
 
 
@@ -45,8 +45,8 @@ def bag_generators(count: int, seed: int) -> Iterator[JavaRandom]:
     return (JavaRandom(java_int(seed + member)) for member in range(count))
 
 
-def fit(data: Encoded, *, bag_size_percent: int, seed: int, num_iterations: int, classifier: Inner) -> Model:
-    base, settings = twin_of(classifier)
+def fit(data: Encoded, *, bag_size_percent: int, seed: int, num_iterations: int, classifier: SchemeSpec) -> Model:
+    base, settings = native_learner_of(classifier)
     check_as_base_learner(classifier, data)
     check_known_class(data)
     unweighted, seeds = replace(data, weights=np.ones(len(data.weights))), JavaRandom(seed)
@@ -73,7 +73,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     has_labels = any(attribute.kind == "nominal" for attribute in header.predictors)
     if has_labels and not any(step.role == "indicators" for step in preparation):  # the bagger passes on only numbers
         steps.no_counterpart("Bagging", f"With nominal attributes, the base learner {base.short_name} (-W)")
-    learner = Step(
+    learner = PipelineStep(
         "learner",
         steps.for_task(header, "sklearn.ensemble.Bagging"),
         "Bagging",

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from wekabridge.algorithms.meta.members import Urn
-from wekabridge.algorithms.registry import twin_of
-from wekabridge.algorithms.settings import Inner
+from wekabridge.algorithms.registry import native_learner_of
+from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.java_random import JavaRandom
 
 
-def check_as_base_learner(classifier: Inner, data: Encoded, is_behind_filter: bool = False) -> None:
+def check_as_base_learner(classifier: SchemeSpec, data: Encoded, is_behind_filter: bool = False) -> None:
     """A wrapper refuses the rows that the learner inside it would, even those that it does not hand on.
 
     Behind a filter, that holds only for their classes.
     """
-    base, settings = twin_of(classifier)
+    base, settings = native_learner_of(classifier)
     base.check_classes(data)
     if not is_behind_filter:
         base.check_rows(data)

@@ -7,8 +7,9 @@ import numpy as np
 from wekabridge.algorithms.tallies import total, totals
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import LearnerError, UsageError, shown
+from wekabridge.errors import LearnerError, UsageError
 from wekabridge.models.trees.nodes import EPSILON
+from wekabridge.utils.text import quoted
 
 
 def parsed_costs(text: str) -> np.ndarray:
@@ -17,7 +18,7 @@ def parsed_costs(text: str) -> np.ndarray:
     rows = [[parse_number(word) for word in row.split()] for row in inside.split(";") if row.strip()]
     is_square = len(inside) == len(text.strip()) - 2 and {len(row) for row in rows} == {len(rows)}
     if not is_square or not all(cell is not None and math.isfinite(cell) for row in rows for cell in row):
-        raise UsageError(f'{shown(text)} is no square matrix of numbers. Write it as in -cost-matrix "[0 1; 5 0]".')
+        raise UsageError(f'{quoted(text)} is no square matrix of numbers. Write it as in -cost-matrix "[0 1; 5 0]".')
     return np.array(rows, float)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, NotModelled, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled
 from wekabridge.algorithms.meta.base_learner import (
     check_as_base_learner,
     has_even_weights,
@@ -12,8 +12,8 @@ from wekabridge.algorithms.meta.base_learner import (
     sample_of,
 )
 from wekabridge.algorithms.meta.cost_matrix import cost_weights, parsed_costs
-from wekabridge.algorithms.registry import algorithm_named, model_of, twin_of
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.registry import algorithm_named, model_of, native_learner_of
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -31,7 +31,7 @@ OPTIONS = (
     Option("-C", "cost_file", "", is_file=True),
     Option("-cost-matrix", "cost_matrix", ""),
     Option("-S", "seed", 1),
-    Option("-W", "classifier", Inner("ZeroR"), is_last=True),
+    Option("-W", "classifier", SchemeSpec("ZeroR"), is_last=True),
 )
 
 
@@ -43,9 +43,9 @@ def check(settings: Settings) -> None:
 
 
 def fit(
-    data: Encoded, *, minimize_expected_cost: bool, cost_file: str, cost_matrix: str, seed: int, classifier: Inner
+    data: Encoded, *, minimize_expected_cost: bool, cost_file: str, cost_matrix: str, seed: int, classifier: SchemeSpec
 ) -> Model:
-    base, settings = twin_of(classifier)
+    base, settings = native_learner_of(classifier)
     check_as_base_learner(classifier, data)
     labels, data = data.header.labels, of_known_class(data)
     costs = read_cost_matrix(cost_file, labels) if cost_file else parsed_costs(cost_matrix)
@@ -90,7 +90,7 @@ def _cheapest(header: Header, model: Model, costs: np.ndarray) -> CostSensitive:
 ALGORITHM = Algorithm(
     "weka.classifiers.meta.CostSensitiveClassifier",
     "A learner that minds a cost matrix",
-    takes=Takes(("numeric", "nominal", "date", "string")),
+    takes=Capabilities(("numeric", "nominal", "date", "string")),
     options=OPTIONS,
     check=check,
     fit=fit,

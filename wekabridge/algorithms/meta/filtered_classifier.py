@@ -1,32 +1,32 @@
 """FilteredClassifier: a learner behind a filter that is fitted on the training rows."""
 
-from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, Takes
+from wekabridge.algorithms.algorithm import BOTH, Algorithm, Capabilities, NotModelled
 from wekabridge.algorithms.equivalent_of import filter_equivalent, inner_equivalent
 from wekabridge.algorithms.equivalents.description import Equivalent
 from wekabridge.algorithms.meta.base_learner import has_even_weights, random_of, sample_of
 from wekabridge.algorithms.meta.members import reseeded
-from wekabridge.algorithms.registry import filter_twin_of, model_of, transforms_of, twin_of
-from wekabridge.algorithms.settings import Inner, Option, Settings
+from wekabridge.algorithms.registry import model_of, native_filter_of, native_learner_of, transforms_of
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.algorithms.tallies import check_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.transform import transformed
 
 OPTIONS = (
-    Option("-F", "filter", Inner("supervised.attribute.Discretize")),
+    Option("-F", "filter", SchemeSpec("supervised.attribute.Discretize")),
     Option("-S", "seed", 1),
-    Option("-W", "classifier", Inner("J48"), is_last=True),
+    Option("-W", "classifier", SchemeSpec("J48"), is_last=True),
 )
 
 
-def fit(data: Encoded, *, filter: Inner, seed: int, classifier: Inner) -> Model:
-    base, settings = twin_of(classifier)
-    step, step_settings = filter_twin_of(filter)
+def fit(data: Encoded, *, filter: SchemeSpec, seed: int, classifier: SchemeSpec) -> Model:
+    base, settings = native_learner_of(classifier)
+    step, step_settings = native_filter_of(filter)
     check_known_class(data)
     transforms = step.train(data, step_settings)
     rows = transformed(data, transforms)
@@ -41,7 +41,7 @@ def fit(data: Encoded, *, filter: Inner, seed: int, classifier: Inner) -> Model:
             random.any_integer()  # the filter's own seed
         rows = sample_of(rows, random) if needs_sample else rows
         settings = reseeded(base, settings, random)
-    return behind(data.header, transforms, base.train(rows, settings))
+    return with_filters(data.header, transforms, base.train(rows, settings))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -50,7 +50,7 @@ def read(saved: JavaObject, header: Header) -> Model:
     inner = header_of(saved.m_FilteredInstances)
     if inner.labels != header.labels:
         raise NotModelled("A FilteredClassifier whose filter changes the class runs only in Java.")
-    return behind(header, transforms_of(saved.m_Filter), model_of(saved.m_Classifier, inner))
+    return with_filters(header, transforms_of(saved.m_Filter), model_of(saved.m_Classifier, inner))
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
@@ -64,7 +64,7 @@ ALGORITHM = Algorithm(
     "A learner behind a filter",
     BOTH,
     options=OPTIONS,
-    takes=Takes(("numeric", "nominal", "date", "string")),
+    takes=Capabilities(("numeric", "nominal", "date", "string")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -7,13 +7,13 @@ from typing import Any
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.data.header import Header
-from wekabridge.errors import shown
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
 from wekabridge.models.neighbours import Neighbours, has_neighbours
 from wekabridge.models.word_counts import WordCounts
+from wekabridge.utils.text import quoted
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -22,7 +22,9 @@ def read(saved: JavaObject, header: Header) -> Model:
         trimmed = (name.strip() if saved.m_trim else name for name in names)
         for name, count in Counter(name.casefold() if saved.m_ignoreCase else name for name in trimmed).items():
             if count > 1:
-                raise NotModelled(f"An InputMappedClassifier that takes two names for {shown(name)} runs only in Java.")
+                raise NotModelled(
+                    f"An InputMappedClassifier that takes two names for {quoted(name)} runs only in Java."
+                )
     return _given_dense_rows(model_of(saved.m_Classifier, own))
 
 

@@ -8,7 +8,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.inner_filters import fitted_filters
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.selection.best_first import BEST_FIRST, Subset, best_first
-from wekabridge.algorithms.settings import Inner, Option, Settings, require
+from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import tally, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -24,7 +24,7 @@ OPTIONS = (
     Option("-X", "cross_val", 1, is_fixed=True),
     Option("-E", "evaluation_measure", ""),
     Option("-R", "display_rules", False),
-    Option("-S", "search", Inner("BestFirst")),
+    Option("-S", "search", SchemeSpec("BestFirst")),
 )
 
 _MISSING = -1
@@ -36,7 +36,7 @@ def check(settings: Settings) -> None:
     BEST_FIRST.settings_of_only(settings["search"])
 
 
-def fit(data: Encoded, *, evaluation_measure: str, display_rules: bool, search: Inner) -> RuleList:
+def fit(data: Encoded, *, evaluation_measure: str, display_rules: bool, search: SchemeSpec) -> RuleList:
     """The attributes are those whose table best predicts each row that is left out of it."""
     from wekabridge.algorithms.kernels.decision_table import cells_of, class_errors, number_errors, sums_of
 

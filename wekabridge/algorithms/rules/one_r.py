@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.fallback import fallback_of
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Option
 from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.condition import Condition, intervals
 from wekabridge.models.rule_list import RuleList
+from wekabridge.utils.text import quoted
 
 OPTIONS = (Option("-B", "min_bucket_size", 6),)
 
@@ -48,7 +49,7 @@ def _rule(header: Header, attribute: int, cells: np.ndarray, classes: np.ndarray
     from wekabridge.algorithms.kernels.one_r import buckets_of
 
     if is_missing.all():
-        name = shown(header.attributes[attribute].name)
+        name = quoted(header.attributes[attribute].name)
         raise LearnerError(f"OneR cannot handle {name}, which has no value in the training rows. Drop it.")
     order = np.argsort(cells)[: np.count_nonzero(~is_missing)]
     numbers = cells[order]
@@ -91,7 +92,7 @@ ALGORITHM = Algorithm(
     "weka.classifiers.rules.OneR",
     "Rules on the one best attribute",
     options=OPTIONS,
-    takes=Takes(weights=False),
+    takes=Capabilities(weights=False),
     fit=fit,
     read=read,
 )

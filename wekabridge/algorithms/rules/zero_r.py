@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import BOTH, Algorithm, Takes
+from wekabridge.algorithms.algorithm import BOTH, Algorithm, Capabilities
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.tallies import tally, total, with_known_class
 from wekabridge.data.encoded import Encoded
@@ -41,7 +41,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     else:
         strategy = Setting("strategy", "prior", "the most frequent class")
         differences = ["WEKA starts each class's count at 1.", steps.TIED_CLASSES]
-    learner = Step("learner", steps.for_task(header, "sklearn.dummy.Dummy"), "ZeroR", (strategy,))
+    learner = PipelineStep("learner", steps.for_task(header, "sklearn.dummy.Dummy"), "ZeroR", (strategy,))
     return Equivalent((learner,), tuple(differences))
 
 
@@ -49,7 +49,7 @@ ALGORITHM = Algorithm(
     "weka.classifiers.rules.ZeroR",
     "The most frequent class, or the mean",
     BOTH,
-    takes=Takes(("numeric", "nominal", "date", "string", "relational")),
+    takes=Capabilities(("numeric", "nominal", "date", "string", "relational")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -12,9 +12,10 @@ from wekabridge.algorithms.selection.cfs import cfs_subset
 from wekabridge.algorithms.selection.consistency import consistent_subset
 from wekabridge.algorithms.selection.ranking import RANKER, chi_square, gain_ratio, information_gain, ranked
 from wekabridge.algorithms.selection.tables import Labelled
-from wekabridge.algorithms.settings import Inner, Option
+from wekabridge.algorithms.settings import Option, SchemeSpec
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import LearnerError, UsageError, listed, shown
+from wekabridge.errors import LearnerError, UsageError
+from wekabridge.utils.text import join_names, quoted
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,14 @@ EVALUATORS = (
 )
 
 
-def selector(evaluator: Inner, search: Inner) -> Callable[[Encoded], list[int]]:
+def selector(evaluator: SchemeSpec, search: SchemeSpec) -> Callable[[Encoded], list[int]]:
     """The twin of a selection. Raise `UsageError` if there is none."""
     found = next((each for each in EVALUATORS if each.name.casefold() == evaluator.short_name.casefold()), None)
     if found is None:
-        names = listed(each.name for each in EVALUATORS)
-        raise UsageError(f"There is no native twin of the evaluator {shown(evaluator.name)}. Use one of {names}.")
+        names = join_names(each.name for each in EVALUATORS)
+        raise UsageError(f"There is no native twin of the evaluator {quoted(evaluator.name)}. Use one of {names}.")
     if search.short_name.casefold() != found.search.name.casefold():
-        raise UsageError(f"The twin of {found.name} has no search {shown(search.name)}. Use {found.search.name}.")
+        raise UsageError(f"The twin of {found.name} has no search {quoted(search.name)}. Use {found.search.name}.")
     settings = found.settings_in(evaluator)
     settings |= found.search.settings_in(search)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Settings
 from wekabridge.data.encoded import Encoded
@@ -85,7 +85,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
-    learner = Step("learner", steps.for_task(header, own("stump.Stump")), "DecisionStump")
+    learner = PipelineStep("learner", steps.for_task(header, own("stump.Stump")), "DecisionStump")
     differences = ["Of two tests that are equally good, WEKA may take the other."]
     if header.task == "classification":
         differences.append(steps.TIED_CLASSES)

@@ -1,8 +1,8 @@
 """Id3: Quinlan's unpruned tree, for labels only."""
 
-from wekabridge.algorithms.algorithm import Algorithm, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, walked
 from wekabridge.data.encoded import Encoded
@@ -35,14 +35,14 @@ def _read_node(place: Place) -> tuple[Node, Branches]:
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
-    learner = Step("learner", own("binned.BinnedTree"), "Id3, on imputed and discretised data")
+    learner = PipelineStep("learner", own("binned.BinnedTree"), "Id3, on imputed and discretised data")
     return Equivalent((learner,), (steps.OTHER_BINS, steps.ONE_LABEL_A_SPLIT, "It never leaves a row unclassified."))
 
 
 ALGORITHM = Algorithm(
     "weka.classifiers.trees.Id3",
     "Unpruned tree on labels",
-    takes=Takes(("nominal",), missing_values=False, weights=False),
+    takes=Capabilities(("nominal",), missing_values=False, weights=False),
     fit=fit,
     read=read,
     lends_answers=True,

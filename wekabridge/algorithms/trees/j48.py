@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, c45_test, c45_tolerance, walked
 from wekabridge.data.encoded import Encoded
@@ -113,7 +113,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["binary_splits"], settings["subtree_raising"]  # scikit-learn's trees are always as -B and -S ask
     learner = steps.decision_tree(header, "J48", steps.criterion(header), steps.leaf_size(settings["min_num_obj"]))
     if not settings["unpruned"]:
-        learner = Step(
+        learner = PipelineStep(
             "learner",
             own("pruning.PrunedTree"),
             "J48",

@@ -7,7 +7,7 @@ from wekabridge.algorithms.trees.saved_nodes import C45_TOLERANCE, Branches, Pla
 from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.nodes import EPSILON
@@ -27,12 +27,12 @@ def read(saved: JavaObject, header: Header) -> Model:
         if header_of(item.m_nominalToBinary.m_InputFormat).attributes != inner.attributes:
             raise NotModelled("From WEKA 3.8 on, an LMT with -B on nominal attributes runs only in Java.")
         indicators = transforms_of(item.m_nominalToBinary)
-        model = behind(inner, indicators, _leaf_model(item, indicators[-1].header))
+        model = with_filters(inner, indicators, _leaf_model(item, indicators[-1].header))
         return {"model": model, "weight": item.m_numInstances}, ()
 
     tolerance = C45_TOLERANCE if saved.m_splitOnResiduals else c45_tolerance(saved)
     tree = Tree.of_nodes("LMT", inner, walked(saved.m_tree, read_node), tolerance=tolerance)
-    return behind(header, transforms, tree)
+    return with_filters(header, transforms, tree)
 
 
 def _leaf_model(leaf: JavaObject, header: Header) -> Model:

@@ -7,7 +7,7 @@ from wekabridge.algorithms.registry import transforms_of
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, walked
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject, items_of
-from wekabridge.models.filtered import behind
+from wekabridge.models.filtered import with_filters
 from wekabridge.models.linear import Linear
 from wekabridge.models.model import Model
 from wekabridge.models.trees.description import Node
@@ -34,7 +34,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
     (rule,) = items_of(saved.m_ruleSet)
     tree = Tree.of_nodes("M5P", inner, walked(rule.m_topOfTree, read_node), is_pruned=not saved.m_useUnpruned)
-    return behind(header, transforms, tree)
+    return with_filters(header, transforms, tree)
 
 
 ALGORITHM = Algorithm("weka.classifiers.trees.M5P", "Tree with linear models in its leaves", NUMBERS, read=read)

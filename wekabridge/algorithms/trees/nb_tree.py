@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.bayes.naive_bayes import powers_of
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, c45_test, c45_tolerance, walked
 from wekabridge.data.encoded import Encoded
@@ -63,13 +63,13 @@ def _leaf_model(leaf: JavaObject, header: Header) -> Bayes:
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     method = "Splits are chosen by entropy, not by naive Bayes accuracy, and bins are made once, not in each node."
-    return Equivalent((Step("learner", own("binned.BayesTree"), "NBTree"),), (method, steps.OTHER_BINS))
+    return Equivalent((PipelineStep("learner", own("binned.BayesTree"), "NBTree"),), (method, steps.OTHER_BINS))
 
 
 ALGORITHM = Algorithm(
     "weka.classifiers.trees.NBTree",
     "Tree with naive Bayes in its leaves",
-    takes=Takes(weights_behind_filter=False),
+    takes=Capabilities(weights_behind_filter=False),
     fit=fit,
     read=read,
     label_margin=EPSILON,

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.meta import bagging
 from wekabridge.algorithms.meta.members import Urn
 from wekabridge.algorithms.settings import Option, Settings
@@ -61,7 +61,9 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     ]
     if percent != 100:
         chosen.append(Setting("max_samples", percent / 100, f"-P {percent}"))
-    learner = Step("learner", steps.for_task(header, "sklearn.ensemble.RandomForest"), "RandomForest", tuple(chosen))
+    learner = PipelineStep(
+        "learner", steps.for_task(header, "sklearn.ensemble.RandomForest"), "RandomForest", tuple(chosen)
+    )
     differences = steps.OTHER_RANDOM_NUMBERS, *steps.tree_differences(header)
     return Equivalent((steps.TREE_INDICATORS, learner), differences, is_random=True)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import (
@@ -52,7 +52,7 @@ def fit(
     max_depth: int,
 ) -> Model:
     from wekabridge.algorithms.kernels.rep_tree import grown, prune
-    from wekabridge.algorithms.kernels.row_order import dealt_out, shuffle
+    from wekabridge.algorithms.kernels.row_order import shuffle, stratified_order
     from wekabridge.algorithms.kernels.table import known_rows, table_of
     from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 
@@ -63,7 +63,7 @@ def fit(
     if len(rows) < (least := 1 if no_pruning else num_folds):
         raise LearnerError(f"REPTree needs {least} training rows of known class, and has {len(rows)}. Give it more.")
     if table.size:
-        order = dealt_out(table.classes, rows, state, num_folds)
+        order = stratified_order(table.classes, rows, state, num_folds)
     else:
         shuffle(order := np.arange(len(rows)), state)
     held_out, growing = np.split(order, [0 if no_pruning else math.ceil(len(rows) / num_folds)])
@@ -104,7 +104,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     folds, seed = settings["num_folds"], steps.seeded(settings["seed"])
     if settings["no_pruning"]:
         return Equivalent((steps.TREE_INDICATORS, tree), steps.tree_differences(header))
-    pruned = Step(
+    pruned = PipelineStep(
         "learner",
         steps.for_task(header, own("reduced_error.ReducedError")),
         "REPTree",

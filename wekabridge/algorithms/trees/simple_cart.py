@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wekabridge.algorithms.algorithm import Algorithm, Takes
+from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, Setting, Step, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, walked
 from wekabridge.data.encoded import Encoded
@@ -80,7 +80,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     folds, seed = settings["num_folds_pruning"], steps.seeded(settings["seed"])
     if not settings["use_prune"]:
         return Equivalent((steps.TREE_INDICATORS, learner), steps.tree_differences(header))
-    pruned = Step(
+    pruned = PipelineStep(
         "learner",
         own("pruning.PrunedTree"),
         "SimpleCart",
@@ -100,7 +100,7 @@ ALGORITHM = Algorithm(
     "CART decision tree",
     options=OPTIONS,
     check=check,
-    takes=Takes(("numeric", "nominal"), unknown_classes=False, weights=False),
+    takes=Capabilities(("numeric", "nominal"), unknown_classes=False, weights=False),
     fit=fit,
     read=read,
     lends_answers=True,

@@ -8,7 +8,8 @@ from typing import Any
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.tokens import unquote
 from wekabridge.data.attribute import Attribute
-from wekabridge.errors import DataError, listed, shown, suggestion
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 _DECIMAL = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?)[fd]?|([+-]?(?:nan|inf|infinity))", re.I | re.A)
 _HEXADECIMAL = re.compile(r"([+-]?0x(?:[\da-f]++\.?[\da-f]*+|\.[\da-f]++)p[+-]?\d++)[fd]?", re.I | re.A)
@@ -31,7 +32,7 @@ def parse_weight(tokens: list[str]) -> float:
     weight = parse_number(unquote(tokens[1])) if len(tokens) == 3 and tokens[2] == "}" else None
     if weight is None or not 0 <= weight < math.inf:
         raise DataError(
-            f"{shown(''.join(tokens))} is not a weight. End the line with a number from 0 up, as in {{2.5}}."
+            f"{quoted(''.join(tokens))} is not a weight. End the line with a number from 0 up, as in {{2.5}}."
         )
     return weight
 
@@ -47,12 +48,16 @@ def cell_reader(
         if token == "?":
             return math.nan
         if token in ("{", "}"):
-            raise DataError(f"found {token} where a value of {shown(attribute.name)} belongs. Add it, or ? if missing.")
+            raise DataError(
+                f"found {token} where a value of {quoted(attribute.name)} belongs. Add it, or ? if missing."
+            )
         text = unquote(token)
         if attribute.kind == "numeric":
             number = parse_number(text)
             if number is None:
-                raise DataError(f"{shown(text)} is not a number, as {shown(attribute.name)} needs. Write ? if missing.")
+                raise DataError(
+                    f"{quoted(text)} is not a number, as {quoted(attribute.name)} needs. Write ? if missing."
+                )
             return number
         if pattern:
             return pattern.parse(text, ignore_rest=like_weka)
@@ -72,5 +77,5 @@ def cell_reader(
 def _undeclared(attribute: Attribute, text: str) -> DataError:
     remedy = suggestion(text, attribute.labels, "Declare it in the header, or write ? if missing.")
     return DataError(
-        f"{shown(text)} is not a declared value of {shown(attribute.name)} ({listed(attribute.labels)}). {remedy}"
+        f"{quoted(text)} is not a declared value of {quoted(attribute.name)} ({join_names(attribute.labels)}). {remedy}"
     )

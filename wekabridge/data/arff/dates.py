@@ -4,7 +4,8 @@ import re
 from datetime import date, datetime, timedelta
 from functools import cache
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
@@ -37,7 +38,7 @@ class DatePattern:
         match = self._regex.match(text)
         if match and text[match.end() :].strip() and not ignore_rest:
             raise DataError(
-                f"the pattern {shown(self.pattern)} leaves out the end of {shown(text)}. "
+                f"the pattern {quoted(self.pattern)} leaves out the end of {quoted(text)}. "
                 "Extend the pattern, or drop that part as WEKA does with `like_weka`."
             )
         try:
@@ -45,7 +46,7 @@ class DatePattern:
                 return float(self._milliseconds(match.groups()))
         except (ValueError, OverflowError):
             pass
-        raise DataError(f"{shown(text)} is not a date of the form {shown(self.pattern)}. Mend it, or write ?.")
+        raise DataError(f"{quoted(text)} is not a date of the form {quoted(self.pattern)}. Mend it, or write ?.")
 
     def lacks_century(self, text: str) -> bool:
         """Whether a date has two digits for a year that the pattern wants in full. Java reads 20 as the year 20."""
@@ -97,7 +98,7 @@ def _compiled(pattern: str) -> tuple[list[tuple[str, int, str]], re.Pattern[str]
     """Split a pattern into (letter, count, literal) parts, and build the expression that reads them."""
     matches = list(_PART.finditer(pattern[:_MAX_PATTERN]))
     if "".join(match[0] for match in matches) != pattern:
-        raise DataError(f"{shown(pattern)} is not a date pattern. Close its quote, and keep it short.")
+        raise DataError(f"{quoted(pattern)} is not a date pattern. Close its quote, and keep it short.")
     parts = []
     for match in matches:
         letter = (match[1] or "").replace("L", "M")
@@ -109,7 +110,7 @@ def _compiled(pattern: str) -> tuple[list[tuple[str, int, str]], re.Pattern[str]
             parts.append((letter, len(match[0]), ""))
         else:
             raise DataError(
-                f"the date pattern {shown(pattern)} has the letter {letter}, which is not supported. "
+                f"the date pattern {quoted(pattern)} has the letter {letter}, which is not supported. "
                 "Use y for the year, M for the month and d for the day, and quote other text."
             )
     pieces = []

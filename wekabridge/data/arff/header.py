@@ -7,8 +7,9 @@ from wekabridge.data.arff.cells import parse_weight
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.tokens import check_line_length, tokenize, unquote
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
-from wekabridge.data.choices import find_column
-from wekabridge.errors import DataError, shown
+from wekabridge.data.read_options import find_column
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 MAX_ATTRIBUTES = 500_000
 MAX_NESTING = 16
@@ -62,7 +63,7 @@ def read_header(content: bytes, like_weka: bool) -> ArffHeader:
                     end = next(_DATA_KEYWORD.finditer(content, line_start)).end()
                 return ArffHeader(relation, tuple(levels[0].values()), end, class_index, is_keel)
             else:
-                raise DataError(f"expected @attribute or @data, found {shown(tokens[0])}. Put @data before the rows.")
+                raise DataError(f"expected @attribute or @data, found {quoted(tokens[0])}. Put @data before the rows.")
         except DataError as error:
             raise error.at(None, number) from None
     missing = "@relation" if relation is None else "@data"
@@ -71,7 +72,7 @@ def read_header(content: bytes, like_weka: bool) -> ArffHeader:
 
 def _relation(tokens: list[str]) -> str:
     if tokens[0].lower() != "@relation":
-        raise DataError(f"expected @relation, found {shown(tokens[0])}. Start with @relation, and comments with %.")
+        raise DataError(f"expected @relation, found {quoted(tokens[0])}. Start with @relation, and comments with %.")
     if len(tokens) != 2:
         raise DataError("@relation takes one name. Put it in quotes if it has spaces.")
     return unquote(tokens[1])
@@ -85,7 +86,7 @@ def check_attribute_count(count: int) -> None:
 def _declare(levels: list[dict[str, Attribute]], attribute: Attribute, count: int) -> None:
     check_attribute_count(count)
     if attribute.name in levels[-1]:
-        raise DataError(f"attribute {shown(attribute.name)} is declared twice. Rename one.")
+        raise DataError(f"attribute {quoted(attribute.name)} is declared twice. Rename one.")
     levels[-1][attribute.name] = attribute
     if attribute.kind == "relational":
         if len(levels) > MAX_NESTING:
@@ -97,7 +98,7 @@ def _close(levels: list[dict[str, Attribute]]) -> None:
     children = tuple(levels.pop().values())
     name = next(reversed(levels[-1]))
     if not children:
-        raise DataError(f"relational attribute {shown(name)} is empty. Declare its attributes before @end.")
+        raise DataError(f"relational attribute {quoted(name)} is empty. Declare its attributes before @end.")
     levels[-1][name] = replace(levels[-1][name], children=children)
 
 
@@ -108,7 +109,7 @@ def _output_index(tokens: list[str], names: list[str]) -> int:
 
 def _check_complete(levels: list[dict[str, Attribute]]) -> None:
     if len(levels) > 1:
-        raise DataError(f"relational attribute {shown(next(reversed(levels[-2])))} is not closed. Add its @end line.")
+        raise DataError(f"relational attribute {quoted(next(reversed(levels[-2])))} is not closed. Add its @end line.")
     if not levels[0]:
         raise DataError("no attribute is declared. Add an @attribute line for each column.")
 
@@ -119,7 +120,7 @@ def _attribute(tokens: list[str], like_weka: bool) -> Attribute:
     name, kind, rest = unquote(tokens[0]), unquote(tokens[1]).lower(), tokens[2:]
     if tokens[1] == "{":
         if "}" not in rest:
-            raise DataError(f"the labels of {shown(name)} have no closing brace. Add }} on the same line.")
+            raise DataError(f"the labels of {quoted(name)} have no closing brace. Add }} on the same line.")
         close = rest.index("}")
         attribute, rest = Attribute(name, "nominal", _labels(name, rest[:close])), rest[close + 1 :]
     elif kind.partition("[")[0] in ("numeric", "real", "integer"):
@@ -133,13 +134,13 @@ def _attribute(tokens: list[str], like_weka: bool) -> Attribute:
         attribute = Attribute(name, "string" if kind == "string" else "relational")
     else:
         raise DataError(
-            f"{shown(tokens[1])} is not a type. Use numeric, string, date, relational or {{labels}}, "
+            f"{quoted(tokens[1])} is not a type. Use numeric, string, date, relational or {{labels}}, "
             "and put a name with spaces in quotes."
         )
     if rest[:1] == ["{"]:
         return replace(attribute, weight=parse_weight(rest))
     if rest and attribute.kind != "string" and not like_weka:
-        raise DataError(f"found {shown(rest[0])} after the type of {shown(name)}. Quote a value that has spaces.")
+        raise DataError(f"found {quoted(rest[0])} after the type of {quoted(name)}. Quote a value that has spaces.")
     return attribute
 
 
@@ -147,9 +148,9 @@ def _labels(name: str, tokens: list[str]) -> tuple[str, ...]:
     labels: dict[str, None] = {}
     for token in tokens:
         if token == "{":
-            raise DataError(f"the labels of {shown(name)} hold a brace. Put that label in quotes.")
+            raise DataError(f"the labels of {quoted(name)} hold a brace. Put that label in quotes.")
         label = unquote(token)
         if label in labels:
-            raise DataError(f"{shown(name)} declares {shown(label)} twice. Remove one, or quote labels with spaces.")
+            raise DataError(f"{quoted(name)} declares {quoted(label)} twice. Remove one, or quote labels with spaces.")
         labels[label] = None
     return tuple(labels)

@@ -9,17 +9,17 @@ from typing import IO, Any
 
 import numpy as np
 
-from wekabridge.cores import core_count
 from wekabridge.data.arff.fast import FastReader
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.rows import Block, RowReader
 from wekabridge.data.arff.tokens import check_line_length
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.notes import Notes
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, Source, located, read_utf8, source_of
+from wekabridge.utils.files import FilePath, Source, located, read_utf8, source_of
+from wekabridge.utils.threads import core_count
 
 _BLOCK_BYTES = 2**20
 _KEEL_MISSING = re.compile(rb"<null>", re.I)
@@ -48,11 +48,11 @@ def read_arff(
     ('rent', 'own')
     """
     with located(path):
-        data = read(source_of(path), Choices(encoding=encoding, like_weka=like_weka))
+        data = read(source_of(path), ReadOptions(encoding=encoding, like_weka=like_weka))
         return data if class_name is None else data.with_class(class_name)
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     return arff_dataset(read_utf8(path, choices.encoding), choices.like_weka)
 
 

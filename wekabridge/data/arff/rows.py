@@ -11,7 +11,8 @@ from wekabridge.data.arff.cells import cell_reader, parse_weight
 from wekabridge.data.arff.tokens import tokenize, unquote
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class RowReader:
             index = int(text) if text.isascii() and text.isdigit() and len(text) < 12 else -1
             if not previous < index < len(self.attributes):
                 last = len(self.attributes) - 1
-                raise DataError(f"{shown(text)} cannot be the next index. Indices must rise, from 0 to {last}.")
+                raise DataError(f"{quoted(text)} cannot be the next index. Indices must rise, from 0 to {last}.")
             row[index] = self.cell_readers[index](value) + 0.0  # WEKA keeps no zero here, so no -0 either
             previous = index
         # An omitted text has no zero. WEKA takes the first text of the column; here it is missing.
@@ -118,7 +119,7 @@ class RowReader:
         if self.like_weka:
             return 1.0, rest[1:]
         raise DataError(
-            f"found {shown(unquote(rest[0]))} after the {len(self.attributes)} values of a row. Look for a decimal "
+            f"found {quoted(unquote(rest[0]))} after the {len(self.attributes)} values of a row. Look for a decimal "
             "comma or an unquoted space, or drop the surplus as WEKA does with `like_weka`."
         )
 
@@ -129,6 +130,6 @@ def read_bag(attribute: Attribute, text: str, like_weka: bool) -> Encoded:
     try:
         block = reader.read(text)
     except DataError as error:
-        raise DataError(f"in row {error.line} inside {shown(attribute.name)}: {error.message}") from None
+        raise DataError(f"in row {error.line} inside {quoted(attribute.name)}: {error.message}") from None
     values = block.values if block.sparse_rows is None else block.values.toarray()
     return Encoded(attribute.name, attribute.children, values, block.weights, pools=reader.pools)

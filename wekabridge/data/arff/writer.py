@@ -8,7 +8,8 @@ import numpy as np
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.text import header_lines, row_lines
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 
 def write(data: Dataset, file: IO[bytes]) -> None:
@@ -33,6 +34,6 @@ def _check_dates(data: Dataset) -> None:
                 is_kept = False
             if not is_kept:
                 raise DataError(
-                    f"the pattern {shown(pattern.pattern)} of {shown(attribute.name)} cannot hold {moment}. "
+                    f"the pattern {quoted(pattern.pattern)} of {quoted(attribute.name)} cannot hold {moment}. "
                     "Round the dates to it, or write Parquet."
                 )

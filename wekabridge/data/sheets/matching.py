@@ -14,22 +14,23 @@ from pandas.api import types
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
-from wekabridge.data.choices import Choices, Training
 from wekabridge.data.columns import decode_column, label_text, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Header
 from wekabridge.data.notes import Notes
+from wekabridge.data.read_options import ReadOptions, Training
 from wekabridge.data.sheets.sheet import Sheet, folded_name, shown_number
-from wekabridge.data.tables.column import Column
+from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.kinds import folded_label, typed_columns
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, StoredHeader, weighted
 from wekabridge.data.tables.summaries import check_no_summaries
 from wekabridge.data.time_zones import moments_of
-from wekabridge.errors import DataError, listed, shown, suggestion
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 
 @dataclass(frozen=True, eq=False)
-class Matched:
+class MatchedSheet:
     data: Dataset
     """The model's attributes, in its order. The class is missing where the sheet does not give it."""
     positions: dict[str, int]
@@ -40,17 +41,17 @@ class Matched:
     """The decimal mark of the sheet's numbers."""
 
 
-def match_sheet(sheet: Sheet, header: Header, choices: Choices) -> Matched:
+def match_sheet(sheet: Sheet, header: Header, choices: ReadOptions) -> MatchedSheet:
     positions, decimal = _positions(sheet.names, header), choices.decimal
     attributes = {attribute.name: attribute for attribute in header.attributes}
     given = {name: sheet.column(position) for name, position in positions.items()}
     if WEIGHT_COLUMN in sheet.names:
         given[WEIGHT_COLUMN] = sheet.column(sheet.names.index(WEIGHT_COLUMN))
     lines = sheet.lines or range(1, len(sheet) + 1)
-    typed_in = {name: Column(name, _objects(given[name]), lines) for name in positions} if sheet.lines else {}
+    typed_in = {name: TableColumn(name, _objects(given[name]), lines) for name in positions} if sheet.lines else {}
     if typed_in and not choices.like_weka:
         _check_no_summaries(sheet, positions, typed_in, header.target.name)
-    as_trained = Choices(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
+    as_trained = ReadOptions(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
     numeric = {name: cells for name, cells in given.items() if attributes.get(name, Attribute(name)).kind == "numeric"}
     columns, notes = _numbers(numeric, typed_in, lines, as_trained, sheet.separator)
     unknown = {}
@@ -69,7 +70,7 @@ def match_sheet(sheet: Sheet, header: Header, choices: Choices) -> Matched:
     if sheet.dataset is not None:
         data = replace(data, weights=sheet.dataset.weights, sparse_rows=sheet.dataset.sparse_rows)
     unknown = {name: counts for name, counts in unknown.items() if counts}
-    return Matched(data, positions, unknown, decimal or notes.decimal or ".")
+    return MatchedSheet(data, positions, unknown, decimal or notes.decimal or ".")
 
 
 def _positions(names: list[str], header: Header) -> dict[str, int]:
@@ -84,26 +85,26 @@ def _positions(names: list[str], header: Header) -> dict[str, int]:
     for attribute in header.attributes:
         found = exact.get(attribute.name) or folded.pop(folded_name(attribute.name), [])
         if len(found) > 1:
-            raise DataError(f"two columns are named {shown(attribute.name)}, which the model needs. Rename one.")
+            raise DataError(f"two columns are named {quoted(attribute.name)}, which the model needs. Rename one.")
         if found:
             positions[attribute.name] = found[0]
     if lacking := [attribute.name for attribute in header.predictors if attribute.name not in positions]:
         spare = [name for name in names if name not in needed]
         remedy = f"{suggestion(lacking[0], spare)} Rename or add what is lacking, with empty cells if need be."
         what = "a column" if len(lacking) == 1 else f"{len(lacking)} columns"
-        raise DataError(f"the model needs {what} that the data lacks: {listed(lacking, 20)}. {remedy.strip()}")
+        raise DataError(f"the model needs {what} that the data lacks: {join_names(lacking, 20)}. {remedy.strip()}")
     return positions
 
 
 def _check_no_summaries(
-    sheet: Sheet, positions: Mapping[str, int], typed_in: Mapping[str, Column], class_name: str
+    sheet: Sheet, positions: Mapping[str, int], typed_in: Mapping[str, TableColumn], class_name: str
 ) -> None:
     """A total would be predicted, and scored if the class is a number. Its caption may be in a column of IDs."""
     columns = [typed_in[name] for name in sorted(positions, key=positions.__getitem__)]
     lines = columns[0].lines
     if 0 not in positions.values():
-        columns.insert(0, Column(sheet.names[0], _objects(sheet.column(0)), lines))
-    check_no_summaries(columns, typed_in.get(class_name) or Column(class_name, np.full(len(sheet), None), lines))
+        columns.insert(0, TableColumn(sheet.names[0], _objects(sheet.column(0)), lines))
+    check_no_summaries(columns, typed_in.get(class_name) or TableColumn(class_name, np.full(len(sheet), None), lines))
 
 
 def _objects(cells: pd.Series) -> np.ndarray:
@@ -126,9 +127,9 @@ def _plain(cell: Any) -> Any:
 
 def _numbers(
     given: Mapping[str, pd.Series],
-    typed_in: Mapping[str, Column],
+    typed_in: Mapping[str, TableColumn],
     lines: Sequence[int],
-    choices: Choices,
+    choices: ReadOptions,
     separator: str | None,
 ) -> tuple[dict[str, Any], Notes]:
     """They are read together, since one column may show the decimal mark of another."""
@@ -139,7 +140,7 @@ def _numbers(
         elif types.is_numeric_dtype(cells.dtype):
             ready[name] = cells.to_numpy(dtype=float, na_value=np.nan)
         else:
-            column = typed_in.get(name) or Column(name, _objects(cells), lines)
+            column = typed_in.get(name) or TableColumn(name, _objects(cells), lines)
             if column.is_text.any():
                 raise column.fault(column.is_text, "is not a number, as the model needs. Mend it, or leave it empty.")
             columns.append(column)
@@ -164,8 +165,8 @@ def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.
         text = labels[0] if len(labels) == 1 else shown_number(values[row], formats.get(line, ""))
         if text not in labels:
             raise DataError(
-                f"the number {values[row]} in {shown(attribute.name)} could be any of the labels {listed(labels)}. "
-                "Type the cells of that column as text.",
+                f"the number {values[row]} in {quoted(attribute.name)} could be any of the labels "
+                f"{join_names(labels)}. Type the cells of that column as text.",
                 line=line,
             )
         values[row] = text
@@ -173,13 +174,13 @@ def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.
 
 
 def _labels(
-    cells: pd.Series, attribute: Attribute, lines: Sequence[int], choices: Choices
+    cells: pd.Series, attribute: Attribute, lines: Sequence[int], choices: ReadOptions
 ) -> tuple[pd.Categorical, dict[str, int]]:
     """Return the column with the attribute's labels, and how often each other label stands in it."""
     values, labels = _objects(cells), pd.Index(attribute.labels, dtype=object)
     codes = labels.get_indexer(pd.Index(values, dtype=object))
     others = np.flatnonzero(codes < 0)
-    read = typed_columns([Column(attribute.name, values[others], lines)], choices)[0][attribute.name]
+    read = typed_columns([TableColumn(attribute.name, values[others], lines)], choices)[0][attribute.name]
     spellings = Counter(map(_spelling, labels))
     known = {_spelling(label): code for code, label in enumerate(labels) if spellings[_spelling(label)] == 1}
     found = [labels.get_loc(text) if text in labels else known.get(_spelling(text), -1) for text in read.categories]
@@ -195,16 +196,16 @@ def _spelling(label: str) -> str:
 
 
 def _dates(cells: pd.Series, attribute: Attribute, lines: Sequence[int]) -> np.ndarray:
-    column = Column(attribute.name, _objects(cells), lines)
+    column = TableColumn(attribute.name, _objects(cells), lines)
     pattern = DatePattern(attribute.date_pattern or DEFAULT_DATE_PATTERN)
     is_short = np.array([isinstance(value, str) and pattern.lacks_century(value) for value in column.values], bool)
     if is_short.any():
-        raise column.fault(is_short, f"has a year of two digits. Write it in full, as in {shown(pattern.pattern)}.")
+        raise column.fault(is_short, f"has a year of two digits. Write it in full, as in {quoted(pattern.pattern)}.")
     milliseconds = np.array(
         [_milliseconds(value, pattern, attribute.time_zone) for value in column.values], dtype=float
     )
     if (faulty := np.isnan(milliseconds) & ~column.is_mark).any():
-        raise column.fault(faulty, f"is no date. Write it as {shown(pattern.pattern)}, or as in 2020-12-31.")
+        raise column.fault(faulty, f"is no date. Write it as {quoted(pattern.pattern)}, or as in 2020-12-31.")
     return decode_column(attribute, column.by_row(milliseconds, np.nan), [])
 
 

@@ -11,15 +11,15 @@ import pandas as pd
 
 from wekabridge.data.arff.header import check_attribute_count
 from wekabridge.data.arff.tokens import ARFF_START
-from wekabridge.data.choices import Choices
 from wekabridge.data.columns import label_text
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import CSV, PARQUET, TSV, WORKBOOKS, XLSX, format_of, relation_of
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.tables.delimited import text_rows
 from wekabridge.data.tables.grid import rectangle, rows_below
 from wekabridge.data.tables.layout import Row, is_filled
 from wekabridge.errors import DataError
-from wekabridge.files import Source, read_bytes, read_text, source_of
+from wekabridge.utils.files import Source, read_bytes, read_text, source_of
 
 _SEARCHED_ROWS = 100
 
@@ -52,7 +52,7 @@ class Sheet:
         return self.cells.iloc[:, position]
 
 
-def read_sheet(source: Any, expected: Collection[str], choices: Choices) -> Sheet:
+def read_sheet(source: Any, expected: Collection[str], choices: ReadOptions) -> Sheet:
     """Read a file, or take a frame or a `Dataset`. The header is the row that has most of the `expected` names."""
     if isinstance(source, pd.DataFrame):
         return Sheet("data", source.reset_index(drop=not any(source.index.names), allow_duplicates=True))
@@ -85,7 +85,7 @@ def _of_dataset(data: Dataset) -> Sheet:
     return Sheet(data.relation, data.frame.reset_index(drop=True), dataset=data)
 
 
-def _of_workbook(file: Source, expected: Collection[str], choices: Choices) -> Sheet:
+def _of_workbook(file: Source, expected: Collection[str], choices: ReadOptions) -> Sheet:
     from wekabridge.data.tables.excel import formats_in, number_formats, workbook_rows
 
     rows, _, page = workbook_rows(file, choices)

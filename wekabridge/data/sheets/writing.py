@@ -16,20 +16,20 @@ from wekabridge.data.attribute import Attribute, number_text
 from wekabridge.data.columns import label_text, nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import CSV, PARQUET, TSV, XLSX, written_format
-from wekabridge.data.sheets.matching import Matched
+from wekabridge.data.sheets.matching import MatchedSheet
 from wekabridge.data.sheets.sheet import Sheet
 from wekabridge.data.tables.delimited import text_field
 from wekabridge.data.tables.numbers import readings
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, table_of
 from wekabridge.data.writing import written
-from wekabridge.files import FilePath
+from wekabridge.utils.files import FilePath
 
 _ROWS_AT_ONCE = 10_000
 _LONGEST_WHOLE_NUMBER = 10**11
 """A spreadsheet shows a longer one as 1.23E+11, and keeps only 15 of its digits."""
 
 
-def write_sheet(sheet: Sheet, matched: Matched, added: pd.DataFrame, path: FilePath, *, overwrite: bool) -> None:
+def write_sheet(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame, path: FilePath, *, overwrite: bool) -> None:
     """Write the format that the name ends in. The columns of `added` hold labels or numbers, and have new names."""
     kind = written_format(path)
     if kind in (CSV, TSV):
@@ -109,11 +109,11 @@ def _exact_numbers(texts: list[str]) -> np.ndarray | None:
     return numbers if all(is_exact) else None
 
 
-def _model_columns(matched: Matched) -> dict[int, Attribute]:
+def _model_columns(matched: MatchedSheet) -> dict[int, Attribute]:
     return {position: matched.data.declared[name] for name, position in matched.positions.items()}
 
 
-def _write_workbook(sheet: Sheet, matched: Matched, added: pd.DataFrame, file: IO[bytes]) -> None:
+def _write_workbook(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame, file: IO[bytes]) -> None:
     from wekabridge.data.tables.excel import write_cells
 
     table, used, columns = _table(sheet), _model_columns(matched), []
@@ -168,7 +168,7 @@ def _write_own_types(sheet: Sheet, added: pd.DataFrame, file: IO[bytes]) -> None
     parquet.write_table(pa.table(arrays, names=[*_distinct_names(sheet.names, added), *added]), file)
 
 
-def _dataset(sheet: Sheet, matched: Matched, added: pd.DataFrame) -> Dataset:
+def _dataset(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame) -> Dataset:
     if sheet.dataset is not None:
         return replace(sheet.dataset, frame=pd.concat([sheet.cells, added], axis=1))
     used, columns, declared = _model_columns(matched), {}, {}

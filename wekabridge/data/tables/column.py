@@ -1,4 +1,4 @@
-"""`Column`: the cells under one name of a typed-in table, before their kind is decided."""
+"""`TableColumn`: the cells under one name of a typed-in table, before their kind is decided."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.tables.numbers import is_missing_mark, readings
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 
-class Column:
+class TableColumn:
     """All work is done on the distinct `values`. `codes` holds each row's position among them, or -1 if it is missing.
 
     Each value is a number, a mark such as `NA` that is missing among numbers, or a text. `point` and `comma` hold
@@ -44,7 +45,7 @@ class Column:
         """An error about the first of the values that `which` selects."""
         first = int(which.argmax())
         line = self.lines[int((self.codes == first).argmax())]
-        return DataError(f"{shown(self.values[first])} in column {shown(self.name)} {message}", line=line)
+        return DataError(f"{quoted(self.values[first])} in column {quoted(self.name)} {message}", line=line)
 
     @property
     def is_numeric(self) -> bool:

@@ -12,17 +12,18 @@ import pandas as pd
 from wekabridge.data.arff.reader import arff_dataset
 from wekabridge.data.arff.tokens import ARFF_START, MAX_LINE_BYTES, unquote
 from wekabridge.data.attribute import number_text
-from wekabridge.data.choices import Choices
 from wekabridge.data.columns import column_texts, is_sparse
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.sparse_frames import rows_of
 from wekabridge.data.spreadsheet import inert, original
 from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.layout import Row
 from wekabridge.data.tables.stored import table_of
-from wekabridge.errors import DataError, shown
-from wekabridge.files import Source, read_text
+from wekabridge.errors import DataError
+from wekabridge.utils.files import Source, read_text
+from wekabridge.utils.text import quoted
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
@@ -35,11 +36,11 @@ _WEKA_QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.|'')*+'"""
 """A value as WEKA's loader takes it: in either kind of quotes, with backslash escapes."""
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     return text_dataset(read_text(path, choices.encoding), relation_of(path), choices)
 
 
-def text_dataset(text: str, relation: str, choices: Choices) -> Dataset:
+def text_dataset(text: str, relation: str, choices: ReadOptions) -> Dataset:
     if ARFF_START.match(text):
         return arff_dataset(text.encode(), choices.like_weka)
     rows, separator = text_rows(text)
@@ -111,7 +112,7 @@ def _write(delimiter: str, data: Dataset, file: IO[bytes]) -> None:
     for attribute in data.attributes:
         if attribute.kind == "relational" or attribute.weight != 1:
             what = "is relational" if attribute.kind == "relational" else "has a weight"
-            raise DataError(f"{shown(attribute.name)} {what}, which CSV cannot hold. Write Parquet or xlsx instead.")
+            raise DataError(f"{quoted(attribute.name)} {what}, which CSV cannot hold. Write Parquet or xlsx instead.")
     table = table_of(data)
     file.write((delimiter.join(text_field(name) for name in table.columns) + "\n").encode())
     step = max(_FEWEST_ROWS_AT_ONCE, 2**20 // table.shape[1])

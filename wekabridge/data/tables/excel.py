@@ -20,17 +20,18 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.worksheet.cell_range import CellRange
 
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
-from wekabridge.data.tables.column import Column
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.kinds import typed_columns
 from wekabridge.data.tables.layout import Row
 from wekabridge.data.tables.stored import StoredHeader, header_json, table_of, weighted
 from wekabridge.data.tables.workbook import MAX_CELLS, MAX_ROWS, chosen_sheet, fill_merged, filled_rows, unsaved_formula
-from wekabridge.errors import DataError, WekabridgeError, shown
-from wekabridge.files import Source, check_unpacked_size, name_of, read_bytes
+from wekabridge.errors import DataError, WekabridgeError
+from wekabridge.utils.files import Source, check_unpacked_size, name_of, read_bytes
+from wekabridge.utils.text import quoted
 
 _HEADER_SHEET, _DATA_SHEET = "wekabridge header", "data"
 _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 16_384, 32_767
@@ -39,14 +40,14 @@ _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     rows, stored, _ = workbook_rows(path, choices)
     if stored is None:
         return grid_dataset(rows, relation_of(path), choices)
     return _with_header(rows, StoredHeader.parse(stored), choices)
 
 
-def workbook_rows(path: Source, choices: Choices) -> tuple[list[Row], str | None, Any]:
+def workbook_rows(path: Source, choices: ReadOptions) -> tuple[list[Row], str | None, Any]:
     """The rows of the chosen sheet, the ARFF header that is stored with it if there is one, and the sheet."""
     content = read_bytes(path)
     try:
@@ -121,7 +122,7 @@ def _check_formulas(formulas: Any, results: Any, is_never_calculated: bool) -> N
                 raise unsaved_formula(cell.row, cell.column)
 
 
-def _with_header(rows: list[Row], stored: StoredHeader, choices: Choices) -> Dataset:
+def _with_header(rows: list[Row], stored: StoredHeader, choices: ReadOptions) -> Dataset:
     """Under its own header, a label is taken exactly as it stands."""
     names = rows[0][1] if rows else []
     if len(set(names)) < len(names) or not stored.attributes.keys() & names or "" in names:
@@ -134,7 +135,7 @@ def _with_header(rows: list[Row], stored: StoredHeader, choices: Choices) -> Dat
         if name in stored.attributes and stored.attributes[name].kind not in ("numeric", "date"):
             column = np.where(column == "", np.array(None), column)
         else:
-            column = typed_columns([Column(name, column, lines)], Choices(decimal=choices.decimal))[0][name]
+            column = typed_columns([TableColumn(name, column, lines)], ReadOptions(decimal=choices.decimal))[0][name]
         columns[name] = stored.restore(pd.Series(column, name=name))
     return stored.applied(weighted(pd.DataFrame(columns), stored.relation))
 
@@ -152,7 +153,7 @@ def write_cells(
     rows = [list(table.columns), *table.astype(object).to_numpy().tolist()]
     for text in (cell for row in rows for cell in row if isinstance(cell, str)):
         if len(text) > _EXCEL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
-            raise DataError(f"a cell cannot hold the text {shown(text)}. Write Parquet or ARFF instead.")
+            raise DataError(f"a cell cannot hold the text {quoted(text)}. Write Parquet or ARFF instead.")
     with full_disk_as_os_error():
         _write_book(rows, file, header, formats or {})
 

@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.arff.header import check_attribute_count
-from wekabridge.data.choices import Choices, find_column
 from wekabridge.data.columns import label_text
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.tables.column import Column
+from wekabridge.data.read_options import ReadOptions, find_column
+from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.kinds import typed_columns
 from wekabridge.data.tables.layout import Row, header_position, is_filled, is_rule
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, weighted
 from wekabridge.data.tables.summaries import check_no_summaries
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import quoted
 
 _MANY_ROWS = 30
 """So many whole measurements are seldom all different."""
@@ -26,7 +27,7 @@ _FEW_CODES = 5
 _log = logging.getLogger("wekabridge")
 
 
-def grid_dataset(rows: Sequence[Row], relation: str, choices: Choices, separator: str | None = None) -> Dataset:
+def grid_dataset(rows: Sequence[Row], relation: str, choices: ReadOptions, separator: str | None = None) -> Dataset:
     line, columns = _columns(rows, choices)
     names = [column.name for column in columns]
     dropped = choices.columns_named(choices.drop, names)
@@ -42,7 +43,7 @@ def grid_dataset(rows: Sequence[Row], relation: str, choices: Choices, separator
     return replace(weighted(pd.DataFrame(typed, copy=False), relation), notes=notes)
 
 
-def _columns(rows: Sequence[Row], choices: Choices) -> tuple[int, list[Column]]:
+def _columns(rows: Sequence[Row], choices: ReadOptions) -> tuple[int, list[TableColumn]]:
     """Return the line of the header, and the columns under it."""
     rows = [row for row in rows if any(map(is_filled, row[1]))]
     if not rows:
@@ -53,9 +54,9 @@ def _columns(rows: Sequence[Row], choices: Choices) -> tuple[int, list[Column]]:
     body = rows_below(rows, start)
     names = [label_text(cell).strip() or f"Unnamed: {position}" for position, cell in enumerate(header)]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise DataError(f"two columns are named {shown(twice[0])}. Put one header row of distinct names.", line=line)
+        raise DataError(f"two columns are named {quoted(twice[0])}. Put one header row of distinct names.", line=line)
     cells, lines = rectangle(header, body), [number for number, _ in body]
-    return line, [Column(name, cells[:, position], lines) for position, name in enumerate(names)]
+    return line, [TableColumn(name, cells[:, position], lines) for position, name in enumerate(names)]
 
 
 def rows_below(rows: Sequence[Row], header: int) -> list[Row]:
@@ -64,7 +65,7 @@ def rows_below(rows: Sequence[Row], header: int) -> list[Row]:
     return body[1:] if body and is_rule(body[0][1]) else body
 
 
-def _labelled(choices: Choices) -> set[str]:
+def _labelled(choices: ReadOptions) -> set[str]:
     """The names of the columns that are known to hold labels, as far as that can be told before the header is."""
     entries = [choices.nominal] if isinstance(choices.nominal, str) else choices.nominal
     trained = choices.training.attributes.values() if choices.training else ()
@@ -86,9 +87,9 @@ def rectangle(header: list[Any], body: Sequence[Row]) -> np.ndarray:
     return cells
 
 
-def _named(columns: list[Column], dropped: list[str], line: int, *, is_test_set: bool) -> list[Column]:
+def _named(columns: list[TableColumn], dropped: list[str], line: int, *, is_test_set: bool) -> list[TableColumn]:
     """Leave out empty margins and the row numbers that pandas and R write. A test set's may start anywhere."""
-    kept: list[Column] = []
+    kept: list[TableColumn] = []
     for column in columns:
         if not column.name.startswith("Unnamed: ") or column.name in dropped:
             kept.append(column)
@@ -102,7 +103,7 @@ def _named(columns: list[Column], dropped: list[str], line: int, *, is_test_set:
     return kept
 
 
-def _holds_row_numbers(column: Column) -> bool:
+def _holds_row_numbers(column: TableColumn) -> bool:
     """Whether it counts the rows, also after they were joined, shuffled or sampled.
 
     Whole numbers that repeat, or a few that lie far apart, may be measurements.
@@ -116,7 +117,7 @@ def _holds_row_numbers(column: Column) -> bool:
     return len(numbers) >= _MANY_ROWS or bool(numbers.max() < 3 * len(numbers))
 
 
-def _class_column(columns: list[Column], dropped: list[str], choices: Choices) -> Column | None:
+def _class_column(columns: list[TableColumn], dropped: list[str], choices: ReadOptions) -> TableColumn | None:
     named = {column.name: column for column in columns if column.name not in (*dropped, WEIGHT_COLUMN)}
     if choices.training:
         return named.get(choices.training.class_name)
@@ -125,7 +126,7 @@ def _class_column(columns: list[Column], dropped: list[str], choices: Choices) -
     return named.get(find_column(str(choices.class_name), [column.name for column in columns]))
 
 
-def _check_class_is_filled(target: Column) -> None:
+def _check_class_is_filled(target: TableColumn) -> None:
     """Refuse a class that is typed only where it changes, as merged cells become when they are saved as CSV."""
     if target.is_numeric and len(target.values) > _FEW_CODES:  # measurements change in every row
         return
@@ -133,7 +134,7 @@ def _check_class_is_filled(target: Column) -> None:
     typed = target.codes[~is_empty]
     if len(typed) > 1 and not is_empty[0] and is_empty.sum() > len(typed) and (np.diff(typed) != 0).all():
         raise DataError(
-            f"the class {shown(target.name)} is filled only where it changes, as if its cells had been merged. "
+            f"the class {quoted(target.name)} is filled only where it changes, as if its cells had been merged. "
             "Fill it in every row, with ? where it is unknown.",
             line=target.lines[int(is_empty.argmax())],
         )

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.attribute import check_exact
-from wekabridge.data.choices import Choices
 from wekabridge.data.columns import are_class_codes, label_text, nominal_column
 from wekabridge.data.notes import Notes
-from wekabridge.data.tables.column import Column
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.numbers import are_dotted_dates, has_unit, readings
-from wekabridge.errors import shown
+from wekabridge.utils.text import quoted
 
 _FEW_LABELS = 50
 _TYPED_CODE = re.compile(r"\+\d+|-?0\d+")
@@ -23,8 +23,8 @@ _TYPED_CODE = re.compile(r"\+\d+|-?0\d+")
 
 
 def typed_columns(
-    columns: Sequence[Column],
-    choices: Choices,
+    columns: Sequence[TableColumn],
+    choices: ReadOptions,
     *,
     nominal: Collection[str] = (),
     class_name: str | None = None,
@@ -69,7 +69,7 @@ def _usual_decimals(separator: str | None, training: Notes) -> dict[str, str]:
     return usual | dict.fromkeys(signs, training.decimal)
 
 
-def _numbers(column: Column, marks: Collection[str], usual: Mapping[str, str]) -> np.ndarray:
+def _numbers(column: TableColumn, marks: Collection[str], usual: Mapping[str, str]) -> np.ndarray:
     if column.is_text.any():
         raise column.fault(column.is_text, "is not a number. Mend it, leave it empty, or use `nominal` or `drop`.")
     unsure = {".": np.abs(column.point) < np.abs(column.comma), ",": np.abs(column.point) > np.abs(column.comma)}
@@ -81,7 +81,7 @@ def _numbers(column: Column, marks: Collection[str], usual: Mapping[str, str]) -
     return column.by_row(column.worth("," if set(marks) == {","} else "."), np.nan)
 
 
-def _check_not_dates(column: Column) -> None:
+def _check_not_dates(column: TableColumn) -> None:
     if are_dotted_dates(column.values[column.is_number]):
         raise column.fault(
             column.is_number,
@@ -90,13 +90,13 @@ def _check_not_dates(column: Column) -> None:
         )
 
 
-def _cells(column: Column, *, keeps_marks: bool) -> np.ndarray:
+def _cells(column: TableColumn, *, keeps_marks: bool) -> np.ndarray:
     return column.by_row(
         column.values if keeps_marks else np.where(column.is_mark, np.array(None), column.values), None
     )
 
 
-def _is_typed_as_labels(column: Column) -> bool:
+def _is_typed_as_labels(column: TableColumn) -> bool:
     """Whether a class of whole numbers would lose a label, or the spelling of one, if it were read as numbers."""
     numbers = column.worth(".")[column.is_number]
     if not are_class_codes(numbers):
@@ -106,7 +106,7 @@ def _is_typed_as_labels(column: Column) -> bool:
     return has_typed_codes or bool(column.is_mark.any()) or len(spellings) > len(set(numbers))
 
 
-def _class_labels(column: Column) -> pd.Categorical:
+def _class_labels(column: TableColumn) -> pd.Categorical:
     """Codes stand in ascending order. Beside a word, they stand in order of appearance, as in WEKA's loader."""
     texts = [label_text(value) for value in column.values]
     worth = column.worth(".")
@@ -121,7 +121,7 @@ def _class_labels(column: Column) -> pd.Categorical:
     return labels.reorder_categories(sorted(labels.categories, key=dict(zip(texts, worth, strict=True)).__getitem__))
 
 
-def _training_labels(column: Column, labels: Sequence[str]) -> pd.Categorical:
+def _training_labels(column: TableColumn, labels: Sequence[str]) -> pd.Categorical:
     """Read labels as in the training data, where 1.0 may have become the code 1, and NA among numbers was missing."""
     declared = set(labels)
     are_numbers = bool(labels) and not any(np.isnan(readings(label)).all() for label in labels)
@@ -135,7 +135,7 @@ def _training_labels(column: Column, labels: Sequence[str]) -> pd.Categorical:
     return nominal_column(column.by_row(values, None))
 
 
-def _labels_or_dates(column: Column) -> Any:
+def _labels_or_dates(column: TableColumn) -> Any:
     is_date = np.array([isinstance(value, datetime) for value in column.values], dtype=bool)
     if is_date.any():
         if (odd := ~is_date & ~column.is_mark).any():
@@ -154,7 +154,7 @@ def folded_label(label: str) -> str:
     return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
-def _check_spellings(column: Column, meanings: list[str]) -> None:
+def _check_spellings(column: TableColumn, meanings: list[str]) -> None:
     """Refuse two labels that probably mean the same."""
     folded = pd.Index(meanings)
     is_variant = folded.duplicated() & ~pd.Index([label_text(value) for value in column.values]).duplicated()
@@ -162,5 +162,5 @@ def _check_spellings(column: Column, meanings: list[str]) -> None:
         first = column.values[(folded == folded[is_variant.argmax()]).argmax()]
         raise column.fault(
             is_variant,
-            f"differs from {shown(first)} only in letter case or spelling. Mend it, or keep both with `nominal`.",
+            f"differs from {quoted(first)} only in letter case or spelling. Mend it, or keep both with `nominal`.",
         )

@@ -12,7 +12,8 @@ from typing import Any
 
 from wekabridge.data.columns import label_text
 from wekabridge.data.tables.numbers import has_unit, is_missing_mark, readings
-from wekabridge.errors import DataError, listed
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names
 
 Row = tuple[int, list[Any]]
 """A line number and its cells. An empty cell is the empty text."""
@@ -162,7 +163,7 @@ def header_position(rows: Sequence[Row], labelled: Collection[str], *, is_checke
                 second = position
     if second:
         raise DataError(
-            f"this row ({listed(sample.rows[second].values(), 4)}) holds names, units or notes, as line "
+            f"this row ({join_names(sample.rows[second].values(), 4)}) holds names, units or notes, as line "
             f"{sample.lines[header]} does. Keep one header row, with only values below it.",
             line=sample.lines[second],
         )

@@ -7,23 +7,23 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from wekabridge.data.choices import Choices
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.layout import Row
 from wekabridge.data.tables.open_document import Outline, outlines
 from wekabridge.data.tables.workbook import check_span, chosen_sheet, fill_merged, filled_rows
 from wekabridge.data.tables.xls_formulas import check_formulas
 from wekabridge.errors import DataError, WekabridgeError
-from wekabridge.files import Source, check_unpacked_size, name_of, read_bytes
+from wekabridge.utils.files import Source, check_unpacked_size, name_of, read_bytes
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     return grid_dataset(sheet_rows(path, choices), relation_of(path), choices)
 
 
-def sheet_rows(path: Source, choices: Choices) -> list[Row]:
+def sheet_rows(path: Source, choices: ReadOptions) -> list[Row]:
     content = read_bytes(path)
     if not content.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
         raise DataError("is not a workbook. If it is text, give it the ending .csv. If not, save it again as .xlsx.")

@@ -8,14 +8,15 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from wekabridge.data.arff.header import check_attribute_count
-from wekabridge.data.choices import Choices
 from wekabridge.data.columns import nominal_column, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
+from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.tables.listed_cells import INDICES, VALUES, is_listed, listed_attributes, listed_columns, lists_of
 from wekabridge.data.tables.stored import LISTED_VERSION, StoredHeader, header_json, table_of, weighted
-from wekabridge.errors import DataError, shown
-from wekabridge.files import Source, read_bytes
+from wekabridge.errors import DataError
+from wekabridge.utils.files import Source, read_bytes
+from wekabridge.utils.text import quoted
 
 MAX_CELLS = 2_000_000_000
 MAX_UNPACKED_BYTES = 2**34
@@ -24,7 +25,7 @@ _CELLS_AT_ONCE = 2**24
 """Sparse data is dense only this many cells at a time."""
 
 
-def read(path: Source, choices: Choices) -> Dataset:
+def read(path: Source, choices: ReadOptions) -> Dataset:
     try:
         file = parquet.ParquetFile(pa.BufferReader(read_bytes(path)))
         _check_size(file.metadata)
@@ -41,7 +42,7 @@ def read(path: Source, choices: Choices) -> Dataset:
         if stored and has_lists:
             columns = _with_listed(columns, file, stored)
     except (pa.ArrowException, OSError) as error:
-        raise DataError(f"is not a whole Parquet file ({shown(error, 100)}). Write or fetch it again.") from None
+        raise DataError(f"is not a whole Parquet file ({quoted(error, 100)}). Write or fetch it again.") from None
     data = weighted(pd.DataFrame(columns, copy=False), relation_of(path))
     return stored.applied(data) if stored else data
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wekabridge.data.tables.column import Column
-from wekabridge.errors import DataError, listed
+from wekabridge.data.tables.column import TableColumn
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names
 
 _SUMMARY_WORD = re.compile(
     r"(?:grand |sub-?)?totals?(?: .*)?|sum|(?:class |overall )?(?:average|avg\.?|mean)(?: marks?| scores?)?", re.I
@@ -15,7 +16,7 @@ _CHANCE_SUM = 10
 """Small counts and row numbers add up by chance, as in 1, 2, 3."""
 
 
-def check_no_summaries(columns: Sequence[Column], target: Column) -> None:
+def check_no_summaries(columns: Sequence[TableColumn], target: TableColumn) -> None:
     """A summary is known by its arithmetic in any language, and by its first cell where no arithmetic shows it."""
     rows = len(target.codes)
     if len(columns) < 2 or rows < 3:
@@ -28,14 +29,14 @@ def check_no_summaries(columns: Sequence[Column], target: Column) -> None:
     found |= _is_captioned_further_right(columns, target)
     if found.any():
         row = int(found.argmax())
-        cells = listed((column.cells[row] for column in columns if column.codes[row] >= 0), 4)
+        cells = join_names((column.cells[row] for column in columns if column.codes[row] >= 0), 4)
         raise DataError(
             f"this row ({cells}) is a total or a note, not data. Remove it, or keep it with `like_weka`.",
             line=target.lines[row],
         )
 
 
-def _adds_up(columns: Sequence[Column], is_odd: np.ndarray) -> np.ndarray:
+def _adds_up(columns: Sequence[TableColumn], is_odd: np.ndarray) -> np.ndarray:
     """Which rows hold the sums of the rows above, or, at either end, the sums or means of all other rows.
 
     Only the first subtotal is found, which is enough to refuse. Where the row's class is no sign that it is a
@@ -68,7 +69,7 @@ def _adds_up(columns: Sequence[Column], is_odd: np.ndarray) -> np.ndarray:
     return beyond_chance | (is_odd & (filled > 0) & (2 * (sums + means) >= filled))
 
 
-def _is_captioned(columns: Sequence[Column], target: Column, lacks_class: np.ndarray) -> np.ndarray:
+def _is_captioned(columns: Sequence[TableColumn], target: TableColumn, lacks_class: np.ndarray) -> np.ndarray:
     """Which rows start with a text that no row of data has, and are called a total or hold nothing else."""
     first = columns[0]
     is_last = np.arange(len(lacks_class)) == len(lacks_class) - 1
@@ -87,7 +88,7 @@ def _is_captioned(columns: Sequence[Column], target: Column, lacks_class: np.nda
     )
 
 
-def _is_captioned_further_right(columns: Sequence[Column], target: Column) -> np.ndarray:
+def _is_captioned_further_right(columns: Sequence[TableColumn], target: TableColumn) -> np.ndarray:
     """Which rows lack the number or the name that the others start with, and start with a word such as `Average`."""
     first = columns[0]
     found = np.zeros(len(first.codes), bool)
@@ -105,7 +106,7 @@ def _is_captioned_further_right(columns: Sequence[Column], target: Column) -> np
     return found
 
 
-def _summary_words(column: Column, is_caption: np.ndarray) -> np.ndarray:
+def _summary_words(column: TableColumn, is_caption: np.ndarray) -> np.ndarray:
     """Which of a column's captions call their row a total or an average."""
     is_summary = is_caption.copy()
     is_summary[is_caption] = [bool(_SUMMARY_WORD.fullmatch(str(v).rstrip(": "))) for v in column.values[is_caption]]

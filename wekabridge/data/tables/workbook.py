@@ -7,7 +7,8 @@ from datetime import datetime
 from typing import Any
 
 from wekabridge.data.tables.layout import Row
-from wekabridge.errors import DataError, listed, shown
+from wekabridge.errors import DataError
+from wekabridge.utils.text import join_names, quoted
 
 MAX_CELLS = 50_000_000
 MAX_ROWS = 1_048_576
@@ -28,11 +29,11 @@ def chosen_sheet(
         tables = [title for title in filled if any(len(row) > 1 for row in tops[title])]
         first = (tables or filled or titles)[0]
         if len(filled) > 1:
-            _log.info("Reading the sheet %s. Pick another with `sheet`.", shown(first))
+            _log.info("Reading the sheet %s. Pick another with `sheet`.", quoted(first))
         return first
     named = {str(number): title for number, title in enumerate(titles, 1)} | {t.casefold(): t for t in titles}
     if str(choice).casefold() not in named:
-        raise DataError(f"there is no sheet {shown(choice)}. Use one of {listed(titles)}.")
+        raise DataError(f"there is no sheet {quoted(choice)}. Use one of {join_names(titles)}.")
     return named[str(choice).casefold()]
 
 

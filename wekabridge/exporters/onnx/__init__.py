@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from wekabridge.extras import missing_extra
+from wekabridge.utils.extras import missing_extra
 
 if not (find_spec("onnx") and find_spec("onnxruntime")):
     raise missing_extra("An ONNX file", "onnx")

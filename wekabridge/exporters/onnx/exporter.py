@@ -11,7 +11,7 @@ from onnx import ValueInfoProto, helper
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.errors import UsageError, shown
+from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter
 from wekabridge.exporters.onnx.arithmetic import for_each_row, in_blocks
 from wekabridge.exporters.onnx.filtered import TRANSFORMS
@@ -20,6 +20,7 @@ from wekabridge.exporters.onnx.shapes import SHAPES, answers
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model
 from wekabridge.models.neighbours import has_neighbours
+from wekabridge.utils.text import quoted
 
 _OPERATOR_SETS = (helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 2))
 _MOST_BYTES = 2_000_000_000
@@ -96,7 +97,7 @@ def _missing_text(attribute: Attribute) -> str:
 
 def _input(attribute: Attribute) -> ValueInfoProto:
     if not attribute.name:
-        raise UsageError(f"ONNX cannot name an input {shown(attribute.name)}. Convert the model to .py instead.")
+        raise UsageError(f"ONNX cannot name an input {quoted(attribute.name)}. Convert the model to .py instead.")
     return helper.make_tensor_value_info(
         attribute.name, TEXT if attribute.kind in ("nominal", "string") else DOUBLE, ["N", 1]
     )

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.comments import comment_text
+from wekabridge.utils.text import comment_text
 
 _WIDTH = 120
 _MOST_LITERAL_CHARACTERS = 20_000

@@ -12,7 +12,7 @@ from sqlglot.dialects import Dialects
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import UsageError, shown, suggestion
+from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter, outcomes_of
 from wekabridge.exporters.sql import databases
 from wekabridge.exporters.sql.query import Query
@@ -20,6 +20,7 @@ from wekabridge.exporters.sql.shapes import LIMITS, SHAPES, answers_of
 from wekabridge.exporters.sql.term import NULL, Term, case
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model
+from wekabridge.utils.text import quoted, suggestion
 
 _NOT_SQL = {"", "dax", "prql", "tableau"}
 DIALECTS = sorted({dialect.value for dialect in Dialects} - _NOT_SQL)
@@ -48,7 +49,7 @@ class SqlExporter(Exporter):
         self.dialect = dialect.lower() if dialect else None
         if self.dialect and self.dialect not in DIALECTS:
             remedy = suggestion(self.dialect, DIALECTS, f"Choose from {', '.join(DIALECTS)}.")
-            raise UsageError(f"`dialect` {shown(dialect)} is not known. {remedy}")
+            raise UsageError(f"`dialect` {quoted(dialect)} is not known. {remedy}")
         self.keep = keep
         self.engine = databases.engine_for(self.dialect)
 
@@ -67,12 +68,12 @@ class SqlExporter(Exporter):
         for name in names:
             if (other := seen.setdefault(name.encode().lower(), name)) != name:
                 raise UsageError(
-                    f"Most databases cannot tell the columns {shown(other)} and {shown(name)} apart. "
+                    f"Most databases cannot tell the columns {quoted(other)} and {quoted(name)} apart. "
                     "Convert the model to .py or .json instead, or train it with other names."
                 )
         labels = [label for attribute in model.header.attributes for label in attribute.labels]
         if faulty := [text for text in (*names, *labels) if "\0" in text] + [name for name in names if not name]:
-            raise UsageError(f"SQL cannot spell {shown(faulty[0])}. Convert the model to .py or .json instead.")
+            raise UsageError(f"SQL cannot spell {quoted(faulty[0])}. Convert the model to .py or .json instead.")
         return names
 
     def _text(self, model: Model) -> str:

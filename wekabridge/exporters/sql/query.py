@@ -24,7 +24,7 @@ _NAME = re.compile(r"\bv\d+\b")
 
 
 @dataclass(frozen=True)
-class Step:
+class QueryStep:
     carried: list[str]
     added: dict[str, str]
     """The text of each new column, by its name."""
@@ -84,7 +84,7 @@ class Query:
         top = self.extreme(items, beats)
         return self.stored(case([(self.stored(item).equals(top), at) for at, item in enumerate(items)]))
 
-    def steps(self, result: str, spare_columns: int) -> tuple[list[str], list[Step]]:
+    def steps(self, result: str, spare_columns: int) -> tuple[list[str], list[QueryStep]]:
         """The inputs that a stored result needs, and the steps from them to it."""
         texts = {name: text for text, name in self._names.items()}
         sources, needed = {}, {result}
@@ -99,7 +99,7 @@ class Query:
             steps, alive = [], {result}
             for level in reversed(levels):
                 alive -= set(level)
-                steps.append(Step(sorted(alive, key=_number), {name: texts[name] for name in level}))
+                steps.append(QueryStep(sorted(alive, key=_number), {name: texts[name] for name in level}))
                 alive = alive.union(*(sources[name] for name in level))
             if max([len(alive), *(len(step.carried) + len(step.added) for step in steps)]) <= room:
                 if len(steps) > MAX_STEPS:

@@ -7,6 +7,7 @@ from typing import Any
 import jpype
 from jpype import JArray, JInt, JString
 
+from wekabridge.data.header import Task
 from wekabridge.errors import UsageError
 from wekabridge.jvm.hazards import FILE_FIELDS, FUNCTION_CLASSES, FileUse, Inspection
 from wekabridge.jvm.java.machine import using
@@ -36,9 +37,12 @@ def inspect(scheme: Scheme, interface: str | None = None) -> Inspection:
         return found
 
 
-def tasks_of(scheme: Scheme) -> list[str]:
+def tasks_of(scheme: Scheme) -> list[Task]:
     """The tasks that a classifier's capabilities allow. If they name none, it is left to try both."""
-    needs = {"classification": ("NOMINAL_CLASS", "BINARY_CLASS"), "regression": ("NUMERIC_CLASS",)}
+    needs: dict[Task, tuple[str, ...]] = {
+        "classification": ("NOMINAL_CLASS", "BINARY_CLASS"),
+        "regression": ("NUMERIC_CLASS",),
+    }
     with using(scheme.classpath, UsageError) as weka:
         capabilities, kinds = weka.create(scheme).getCapabilities(), weka["weka.core.Capabilities$Capability"]
         found = [task for task, names in needs.items() if any(capabilities.handles(kinds.valueOf(n)) for n in names)]

@@ -1,6 +1,6 @@
 """Starting the JVM, loading each release's classes, and turning Java's exceptions into ours."""
 
-import ctypes
+import gc
 import logging
 import os
 import re
@@ -14,13 +14,14 @@ from typing import Any
 import jpype
 from jpype import JArray, JClass, JString
 
-from wekabridge.errors import LearnerError, UsageError, WekabridgeError, shown, suggestion
+from wekabridge.errors import LearnerError, UsageError, WekabridgeError
 from wekabridge.jvm.flags import size_in
 from wekabridge.jvm.java import heap
 from wekabridge.jvm.java.objects import fields_of
 from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme, find_release
-from wekabridge.user_shell import how_to_set
+from wekabridge.utils.shell import how_to_set
+from wekabridge.utils.text import quoted, suggestion
 
 _MAX_STACK_MB = 255 if sys.platform == "win32" else 1024
 """On Windows, Python refuses a thread a larger stack. Elsewhere Java does."""
@@ -34,18 +35,10 @@ def start() -> None:
     # Java runs on Python's threads here, and -Xss alone would not reach them.
     threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
-    _load_zip_library()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
     heap.keep_small()
-
-
-def _load_zip_library() -> None:
-    """Java checks its class archive with zip.dll, before it has loaded what that needs. Windows would not find it."""
-    if sys.platform == "win32":
-        folder = os.path.join(os.environ["JAVA_HOME"], "bin")
-        with os.add_dll_directory(folder):
-            ctypes.CDLL(jpype.getDefaultJVMPath())
-            ctypes.CDLL(os.path.join(folder, "zip.dll"))
+    # JPype has Python collect after each of Java's collections. With the libraries' objects set aside, that is quick.
+    gc.freeze()
 
 
 def _stack_bytes() -> int:
@@ -131,7 +124,7 @@ def _set_property(target: Any, name: str, value: object) -> None:
     name = next((known for known in found if known.replace("_", "") == name.replace("_", "").lower()), name)
     if name not in found:
         remedy = suggestion(name, found, f"It has {', '.join(sorted(found))}.")
-        raise UsageError(f"{target.getClass().getSimpleName()} has no option {shown(name)}. {remedy}")
+        raise UsageError(f"{target.getClass().getSimpleName()} has no option {quoted(name)}. {remedy}")
     method = getattr(target, found[name].getName())
     if inner:
         return _set_property(method(), inner, value)

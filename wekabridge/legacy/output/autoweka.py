@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
 
 FIRST_FIELD = "best classifier"
 FIELD = re.compile(r"(best classifier|arguments|attribute (?:search|evaluation)(?: arguments)?)\s*:\s*(.*)", re.I)

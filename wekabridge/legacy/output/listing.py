@@ -7,9 +7,10 @@ from itertools import chain, compress, takewhile
 
 import numpy as np
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.legacy.output.run import Listing
+from wekabridge.utils.text import quoted
 
 MAX_CLASSES = 5000
 _DEFAULT_DECIMALS = 3
@@ -59,7 +60,7 @@ class ListingReader:
         start = _DELIMITED_START.match(text)  # 3.6 has commas in a plain header
         parts = self._delimited(text) if start and start[1] == self._delimiter else self._plain(text)
         if parts is None:
-            raise DataError(f"{shown(text)} is not a whole prediction. Restore the line or remove it.", line=line)
+            raise DataError(f"{quoted(text)} is not a whole prediction. Restore the line or remove it.", line=line)
         number, actual, actual_name, predicted, predicted_name, numbers = parts
         self.rows.append(
             (
@@ -97,9 +98,9 @@ class ListingReader:
         if not 0 < int(number[:9]) <= MAX_CLASSES:
             raise DataError(f"class number {number[:20]} is not from 1 to {MAX_CLASSES}. Mend it.", line=line)
         if self.names.setdefault(int(number) - 1, name) != name:
-            first = shown(self.names[int(number) - 1])
+            first = quoted(self.names[int(number) - 1])
             raise DataError(
-                f"class {number} is {shown(name)} here but {first} above. Keep one run in a listing.", line=line
+                f"class {number} is {quoted(name)} here but {first} above. Keep one run in a listing.", line=line
             )
         return int(number) - 1
 

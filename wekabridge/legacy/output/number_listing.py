@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.legacy.output.listing import most_decimals
 from wekabridge.legacy.output.run import Listing
 from wekabridge.legacy.output.sections import NUMBER
+from wekabridge.utils.text import quoted
 
 ROW_START = re.compile(r'"?\d+"?[\s,;]+"?(?:-?\d|\?)')
 _DELIMITED_START = re.compile(r'"?\d+"? *([,;])')
@@ -28,7 +29,7 @@ class NumberListingReader:
         delimiter = _DELIMITED_START.match(text)
         cells = [cell.strip('" ') for cell in text.split(delimiter[1] if delimiter else None)[:4]]
         if len(cells) < 4 or not all(map(_NUMBER.fullmatch, cells[:3])):
-            raise DataError(f"{shown(text)} is not a whole prediction. Restore the line or remove it.", line=line)
+            raise DataError(f"{quoted(text)} is not a whole prediction. Restore the line or remove it.", line=line)
         self.rows.append([cell.replace(",", ".") for cell in cells[:3]])
         self.lines.append(line)
 

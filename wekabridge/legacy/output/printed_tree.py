@@ -8,12 +8,13 @@ import numpy as np
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.legacy.output.run import Run
 from wekabridge.legacy.output.sections import Lines
 from wekabridge.models.condition import OTHER
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.tree import Tree
+from wekabridge.utils.text import quoted
 
 _TITLES = {"J48 pruned tree": "J48", "J48 unpruned tree": "J48", "CART Decision Tree": "SimpleCart"}
 _TITLES |= {name: name for name in ("NBTree", "RandomTree", "Id3")}
@@ -78,7 +79,7 @@ def _branches(lines: Lines) -> list[_Branch]:
             continue
         test = _TEST.fullmatch(leaf[1] if leaf else text)
         if not test or (leaf is None) != (next_depth > depth):
-            raise _unreadable(f"{shown(line)} is no branch", number)
+            raise _unreadable(f"{quoted(line)} is no branch", number)
         found.append(_Branch(test[1], test[2] or test[4], test[3] or test[5] or "", leaf))
         path[depth].children.append(found[-1])
         path[depth + 1 :] = found[-1:]

@@ -7,11 +7,11 @@ import numpy as np
 from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
 from wekabridge.errors import DataError
-from wekabridge.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
-from wekabridge.legacy.colour_codes import without_colour_codes
 from wekabridge.legacy.output.buffer import read_buffer
 from wekabridge.legacy.output.run import Run
 from wekabridge.legacy.setups.experiment import is_setup
+from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
+from wekabridge.utils.text import without_colour_codes
 
 _TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")
@@ -34,12 +34,12 @@ def runs_in(text: str) -> list[Run]:
     text = without_colour_codes(text)
     head = text[:10_000]
     if ARFF_START.match(text) or _TABLE.search(head):
-        from wekabridge.data.choices import Choices
+        from wekabridge.data.read_options import ReadOptions
         from wekabridge.data.tables.delimited import text_dataset
         from wekabridge.legacy.output.tables import runs_in_table
 
         labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
-        return runs_in_table(text_dataset(text, "", Choices(known_nominal=labels)))
+        return runs_in_table(text_dataset(text, "", ReadOptions(known_nominal=labels)))
     if is_setup(text):
         raise DataError("this is an experiment's set-up, which holds no results. `convert` turns it into a study file.")
     if _COST_FILE.fullmatch(text):

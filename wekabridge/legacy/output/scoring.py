@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.evaluation.measures import MEASURES, measures_of
 from wekabridge.evaluation.scores import Scores, score
-from wekabridge.legacy.output.audit import count_rounding
+from wekabridge.legacy.output.consistency import count_rounding
 from wekabridge.legacy.output.figures import COLUMNS, CORRECT, IGNORED, SUMMARY, TOTAL, UNCLASSIFIED
 from wekabridge.legacy.output.findings import headlines
 from wekabridge.legacy.output.run import Run

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.legacy.output.figures import COLUMNS, SUMMARY, second_title
 from wekabridge.legacy.output.run import Figure, Key
+from wekabridge.utils.text import quoted
 
 Lines = list[tuple[int, str]]
 
@@ -32,7 +33,7 @@ def summary_figures(text: str, line: int) -> dict[Key, Figure]:
         return {}
     title, values = _TITLES[re.sub(r"\W|s\b", "", match[1].lower())], _SUMMARY_VALUES.fullmatch(match[2])
     if not values:
-        raise DataError(f"{shown(match[2])} is not how WEKA prints {title}. Restore the line.", line=line)
+        raise DataError(f"{quoted(match[2])} is not how WEKA prints {title}. Restore the line.", line=line)
     if second_title(title).endswith("%") and not values[2] and re.match(rf"{NUMBER}\s*%", match[2]):
         return {(second_title(title), None): _figure(values[1], line)}  # the count was not copied
     titles = zip((title, second_title(title)), values.groups(), strict=True)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.dataset import Dataset
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.evaluation.confusion import ratio
 from wekabridge.evaluation.curves import Ranking
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.legacy.output.run import Listing, Run, Setup
+from wekabridge.utils.text import quoted
 
 _CURVE = ["True Positives", "False Negatives", "False Positives", "True Negatives"]
 _COUNTS = {"correct": "Number_correct", "unclassified": "Number_unclassified"}
@@ -51,7 +52,7 @@ def runs_in_table(data: Dataset) -> list[Run]:
 
 def _numbers(frame: pd.DataFrame, name: str) -> Any:
     if name not in frame or not pd.api.types.is_numeric_dtype(frame[name].dtype):
-        raise DataError(f"the numeric column {shown(name)} is lacking. Use the file as WEKA saved it.")
+        raise DataError(f"the numeric column {quoted(name)} is lacking. Use the file as WEKA saved it.")
     return frame[name].to_numpy(dtype=float)
 
 

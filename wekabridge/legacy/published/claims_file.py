@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-from wekabridge.errors import DataError, listed, shown, suggestion
+from wekabridge.errors import DataError
 from wekabridge.evaluation.claims import Claim, Origin
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.legacy.published.figures import figure_in
 from wekabridge.legacy.published.learner_names import schemes_of
 from wekabridge.legacy.published.scales import with_scales
 from wekabridge.legacy.published.table import DERIVED_MEASURES, Entry, PublishedTable, Scale, Unread
+from wekabridge.utils.text import join_names, quoted, suggestion
 
 VERSION = 1
 """It stands in the column `format_version`. A file that lacks it, as one typed by hand may, is of version 1."""
@@ -68,7 +69,7 @@ def _column_name(cell: str) -> str:
 def read_claims(grid: tuple[tuple[str, ...], ...], lines: Sequence[int | None], header: int) -> PublishedTable:
     names = [_column_name(cell) for cell in grid[header]]
     if twice := [name for name in _ALL_COLUMNS if names.count(name) > 1]:
-        raise DataError(f"two columns are named {shown(twice[0])}. Keep one of them.", line=lines[header])
+        raise DataError(f"two columns are named {quoted(twice[0])}. Keep one of them.", line=lines[header])
     unread = [
         Unread(name, f"A claims file has no such column. {suggestion(name, COLUMNS)}".strip(), header, column)
         for column, name in enumerate(names)
@@ -99,7 +100,7 @@ def _entry(fields: dict[str, str], row: int, column: int, line: int | None) -> E
         raise DataError(f"is a claims file in format version {fields['format_version']}. Upgrade wekabridge.")
     figure = figure_in(fields["claimed"])
     if figure is None:
-        raise DataError(f"claimed is {shown(fields['claimed'])}, which is no figure. Type it as the table prints it.")
+        raise DataError(f"claimed is {quoted(fields['claimed'])}, which is no figure. Type it as the table prints it.")
     learner, data = fields["learner"] or fields["scheme"], fields["data"] or None
     schemes = _several(fields["scheme"]) or schemes_of(learner)
     measure = _one_of(fields, "measure", [*MEASURES, *DERIVED_MEASURES]) or ""
@@ -142,8 +143,8 @@ def _several(text: str) -> tuple[str, ...]:
 def _one_of(fields: dict[str, str], name: str, choices: Sequence[str]) -> Any:
     text = fields[name].lower()
     if text and text not in choices:
-        remedy = suggestion(text, choices, f"Use one of {listed(choices, len(choices))}.")
-        raise DataError(f"there is no {name} {shown(fields[name])}. {remedy}")
+        remedy = suggestion(text, choices, f"Use one of {join_names(choices, len(choices))}.")
+        raise DataError(f"there is no {name} {quoted(fields[name])}. {remedy}")
     return text or None
 
 
@@ -152,12 +153,14 @@ def _number(fields: dict[str, str], name: str) -> float | None:
         return None
     figure = figure_in(fields[name])
     if figure is None or not math.isfinite(float(figure.number)):
-        raise DataError(f"{name} is {shown(fields[name])}, which is no number. Correct it, or leave it empty.")
+        raise DataError(f"{name} is {quoted(fields[name])}, which is no number. Correct it, or leave it empty.")
     return float(figure.number)
 
 
 def _whole(fields: dict[str, str], name: str, least: int) -> int | None:
     value = _number(fields, name)
     if value is not None and (value % 1 or value < least):
-        raise DataError(f"{name} is {shown(fields[name])}. Give a whole number of at least {least}, or leave it empty.")
+        raise DataError(
+            f"{name} is {quoted(fields[name])}. Give a whole number of at least {least}, or leave it empty."
+        )
     return None if value is None else int(value)

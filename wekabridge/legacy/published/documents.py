@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from wekabridge.errors import DataError, WekabridgeError
-from wekabridge.extras import missing_extra
-from wekabridge.files import FilePath, check_unpacked_size, read_bytes
 from wekabridge.legacy.published.figures import figure_in, tidy
 from wekabridge.legacy.published.pasted import CAPTION, pasted_tables
 from wekabridge.legacy.published.printed import PrintedTable, printed_table
+from wekabridge.utils.extras import missing_extra
+from wekabridge.utils.files import FilePath, check_unpacked_size, read_bytes
 
 MAX_PAGES = 300
 _CAPTION_POINTS = 45

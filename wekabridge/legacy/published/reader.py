@@ -5,15 +5,15 @@ from pathlib import Path
 
 from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.matrices import labelled_matrix
-from wekabridge.errors import DataError, UsageError, listed, shown
-from wekabridge.files import FilePath, located, read_text
-from wekabridge.legacy.colour_codes import without_colour_codes
+from wekabridge.errors import DataError, UsageError
 from wekabridge.legacy.published import documents, latex, markup, pasted, tester
 from wekabridge.legacy.published.claims_file import claims_header_row, read_claims
 from wekabridge.legacy.published.figures import figure_in
 from wekabridge.legacy.published.printed import PrintedTable, printed_table
 from wekabridge.legacy.published.table import PublishedTable
 from wekabridge.legacy.published.understanding import understand
+from wekabridge.utils.files import FilePath, located, read_text
+from wekabridge.utils.text import join_names, quoted, without_colour_codes
 
 MAX_BYTES = 2 * 2**20
 """The limit for all but Word and PDF files, which hold pictures too."""
@@ -87,7 +87,7 @@ def _understood(table: PrintedTable) -> PublishedTable:
 
 
 def _contents(tables: list[PrintedTable]) -> str:
-    names = [shown(table.caption, 80) if table.caption else listed(table.grid[0], 5) for table in tables]
+    names = [quoted(table.caption, 80) if table.caption else join_names(table.grid[0], 5) for table in tables]
     return "\n".join(f"{number}. {name}" for number, name in enumerate(names, 1))
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.evaluation.claims import Claim, Origin
 from wekabridge.legacy.published import vocabulary
 from wekabridge.legacy.published.figures import Printed, figure_in, is_blank
@@ -15,6 +15,7 @@ from wekabridge.legacy.published.printed import PrintedTable
 from wekabridge.legacy.published.scales import COUNTS, with_scales
 from wekabridge.legacy.published.table import Entry, PublishedTable, Unread
 from wekabridge.legacy.published.vocabulary import folded, without_fillers, words
+from wekabridge.utils.text import quoted
 
 MAX_UNDERSTOOD_CELLS = 10_000
 
@@ -204,7 +205,7 @@ class _Reading:
             if not naming.schemes:
                 self._list(meaning.learner, "This is no learner that is known.", place)
             elif naming.rest:
-                reason = f"It was read as {naming.schemes[0]}, without the words {shown(naming.rest)}."
+                reason = f"It was read as {naming.schemes[0]}, without the words {quoted(naming.rest)}."
                 self._list(meaning.learner, reason, place)
         return self.namings[meaning.wording]
 

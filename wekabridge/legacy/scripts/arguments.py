@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wekabridge.errors import shown
 from wekabridge.legacy.scripts.script import Kind
+from wekabridge.utils.text import quoted
 
 
 class NotFollowed(Exception):
@@ -87,7 +87,7 @@ def _kind(name: str, rest: list[str]) -> Kind:
         if name.startswith(f"weka.{package}."):
             return kind
     if name.startswith("weka.") or not re.fullmatch(r"[\w.]+", name):
-        raise NotFollowed(f"{shown(name)} is not a learner, a filter or a converter")
+        raise NotFollowed(f"{quoted(name)} is not a learner, a filter or a converter")
     for kind, pattern in _ABBREVIATED.items():
         if re.search(pattern, name):
             return kind

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, located, read_text
 from wekabridge.legacy.scripts.batch import follow_batch
 from wekabridge.legacy.scripts.script import Script
 from wekabridge.legacy.scripts.shell import follow_shell
 from wekabridge.legacy.scripts.trace import Trace
+from wekabridge.utils.files import FilePath, located, read_text
 
 MAX_BYTES = 4 * 2**20
 

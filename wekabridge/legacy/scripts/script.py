@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
 
 Kind = Literal["classifier", "clusterer", "associator", "selection", "filter", "converter"]
 

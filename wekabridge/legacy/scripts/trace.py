@@ -9,9 +9,10 @@ from itertools import islice, takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.legacy.scripts.arguments import Arguments, NotFollowed, read_arguments
 from wekabridge.legacy.scripts.script import Command, DataFile, FileStep, Script, SkippedLine
+from wekabridge.utils.text import quoted
 
 MAX_STEPS = 100_000
 MAX_COMMANDS = 10_000
@@ -167,7 +168,7 @@ class Trace:
         elif program not in _PRINT_ONLY and any(map(_JAVA.search, call.words)):
             raise NotFollowed(_why_not_weka(call.words))
         elif program not in _PRINT_ONLY and re.search(r"\bweka\.[a-z]\w*\.", plain(" ".join(call.words))):
-            raise NotFollowed(f"it hands a WEKA class to {shown(plain(call.words[0]))}, which is not followed")
+            raise NotFollowed(f"it hands a WEKA class to {quoted(plain(call.words[0]))}, which is not followed")
         elif re.search(
             r"\.(sh|bat|cmd)$", " ".join(call.words[: 2 if program in ("sh", "bash", "source", ".") else 1])
         ):
@@ -301,4 +302,4 @@ def _number(general: dict[str, str], flag: str, kind: type) -> Any:
     try:
         return kind(general[flag]) if flag in general else None
     except ValueError:
-        raise NotFollowed(f"its option {flag} takes a number, not {shown(general[flag])}") from None
+        raise NotFollowed(f"its option {flag} takes a number, not {quoted(general[flag])}") from None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wekabridge.options import join_options
+from wekabridge.utils.options import join_options
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from itertools import pairwise
 from typing import Any
 
 from wekabridge.data.xml_tree import parse_xml
-from wekabridge.errors import DataError, shown
-from wekabridge.files import JAVA_OBJECT
+from wekabridge.errors import DataError
 from wekabridge.legacy.excerpts import Excerpts
 from wekabridge.legacy.serialised import items_of
 from wekabridge.legacy.setups.component import Component
-from wekabridge.options import join_options, split_options
+from wekabridge.utils.files import JAVA_OBJECT
+from wekabridge.utils.options import join_options, split_options
+from wekabridge.utils.text import quoted
 
 _EVALUATORS = ("weka.experiment.ClassifierSplitEvaluator", "weka.experiment.RegressionSplitEvaluator")
 
@@ -94,6 +95,6 @@ def _resampling(producer: str, first: int, last: int, folds: Any, percent: Any, 
     if producer.endswith(".CrossValidationResultProducer"):
         return {"folds": int(folds), **runs}
     if not producer.endswith(".RandomSplitResultProducer"):
-        raise DataError(f"uses {shown(producer.rpartition('.')[2])}, which a study has no equal of. Write it by hand.")
+        raise DataError(f"uses {quoted(producer.rpartition('.')[2])}, which a study has no equal of. Write it by hand.")
     order = {"split_order": "stratified", **runs} if shuffles else {"split_order": "preserved"}
     return {"split": float(percent), **order}

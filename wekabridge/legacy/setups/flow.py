@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from wekabridge.errors import DataError, shown
+from wekabridge.errors import DataError
 from wekabridge.legacy.setups.layout import FlowLayout, FlowStep
+from wekabridge.utils.text import quoted
 
 _SPLITS = ("CrossValidationFoldMaker", "TrainTestSplitMaker")
 _PREPARING = ("ClassAssigner", "Filter")
@@ -32,7 +33,9 @@ class Branch:
 
 
 def misfit(step: FlowStep, why: str) -> DataError:
-    return DataError(f"the step {shown(step.name)} ({step.kind}) {why}. Change the layout, or write the study by hand.")
+    return DataError(
+        f"the step {quoted(step.name)} ({step.kind}) {why}. Change the layout, or write the study by hand."
+    )
 
 
 def branches_of(layout: FlowLayout) -> list[Branch]:
@@ -107,4 +110,4 @@ def _number(step: FlowStep, name: str, default: float) -> float:
     try:
         return type(default)(step.settings.get(name, default))
     except ValueError:
-        raise misfit(step, f"has {shown(step.settings[name])} for its {name}, which is no number") from None
+        raise misfit(step, f"has {quoted(step.settings[name])} for its {name}, which is no number") from None

@@ -7,10 +7,10 @@ from typing import Any
 
 from wekabridge.data.xml_tree import parse_xml
 from wekabridge.errors import DataError
-from wekabridge.files import JAVA_OBJECT
 from wekabridge.legacy.excerpts import Excerpts
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.legacy.setups.component import Component
+from wekabridge.utils.files import JAVA_OBJECT
 
 _COMPONENTS = ("wrappedAlgorithm", "classifier", "classifierTemplate", "filter", "loader")
 _FIELDS = {

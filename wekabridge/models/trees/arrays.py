@@ -10,12 +10,13 @@ import pandas as pd
 
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.errors import LearnerError, shown
+from wekabridge.errors import LearnerError
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model, normalised
 from wekabridge.models.trees.descent import Descent
 from wekabridge.models.trees.importance import as_shares, gains
 from wekabridge.models.trees.nodes import EPSILON
+from wekabridge.utils.text import quoted
 
 CLASSIC_KINDS = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree", "scikit-learn")
 
@@ -190,7 +191,7 @@ class TreeArrays(Model):
 
     def distributions(self, rows: Encoded) -> np.ndarray:
         if self.needs_all_values and (lacking := np.setdiff1d(np.flatnonzero(rows.has_gaps()), self.class_index)).size:
-            name = shown(self.attributes[lacking[0]].name)
+            name = quoted(self.attributes[lacking[0]].name)
             raise LearnerError(f"{self.kind} cannot handle missing values, and a row lacks {name}. Impute them first.")
         if rows.sparse_rows is None:
             return self._of_block(rows)

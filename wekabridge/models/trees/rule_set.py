@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.encoded import Encoded
-from wekabridge.display import Displayed, Plotted
 from wekabridge.errors import UsageError
 from wekabridge.models.condition import Condition
 from wekabridge.models.filtered import Filtered
@@ -21,6 +20,7 @@ from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import set_of
 from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
 from wekabridge.models.trees.nodes import AMONG, AT_MOST, BELOW, EACH, MISSING_BRANCH
+from wekabridge.utils.display import Displayed, Plotted
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.errors import UsageError
 from wekabridge.models.columns import Column, Imputed
-from wekabridge.models.filtered import Filtered, behind
+from wekabridge.models.filtered import Filtered, with_filters
 from wekabridge.models.model import Model
 from wekabridge.models.transform import ColumnMap, Transform, transformed
 from wekabridge.models.trees.rule_set import condition_of
@@ -42,5 +42,5 @@ def _with_imputation(tree: Tree, whole: Filtered) -> Tree:
         if not np.isnan(filled[0, nodes["attribute"][node]]):
             for branch, child in enumerate(tree.children(node)):
                 nodes["share"][child] = condition_of(tree, node, branch).holds(filled, tree.tolerance)[0]
-    leaf_models = tuple(behind(whole.header, whole.transforms, leaf) for leaf in tree.leaf_models)
+    leaf_models = tuple(with_filters(whole.header, whole.transforms, leaf) for leaf in tree.leaf_models)
     return replace(tree, header=whole.header, nodes=nodes, leaf_models=leaf_models)

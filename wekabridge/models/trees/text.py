@@ -10,7 +10,7 @@ from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import bayes_model, listed_labels
 from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
 from wekabridge.models.trees.nodes import AMONG, AT_MOST, EACH, EPSILON, EQUALS, MISSING_BRANCH
-from wekabridge.rounding import java_text, trimmed
+from wekabridge.utils.rounding import java_text, trimmed
 
 
 def branch_text(tree: TreeArrays, node: int, branch: int) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import Node, tree_fields
 from wekabridge.models.trees.from_sklearn import sklearn_tree_fields
 from wekabridge.models.trees.rule_set import RuleSet, rules_of
 from wekabridge.models.trees.text import as_dot, as_text
 from wekabridge.models.trees.tree_file import write_tree
+from wekabridge.utils.files import FilePath
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.text import header_lines
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
-from wekabridge.files import FilePath, write_text
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import described, tree_fields
+from wekabridge.utils.files import FilePath, write_text
 
 FORMAT, VERSION = "wekabridge-tree", 1
 _FACTS = {"is_pruned": bool, "is_binary": bool, "max_depth": int, "is_rounded": bool, "tolerance": float}

@@ -3,13 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from wekabridge.crosscheck.crosscheck import Crosscheck
 from wekabridge.errors import UsageError
 from wekabridge.report.charts import draw_bars, draw_matrix, set_title
 from wekabridge.report.crosscheck import gap_text
 from wekabridge.report.figures import percent, title_of
 from wekabridge.report.plots import COLOURS, limits_around
 from wekabridge.report.result_plots.scores import comparison_roc
-from wekabridge.workflows.crosscheck.crosscheck import Crosscheck
 
 
 def _causes(ax: Axes, found: Crosscheck) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from wekabridge.errors import UsageError, listed, shown
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.measures import MEASURES, USUAL_MEASURE, usable_measure
 from wekabridge.evaluation.predictions import Task
 from wekabridge.evaluation.scores import Scores
@@ -14,6 +14,7 @@ from wekabridge.report import plots
 from wekabridge.report.charts import draw_bars, draw_matrix, name_lines, set_title
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.saved import rounding_release, run_heading
+from wekabridge.utils.text import join_names, quoted
 from wekabridge.workflows.read import SavedResult
 
 
@@ -64,7 +65,7 @@ def _chosen(comparison: Comparison, learner: str | None) -> Result:
     if not names:
         raise UsageError("No learner finished, so there is nothing to draw.")
     if learner is not None and learner not in names:
-        raise UsageError(f"There are no scores of {shown(learner)}. Name one of {listed(names)}.")
+        raise UsageError(f"There are no scores of {quoted(learner)}. Name one of {join_names(names)}.")
     return comparison[learner or comparison.winners().get(USUAL_MEASURE[comparison.task], names)[0]]
 
 

@@ -3,13 +3,13 @@
 from matplotlib.axes import Axes
 
 from wekabridge.errors import UsageError
+from wekabridge.replication.folders.audit import Audit
+from wekabridge.replication.replicate import Replication
+from wekabridge.replication.tables.verdicts import TableAudit
 from wekabridge.report.charts import MAX_BARS, draw_bars, draw_matrix, set_title
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.saved import run_heading
 from wekabridge.report.understanding import measure_text
-from wekabridge.workflows.folders.audit import Audit
-from wekabridge.workflows.replication.replicate import Replication
-from wekabridge.workflows.tables.verdicts import TableAudit
 
 _COLOURS = {"replicated": "#166534", "inconclusive": "#b8960c", "plausible": "#b8960c", "differs": "#c2410c"}
 _COLOURS |= {"impossible": "#9f1239", "not-run": "#5f6878"}

@@ -1,0 +1,103 @@
+"""What each step of an explanation changed, in plain words, and what to change back where that has been run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.utils.text import join_names
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    what: str
+    remedy: str = ""
+
+
+def _is_nominal(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype)
+
+
+def _is_rounded(before: pd.Series, after: pd.Series) -> bool:
+    if not (pd.api.types.is_numeric_dtype(before) and pd.api.types.is_numeric_dtype(after)):
+        return False
+    with np.errstate(over="ignore"):
+        return np.array_equal(before.to_numpy(np.float32), after.to_numpy(np.float32), equal_nan=True)
+
+
+def preparation_change(step: str, before: pd.DataFrame, after: pd.DataFrame) -> Change:
+    """Judged by what happened to the data, so that a user's own transformer is described too."""
+    gone, new = [n for n in before if n not in after], [n for n in after if n not in before]
+    same = [name for name in before if name in after]
+    if gone and not new:
+        return Change("dropped-columns", f"{step} drops {join_names(gone, 4)}")
+    if nominal := [name for name in gone if _is_nominal(before[name])]:
+        return Change("encoding", f"{step} turns {join_names(nominal, 4)} into indicator columns")
+    if coded := [name for name in same if _is_nominal(before[name]) and not _is_nominal(after[name])]:
+        what = f"{step} turns the labels of {join_names(coded, 4)} into ordinal numbers"
+        return Change("encoding", what)
+    if filled := [name for name in same if before[name].isna().sum() > after[name].isna().sum()]:
+        what = f"{step} imputes the missing values of {join_names(filled, 4)}"
+        return Change("imputation", what)
+    if new:
+        return Change("new-columns", f"{step} makes the columns {join_names(new, 4)}")
+    if changed := [name for name in same if not before[name].equals(after[name])]:
+        numbers = [name for name in changed if not _is_nominal(before[name]) and not _is_nominal(after[name])]
+        if numbers and all(_is_rounded(before[name], after[name]) for name in numbers):
+            return Change("precision", f"{step} rounds {join_names(numbers, 4)} to 32-bit floats")
+        if numbers and all(
+            abs(before[n].rank().corr(after[n].rank())) > 1 - 1e-9 for n in numbers if before[n].nunique() > 1
+        ):
+            return Change("scaling", f"{step} scales {join_names(numbers, 4)}")
+        return Change("values", f"{step} changes the values of {join_names(changed, 4)}")
+    return Change("column-order", f"{step} reorders the columns, which decides ties")
+
+
+def resampling_change(step: str) -> Change:
+    return Change("resampling", f"{step} resamples the training rows")
+
+
+def precision_change(columns: list[str]) -> Change:
+    what = f"scikit-learn's trees use 32-bit floats, in which different values of {join_names(columns, 4)} become equal"
+    return Change("precision", what)
+
+
+def pruning_change(name: str) -> Change:
+    return Change("pruning", f"{name} prunes, but the port does no pruning")
+
+
+def learner_change(port: str, is_input_equal: bool, are_folds_certain: bool) -> Change:
+    what = f"The learner itself, {port}, differs from WEKA's" + (
+        " on equal input" if is_input_equal else ", or the preparation inside it does"
+    )
+    if not are_folds_certain:
+        what += (
+            ", or the listing was made with another `seed`, which its rows are too few or too unlike the port's to show"
+        )
+    return Change("learner", what)
+
+
+def permutation_change(moves: dict[str, str], in_labels: bool) -> Change:
+    pairs = ", ".join(f"{join_names([given])} for {join_names([meant])}" for given, meant in list(moves.items())[:4])
+    where = "answers" if in_labels else "gives the probability of"
+    remedy = "Name the columns of predict_proba by classes_, which is sorted, not by the ARFF header's order."
+    return Change("swapped-classes", f"The port's classes are swapped: it {where} {pairs}", remedy)
+
+
+def folds_change(splitter: object) -> Change:
+    what = f"The port is scored on other folds, those of {type(splitter).__name__}"
+    return Change("folds", what, "Use cv=WekaKFold(), with WEKA's seed.")
+
+
+CHANCE = Change("chance", "The two lie no further apart than either does from itself with another seed")
+FOLD_MEAN = Change(
+    "averaging",
+    "The port averages the folds' scores, where WEKA pools all rows",
+    "Score the output of cross_val_predict once.",
+)
+MACRO = Change(
+    "averaging",
+    "The port takes the macro average of the classes, where WEKA weights them by size",
+    'Use average="weighted".',
+)

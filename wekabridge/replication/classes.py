@@ -1,0 +1,118 @@
+"""Which attribute was the class. WEKA seldom prints its name, but what it does print narrows the choice."""
+
+import math
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.errors import DataError
+from wekabridge.legacy.output.consistency import count_rounding
+from wekabridge.legacy.output.figures import RELATIVE_ERRORS, TOTAL
+from wekabridge.legacy.output.findings import tables
+from wekabridge.legacy.output.run import Run
+from wekabridge.replication.matching import plain_text
+from wekabridge.utils.text import join_names, quoted
+
+_MAX_CANDIDATES = 20
+_SPREAD_FACTOR = 1.5
+"""How far the error of predicting the mean, over all rows, may lie from the class's own spread."""
+
+
+def class_candidates(run: Run, data: Dataset, is_class_named: bool) -> list[str]:
+    """Likeliest first. Raise `DataError` if no attribute can have been the class."""
+    if run.description:
+        return _of_description(run, data, is_class_named)
+    if run.task == "regression" or (run.may_be_regression and _is_numeric(data, data.class_name)):
+        return _of_regression(run, data, is_class_named)
+    others = list(reversed(data.frame.columns)) if run.labels else list(data.frame.columns[: run.kind == "experiment"])
+    candidates, faults = [], []
+    for name in dict.fromkeys([data.class_name, *([] if is_class_named else others)]):
+        try:
+            _check_labels(run, data.with_class(name))
+            if run.mode in ("folds", "train"):
+                check_counts(run, data.with_class(name), "the data")
+            candidates.append(name)
+        except DataError as fault:
+            faults.append(fault)
+    if not candidates:
+        raise faults[0]
+    return candidates[:_MAX_CANDIDATES]
+
+
+def _is_numeric(data: Dataset, name: str) -> bool:
+    return any(attribute.name == name and attribute.kind == "numeric" for attribute in data.attributes)
+
+
+def _of_description(run: Run, data: Dataset, is_class_named: bool) -> list[str]:
+    names = {plain_text(name): name for name in data.frame.columns}
+    if printed := run.setup.class_name:
+        if plain_text(printed) not in names:
+            raise DataError(f"the run's class is {quoted(printed)}, which the data lacks. Give the data it was run on.")
+        return [names[plain_text(printed)]]
+    if run.task != "selection" or is_class_named:
+        return [data.class_name]
+    ranked = {plain_text(row["attribute"] or "") for row in tables(run).get("ranking", [])}
+    unranked = [name for plain, name in reversed(names.items()) if plain not in ranked]
+    return unranked[:_MAX_CANDIDATES] or [data.class_name]
+
+
+def _of_regression(run: Run, data: Dataset, is_class_named: bool) -> list[str]:
+    numeric = [attribute.name for attribute in reversed(data.attributes) if attribute.kind == "numeric"]
+    names = [name for name in numeric if name == data.class_name or not is_class_named]
+    if not names:
+        raise DataError(f"the run predicts a number, but {quoted(data.class_name)} is not numeric. Check `class_name`.")
+    if run.kind == "experiment":  # the Experimenter offers only the last attribute and the first
+        return [name for name in names if name in (data.class_name, data.frame.columns[0])] or names[:1]
+    distances = {name: _distance(run, data.with_class(name).targets) for name in names}
+    names.sort(key=lambda name: (distances[name], name != data.class_name))
+    limit = math.log(_SPREAD_FACTOR) * (1 if run.mode in ("folds", "train") else 3)
+    return [name for name in names[:_MAX_CANDIDATES] if distances[name] <= limit] or names[:1]
+
+
+def _distance(run: Run, values: np.ndarray) -> float:
+    """An error, divided by its relative error, is that of predicting the mean, and so tells the class's spread."""
+    values = values[~np.isnan(values)]
+    if not len(values) or not np.ptp(values):
+        return math.inf
+    deviations = np.abs(values - values.mean())
+    spreads = deviations.mean(), np.sqrt((deviations**2).mean())
+    distances = [
+        abs(math.log(100 * run.value(plain) / run.value(relative) / spread))
+        for (plain, relative), spread in zip(RELATIVE_ERRORS.items(), spreads, strict=True)
+        if 0 < run.value(plain) < math.inf and 0 < run.value(relative) < math.inf
+    ]
+    return min(distances, default=0.0)
+
+
+def _check_labels(run: Run, data: Dataset) -> None:
+    name = quoted(data.class_name)
+    if not data.labels:
+        raise DataError(f"the class {name} is not nominal. Pick another with `class_name`, or use `nominal`.")
+    if not run.labels or run.labels == tuple(label.strip() for label in data.labels):
+        return
+    if run.kind == "listing" and all(
+        a.startswith(b) or b.startswith("class ") for a, b in zip(data.labels, run.labels, strict=False)
+    ):
+        return
+    is_reordered = sorted(run.labels) == sorted(data.labels)
+    remedy = "Give the rows in the order that WEKA had, or try `nominal`." if is_reordered else "Check `class_name`."
+    raise DataError(
+        f"the run has the classes {join_names(run.labels)}, but {name} has {join_names(data.labels)}. {remedy}"
+    )
+
+
+def check_counts(run: Run, data: Dataset, what: str) -> None:
+    if run.counts is None:
+        return
+    known = data.classes >= 0
+    found = np.bincount(data.classes[known], data.weights[known], len(data.labels))
+    lacking = found - run.counts.sum(axis=1)
+    slack, confusion = count_rounding(run) * len(found) + 1e-4, run.confusion
+    assert confusion is not None
+    # A matrix that disagrees with its own summary was edited, and says nothing about the data.
+    is_sound = not abs(confusion.total - run.value(TOTAL)) > slack * len(found)
+    if is_sound and (lacking.min() < -slack or abs(lacking.sum() - confusion.unclassified) > slack * len(found)):
+        counts = [", ".join(f"{count:g}" for count in side[:12]) for side in (run.counts.sum(axis=1), found)]
+        raise DataError(
+            f"the run's classes have {counts[0]} rows, but {what} has {counts[1]}. Give the data that it was run on."
+        )

@@ -1,0 +1,81 @@
+"""`DataSummary`: the little that pairing needs to know of a data set. Text is not parsed beyond its header."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from wekabridge.data.arff.header import read_header
+from wekabridge.data.attribute import Attribute
+from wekabridge.data.formats import relation_of
+from wekabridge.data.reading import read_data
+from wekabridge.replication.matching import plain_text
+from wekabridge.utils.provenance import digest
+
+_ARFF_ROW = re.compile(rb"^[ \t]*+[^%\s]", re.M)
+_TABLE_ROW = re.compile(rb"^[ \t,;]*+[^\s,;]", re.M)
+_SEPARATORS = ",;\t|"
+_QUOTES = "\"'"
+_SAMPLE_LINES = 20
+_PAIRED_SUFFIXES = (".names", ".data")
+
+
+@dataclass(frozen=True, eq=False)
+class DataSummary:
+    path: Path
+    relation: str
+    names: tuple[str, ...] = field(repr=False)
+    rows: int
+    label_sets: frozenset[frozenset[str]] | None = field(default=None, repr=False)
+    """The labels of each nominal attribute, if the file declares them."""
+    suffix: str = ""
+    """The ending that the readers need, if its name lacks one."""
+
+    @cached_property
+    def sha256(self) -> str:
+        return " ".join(str(digest(path)) for path in parts_of(self.path))
+
+
+def parts_of(path: Path) -> list[Path]:
+    """The files that are read for a data set. C4.5 keeps its header and its rows apart."""
+    suffixes = _PAIRED_SUFFIXES if path.suffix.lower() in (*_PAIRED_SUFFIXES, ".test") else ()
+    others = [path.with_suffix(spelled) for suffix in suffixes for spelled in (suffix, suffix.upper())]
+    return [path, *(other for other in others if other != path and other.is_file())]
+
+
+def arff_file(path: Path, content: bytes) -> DataSummary:
+    header = read_header(content, like_weka=True)
+    rows = sum(1 for _ in _ARFF_ROW.finditer(content, header.end))
+    return _described(path, header.relation, header.attributes, rows)
+
+
+def table_file(path: Path, content: bytes) -> DataSummary | None:
+    """None unless most of the first lines have as many fields as the first, which has several."""
+    lines = [line.decode() for line in content.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
+    lines = lines[1:] if lines and lines[0].lower().startswith("sep=") else lines
+    names: list[str] = []
+    for separator, quote in product(_SEPARATORS, _QUOTES) if len(lines) > 1 else ():
+        try:
+            first, *others = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+        except csv.Error:
+            continue
+        if len(first) > len(names) and 2 * sum(len(row) == len(first) for row in others) > len(others):
+            names = first
+    if len(names) < 2:
+        return None
+    rows = sum(1 for _ in _TABLE_ROW.finditer(content)) - 1
+    return DataSummary(path, relation_of(path), tuple(plain_text(name).strip("'") for name in names), rows)
+
+
+def read_file(path: Path, reading: dict[str, Any]) -> DataSummary:
+    """For a format whose header cannot be had alone."""
+    data = read_data(path, **{key: reading[key] for key in ("sheet", "decimal", "encoding") if key in reading})
+    return _described(path, data.relation, tuple(data.attributes), len(data))
+
+
+def _described(path: Path, relation: str, attributes: tuple[Attribute, ...], rows: int) -> DataSummary:
+    label_sets = frozenset(frozenset(map(str.strip, attribute.labels)) for attribute in attributes)
+    return DataSummary(path, relation, tuple(plain_text(attribute.name) for attribute in attributes), rows, label_sets)

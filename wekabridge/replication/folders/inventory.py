@@ -1,0 +1,157 @@
+"""`Inventory`: the outputs, scripts and data among some files, told apart by their content."""
+
+import codecs
+import gzip
+import os
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from wekabridge.data.arff.tokens import ARFF_START
+from wekabridge.data.formats import ARFF, CSV, TSV, Format, format_of
+from wekabridge.errors import DataError, WekabridgeError
+from wekabridge.experiment.predicting import Progress
+from wekabridge.legacy.output.reader import runs_in
+from wekabridge.legacy.output.run import Run
+from wekabridge.legacy.scripts.reader import is_script, read_script
+from wekabridge.legacy.scripts.script import Script
+from wekabridge.replication.folders.data_summary import DataSummary, arff_file, parts_of, read_file, table_file
+from wekabridge.replication.folders.walking import MAX_DEPTH, Skipped, files_in
+from wekabridge.utils.files import JAVA_OBJECT, Content, read_utf8
+
+MAX_DATA_BYTES = 256 * 2**20
+MAX_OUTPUT_BYTES = 32 * 2**20
+"""Both are for the unpacked file."""
+
+_HEAD_BYTES = 2**16
+_TEXT_FORMATS = (None, ARFF, CSV, TSV)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
+_RESULT_COLUMNS = {"Key_Dataset", "True Positives"}
+_SIGN_OF_OUTPUT = re.compile(
+    rb"^\W{0,20}(?:==+ \w|Scheme\s*:|Correctly Classified|Correlation coefficient|inst#|Tester:)|classified as", re.M
+)
+_NO_RUN = {"curve": "It is a threshold curve", "matrix": "It is a bare confusion matrix"}
+
+
+@dataclass(eq=False)
+class Inventory:
+    reading: dict[str, Any]
+    out: Path | None
+    progress: Progress
+    folders: list[Path]
+    """The only places in which a script's patterns are matched."""
+    outputs: dict[Path, list[Run]] = field(default_factory=dict)
+    scripts: list[Script] = field(default_factory=list)
+    data: dict[Path, DataSummary] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    _seen: dict[str, Path] = field(default_factory=dict)
+
+    def add(self, root: Path, *, is_data: bool = False, depth: int = MAX_DEPTH) -> None:
+        """Take a file, or a folder's files. With `is_data`, outputs and scripts among them are passed over."""
+        entries = list(files_in(root, self.out, depth)) if root.is_dir() else [root]
+        inside = {entry for entry in entries if isinstance(entry, Path)}
+        # A file is known by its own name rather than by that of a link to it.
+        for entry in sorted(entries, key=_is_link):
+            if isinstance(entry, Skipped):
+                self.skipped += [entry] * (entry not in self.skipped)
+            elif (first := self._seen.get(os.path.realpath(entry))) is not None:
+                self.skipped += [Skipped(entry, f"It is a link to {first.name}.")] * (
+                    entry.is_symlink() and not is_data
+                )
+            elif root.is_dir() and not inside.issuperset(parts_of(entry)):
+                self.skipped.append(Skipped(entry, "Its other half is a link that leads out of the folder."))
+            else:
+                self._seen[os.path.realpath(entry)] = entry
+                self._add_file(entry, is_data)
+
+    def data_at(self, path: Path) -> DataSummary | None:
+        return self.data.get(self._seen.get(os.path.realpath(path), path))
+
+    def _add_file(self, path: Path, is_data: bool) -> None:
+        self.progress(f"reading {path.name}", 0)
+        try:
+            self._sort(path, is_data)
+        except Exception as error:  # whatever one file provokes, the others go on
+            if not is_data or _format(path):
+                self.skipped.append(Skipped(path, _reason(error)))
+
+    def _sort(self, path: Path, is_data: bool) -> None:
+        kind, raw = _format(path), _content(path)
+        if kind not in _TEXT_FORMATS:
+            self.data[path] = read_file(path, self.reading)
+            return
+        content = read_utf8(Content(None, raw, is_decoded=False), self.reading.get("encoding"))
+        text = content[: MAX_OUTPUT_BYTES + 1].decode(errors="ignore")
+        is_arff = bool(ARFF_START.match(text))
+        if not is_arff and b"weka." in content and is_script(text):
+            self.scripts += [] if is_data else [read_script(path, self.reading.get("encoding"), within=self.folders)]
+            return
+        file = arff_file(path, content) if is_arff else None
+        if not is_arff and not _SIGN_OF_OUTPUT.search(content):
+            file = table_file(path, content)
+            if file is None and path.name.lower().endswith(_TABLE_SUFFIXES):  # such as one with a title above it
+                file = read_file(path, self.reading)
+        if file and not _holds_results(file):
+            needed = ".arff" if is_arff else ".csv"
+            self.data[path] = replace(file, suffix="" if kind else needed)
+        elif not is_data:
+            _check_size(len(content), MAX_OUTPUT_BYTES, "an output")
+            runs = runs_in(text)
+            if runs[0].kind in _NO_RUN:
+                raise DataError(f"{_NO_RUN[runs[0].kind]}, which does not say how it was made. Give the run's output.")
+            self.outputs[path] = runs
+
+
+def _is_link(entry: Path | Skipped) -> bool:
+    return isinstance(entry, Path) and entry.is_symlink()
+
+
+def _holds_results(file: DataSummary) -> bool:
+    return bool(_RESULT_COLUMNS.intersection(file.names))
+
+
+def _format(path: Path) -> Format | None:
+    try:
+        return format_of(path)
+    except DataError:
+        return None
+
+
+def _content(path: Path) -> bytes:
+    """A file that is too large, or binary and in no format of data, is refused before it is read."""
+    _check_size(path.stat().st_size, MAX_DATA_BYTES, "a file")
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        if not head.strip():
+            raise DataError("It is empty.")
+        if head.startswith(JAVA_OBJECT):
+            raise DataError("It is a binary Java object, such as a model or a set-up, and holds no results.")
+        is_text = b"\0" not in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if not is_text and _format(path) in _TEXT_FORMATS and not _is_utf16(head):
+            raise DataError("It is neither text nor data in a known format.")
+        blocks = [head]
+        while block := file.read(2**22):
+            blocks.append(block)
+            _check_size(sum(map(len, blocks)), MAX_DATA_BYTES, "a file")
+    return b"".join(blocks)
+
+
+def _is_utf16(head: bytes) -> bool:
+    """Without a byte-order mark, as some Windows programs write it."""
+    return any(b"\0" not in head[side:200:2] and not head[1 - side : 200 : 2].strip(b"\0") for side in (0, 1))
+
+
+def _check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise DataError(f"It passes the limit of {limit // 2**20} MiB for {what} in a folder. Replicate it alone.")
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, DataError):
+        text = error.message if not error.line else f"line {error.line}: {error.message}"
+        text = f"it {text}" if re.match(r"(?:is|has|holds|cannot|passes) ", text) else text
+        return text[:1].upper() + text[1:]
+    if isinstance(error, WekabridgeError):
+        return str(error)
+    return f"It cannot be read ({getattr(error, 'strerror', None) or str(error) or type(error).__name__})."

@@ -1,0 +1,143 @@
+"""What a script says about a saved output. Its paths are only compared with the files that were found, never opened."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import cycle, groupby
+from pathlib import Path
+from typing import Any
+
+from wekabridge.legacy.output.run import Mode, Run
+from wekabridge.legacy.scripts import script as scripts
+from wekabridge.legacy.scripts.script import Command
+from wekabridge.replication.folders.data_summary import DataSummary
+from wekabridge.replication.folders.inventory import Inventory
+from wekabridge.replication.folders.pairing import Pairing
+from wekabridge.replication.folders.walking import Skipped, shared_start
+
+_DEFAULT_FOLDS, _DEFAULT_SEED = 10, 1
+
+
+@dataclass(frozen=True)
+class Tie:
+    """The command that printed a run."""
+
+    script: Path
+    command: Command
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """A split in file order is found by the search, which has no seed to keep to."""
+        command = self.command
+        if command.preserves_order or command.kind != "classifier":
+            return {} if command.seed is None else {"seed": command.seed}
+        return {"seed": _DEFAULT_SEED if command.seed is None else command.seed}
+
+    @property
+    def is_data_unknown(self) -> bool:
+        """Whether the script is told its data when it is run, so that only the content can pair it."""
+        files = [data for data in (self.command.train, self.command.test) if data]
+        return not all(data.is_named for data in files) and not any(data.steps for data in files)
+
+    def completed(self, run: Run) -> Run:
+        """The scheme goes where a saved scheme stands, so that the guard checks it. Printed options overrule it."""
+        command, setup = self.command, run.setup
+        usual: Mode = "test" if command.test else "split" if command.split else "folds"
+        mode = run.mode or (usual if command.kind == "classifier" else None)
+        setup = replace(
+            setup,
+            scheme=f"{command.class_name} {setup.options}" if setup.options else command.scheme,
+            search=setup.search or command.search,
+            folds=setup.folds or ((command.folds or _DEFAULT_FOLDS) if mode == "folds" else None),
+            percent=setup.percent or (command.split if mode in ("split", "train-split") else None),
+        )
+        return replace(run, setup=setup, mode=mode)
+
+    def pairings(self, run: Run, files: dict[Path, DataSummary]) -> list[Pairing]:
+        """The file that the command read, and then that file made anew from its source by the script's filters."""
+        train, test = self.command.train, self.command.test if run.mode == "test" else None
+        if train is None or (self.is_data_unknown and not (test or train).is_named):
+            return []
+
+        def found(path: Path | None) -> DataSummary | None:
+            place = path and same_file(path, files)
+            return files[place] if place else None
+
+        pairings = []
+        if data := found(train.path):
+            pairings.append(Pairing(data, found(test.path if test else None), class_name=self._class_name(data)))
+        source = found(train.source)
+        if source and source is not data:
+            relation = source.relation + _filters(train) if _filters(train) else None
+            is_test_alike = test is not None and _filters(test) == _filters(train)
+            held_out = found(test.source if is_test_alike else test.path) if test else None
+            pairings.append(Pairing(source, held_out, relation=relation))
+        return pairings
+
+    def _class_name(self, data: DataSummary) -> str | None:
+        index = self.command.class_index or ""
+        position = 1 if index == "first" else int(index) if index.isdecimal() and len(index) < 9 else 0
+        return data.names[position - 1] if 0 < position < len(data.names) else None
+
+    @property
+    def lack_of_data(self) -> str:
+        wanted = self.command.train.source.name if self.command.train else "no training data"
+        place = f"Line {self.command.line} of {self.script.name}"
+        return f"{place} names {wanted}, and no such data was found. Give its file or folder with `data`."
+
+
+def _filters(file: scripts.DataFile) -> str:
+    """As WEKA appends them to a relation's name."""
+    return "".join(f"-{step.class_name}{''.join(step.options)}" for step in file.steps if step.is_filter)
+
+
+def same_file(named: Path, found: Iterable[Path]) -> Path | None:
+    """The file at that path. Scripts move, so otherwise it is the one whose path ends most like it, if one does."""
+    wanted = Path(os.path.abspath(named))
+    likeness = {}
+    for path in (path for path in found if path.name.casefold() == wanted.name.casefold()):
+        if os.path.abspath(path) == str(wanted):
+            return path
+        endings = [[part.casefold() for part in reversed(one.parts)] for one in (wanted, path.absolute())]
+        likeness[path] = shared_start(*endings)
+    best = [path for path, length in likeness.items() if length == max(likeness.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def ties_of(inventory: Inventory) -> tuple[dict[Run, Tie], list[Skipped]]:
+    """The command of each run that a script printed, and the lines of scripts that led to no run."""
+    ties: dict[Run, Tie] = {}
+    skipped = []
+    for script in inventory.scripts:
+        skipped += [Skipped(script.path, f"Line {line.line}: {line.reason}") for line in script.skipped]
+        printed = script.commands_by_output()
+        for named, commands in printed.items():
+            output = named and same_file(named, inventory.outputs)
+            if output and same_file(output, filter(None, printed)) != named:
+                output = None  # it is more like another of the script's outputs
+            pairs = list(_matched(inventory.outputs[output], commands)) if output else []
+            is_in_place = output is not None and os.path.abspath(output) == str(named)
+            ties |= {run: Tie(script.path, command) for run, command in pairs if is_in_place or run not in ties}
+            if not pairs:
+                skipped += [Skipped(script.path, _untied(command, named, output)) for command in commands]
+        if not script.commands and not script.skipped:
+            skipped.append(Skipped(script.path, "It is a script that evaluates nothing."))
+    return ties, list(dict.fromkeys(skipped))
+
+
+def _matched(runs: list[Run], commands: list[Command]) -> Iterator[tuple[Run, Command]]:
+    """A command prints its training error and its evaluation under one set-up. A script may have been run again."""
+    groups = [list(group) for _, group in groupby(runs, lambda run: id(run.setup))]
+    if len(groups) % len(commands) == 0:
+        for group, command in zip(groups, cycle(commands)):
+            yield from ((run, command) for run in group if not run.setup.scheme)
+
+
+def _untied(command: Command, named: Path | None, output: Path | None) -> str:
+    if named is None:
+        fault = "its output went to no file"
+    elif output is None:
+        fault = f"no saved output {named.name} was found"
+    else:
+        fault = f"the runs in {named.name} are not those that the script prints there"
+    return f"Line {command.line}: {fault}, so this command has nothing to be compared with."

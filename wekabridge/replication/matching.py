@@ -1,0 +1,215 @@
+"""Setting a saved run beside a fresh one: figure by figure, cell by cell, line by line."""
+
+import difflib
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wekabridge.evaluation.claims import judge
+from wekabridge.evaluation.measures import Evidence
+from wekabridge.evaluation.predictions import Predictions
+from wekabridge.legacy.output.figures import COLUMNS, UNCLASSIFIED, recomputed
+from wekabridge.legacy.output.precision import claim_of, weka_decimals
+from wekabridge.legacy.output.printed_costs import COST_KEYS, cost_slack, printed_cost
+from wekabridge.legacy.output.run import Key, Listing, Run, Setup
+from wekabridge.legacy.output.run_claims import FIGURE, line_claims
+from wekabridge.legacy.output.sections import Lines
+from wekabridge.utils.rounding import rule_of, trimmed
+
+_TIMING = re.compile(r"time taken|\b(?:ms|milliseconds|seconds)\b", re.I)
+_RULE = re.compile(r"[-=]{3,}")
+_LOOK_AHEAD = 50
+_OF_DENSITIES = ("Class complexity", "Complexity improvement", "Coverage", "Mean rel. region")
+
+
+@dataclass(frozen=True)
+class Difference:
+    what: str
+    saved: str
+    rerun: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.saved} in the file, {self.rerun} in the re-run"
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How the evaluation in a saved run stands beside a fresh one."""
+
+    differences: list[Difference]
+    rounded: list[Key] = field(default_factory=list)
+    """Figures that are equal only because the file has fewer decimals than WEKA prints."""
+    within_costs: list[Key] = field(default_factory=list)
+    """Figures that are equal only as far as the rounding of the printed cost matrix allows."""
+    unchecked: list[Key] = field(default_factory=list)
+    """Figures that the file gives no means to compute."""
+    omitted: int = 0
+    """How many lines of the re-run's description the file lacks."""
+
+
+def evaluation_agreement(saved: Run, fresh: Run, evidence: Evidence) -> Agreement:
+    found = Agreement([])
+    for key, figure in saved.figures.items():
+        claim, reprinted = claim_of(key, figure, saved.name_of(key)), fresh.figures.get(key)
+        values = recomputed(key, evidence) or ([reprinted.value] if reprinted else [])
+        texts = _printed_forms(saved, key, fresh, evidence)
+        slack = cost_slack(saved, key, evidence.confusion) if key in COST_KEYS else 0
+        standing = judge(claim, printed=texts, exact=values, slack=slack)
+        if standing == "equal":
+            continue
+        is_undefined = not math.isfinite(figure.value + sum(values or [math.nan]))
+        lacks_costs = key in COST_KEYS and printed_cost(saved) is None and is_undefined
+        lacks_densities = evidence.task == "regression" and not values and key[0].startswith(_OF_DENSITIES)
+        if lacks_costs or lacks_densities:
+            found.unchecked.append(key)
+        elif standing == "rounded":
+            found.rounded.append(key)
+        elif standing == "within-slack":
+            found.within_costs.append(key)
+        else:
+            absent = "0" if key[0].startswith(UNCLASSIFIED) else "not printed"
+            found.differences.append(Difference(claim.what, claim.text, (texts or [absent])[0], claim.line))
+    if saved.counts is not None and fresh.counts is not None and saved.labels:
+        for row in np.flatnonzero((saved.counts != fresh.counts).any(axis=1)):
+            rows = (" ".join(f"{count:g}" for count in counts[row]) for counts in (saved.counts, fresh.counts))
+            found.differences.append(Difference(f"Matrix row {saved.labels[row]}", next(rows), next(rows)))
+    if saved.listing:
+        found.differences.extend(_listing(saved.listing, evidence))
+    return found
+
+
+def _printed_forms(saved: Run, key: Key, fresh: Run, evidence: Evidence) -> list[str]:
+    """What WEKA prints for a figure of the fresh run, and what the file's own release may have printed for it."""
+    reprinted = [fresh.figures[key].text] if key in fresh.figures else []
+    # This release may lack the figure, or round it and treat 0/0 otherwise than the file's release did.
+    rule = rule_of("3.6" if saved.is_legacy else None, class_table=key[0] in COLUMNS)
+    texts = ["?" if math.isnan(v) else trimmed(v, weka_decimals(key), rule) for v in recomputed(key, evidence)]
+    is_own_convention = reprinted and saved.is_legacy == fresh.is_legacy and len(set(texts)) < 2
+    return reprinted if is_own_convention else reprinted + texts
+
+
+def _listing(listing: Listing, evidence: Evidence) -> Iterator[Difference]:
+    saved, fresh = listing.predictions, evidence.predictions
+    assert fresh is not None
+    if len(saved) != len(fresh):
+        yield Difference("Listed predictions", str(len(saved)), str(len(fresh)))
+        return
+    if fresh.probabilities is None:
+        yield from _listed_numbers(listing, fresh)
+        return
+    tolerance = listing.rounding + 1e-12
+    wrong = (saved.actual != fresh.actual) | (saved.predicted != fresh.predicted)
+    wrong |= np.abs(listing.winning - fresh.probabilities.max(axis=1)) > tolerance
+    if saved.probabilities is not None and saved.probabilities.shape == fresh.probabilities.shape:
+        wrong |= (np.abs(saved.probabilities - fresh.probabilities) > tolerance).any(axis=1)
+    if wrong.any():
+        row = int(wrong.argmax())
+        sides = ((saved, listing.winning[row]), (fresh, fresh.probabilities[row].max()))
+        texts = [f"class {p.actual[row] + 1} as {p.predicted[row] + 1}, {chance:.3f}" for p, chance in sides]
+        line = listing.lines[row] if listing.lines else None
+        yield Difference(f"Prediction {row + 1} (of {wrong.sum()} that differ)", texts[0], texts[1], line)
+
+
+def _listed_numbers(listing: Listing, fresh: Predictions) -> Iterator[Difference]:
+    sides = [np.column_stack([made.actual, made.predicted]) for made in (listing.predictions, fresh)]
+    rounding = 0.5 * 10**-listing.decimals + 1e-12
+    wrong = ~np.isclose(sides[0], sides[1], rtol=1e-12, atol=rounding, equal_nan=True).all(axis=1)
+    if wrong.any():
+        row = int(wrong.argmax())
+        texts = [" as ".join(trimmed(value, listing.decimals) for value in side[row]) for side in sides]
+        line = listing.lines[row] if listing.lines else None
+        yield Difference(f"Prediction {row + 1} (of {wrong.sum()} that differ)", texts[0], texts[1], line)
+
+
+def text_agreement(saved: Lines, fresh: list[str]) -> Agreement:
+    """Each line of a saved description must stand in the fresh one, in order. The file may leave lines out."""
+    ours, theirs = [_comparable(text) for _, text in saved], list(map(_comparable, fresh))
+    differences, omitted = [], 0
+    for _, start, end, fresh_start, fresh_end in difflib.SequenceMatcher(None, ours, theirs).get_opcodes():
+        if lines_agree(" ".join(ours[start:end]), " ".join(theirs[fresh_start:fresh_end])):  # perhaps wrapped anew
+            continue
+        left = fresh_start
+        for position in range(start, end):
+            ahead = range(left, min(left + _LOOK_AHEAD, fresh_end))
+            if (at := next((at for at in ahead if lines_agree(ours[position], theirs[at])), None)) is not None:
+                omitted, left = omitted + at - left, at + 1
+            elif ahead or FIGURE.search(ours[position]):  # a further line without a figure is somebody's remark
+                alike = (at for at in ahead if _wording(ours[position]) == _wording(theirs[at]))
+                at, (line, text) = next(alike, left), saved[position]
+                rerun = plain_text(fresh[at]) if ahead else "nothing"
+                differences.append(Difference(f"Line {line}", plain_text(text)[:200], rerun[:200], line))
+                left += bool(ahead) and at == left
+        omitted += fresh_end - left
+    return Agreement(differences, omitted=omitted)
+
+
+def _comparable(text: str) -> str:
+    """WEKA pads figures to a width that depends on the release, even inside brackets."""
+    return re.sub(r"(?<=[(<]) |(?<=\+-) | (?=%|\+-)", "", plain_text(re.sub(r"(?<=\d),(?=\d)", ".", text))).casefold()
+
+
+def _wording(text: str) -> list[str]:
+    return FIGURE.split(text)[::2]
+
+
+def lines_agree(saved: str, fresh: str) -> bool:
+    """Whether two lines have the same words, and the fresh one bears out each figure of the saved one."""
+    return _wording(saved) == _wording(fresh) and all(
+        judge(claim, printed=[text]) == "equal"
+        for claim, text in zip(line_claims(saved), FIGURE.findall(fresh), strict=True)
+    )
+
+
+def plain_text(text: str) -> str:
+    """Without spacing, and without the byte-order mark that WEKA leaves in the first name of a CSV file."""
+    return " ".join(text.replace("\ufeff", "").replace("\u00ef\u00bb\u00bf", "").split())
+
+
+def model_lines(lines: list[str]) -> list[str]:
+    """Without what depends on the machine: spacing, the decimal mark, rules drawn to a width, and timings."""
+    tidied = (plain_text(re.sub(r"(?<=\d),(?=\d)", ".", line)) for line in lines)
+    return [line for line in tidied if line.strip("=- ") and not _TIMING.search(line)]
+
+
+def saved_model(setup: Setup, fresh: list[str]) -> list[str]:
+    """The model's lines in the file, or none. Without a heading, a line or two above the timing are a note."""
+    lines = model_lines(setup.model)
+    if setup.is_model_delimited or not fresh:
+        return lines
+    return lines[lines.index(fresh[0]) :] if fresh[0] in lines else lines if len(lines) > 2 else []
+
+
+def _have_same_words(saved: list[str], fresh: list[str]) -> bool:
+    """Whether two texts differ only in where their lines break, as after an e-mail or a PDF. Rules do not count."""
+    saved_text, fresh_text = (
+        " ".join(word for line in lines for word in line.split() if not _RULE.fullmatch(word))
+        for lines in (saved, fresh)
+    )
+    return lines_agree(saved_text, fresh_text)
+
+
+def changed_blocks(saved: list[str], fresh: list[str]) -> list[tuple[int, int, int, int]]:
+    """Letter case does not count: a spreadsheet turns the label true into TRUE, and the model stays the same."""
+    saved, fresh = [line.casefold() for line in saved], [line.casefold() for line in fresh]
+    if len(saved) == len(fresh):
+        fresh = [old if old == new or lines_agree(old, new) else new for old, new in zip(saved, fresh, strict=True)]
+    if not saved or saved == fresh or _have_same_words(saved, fresh):
+        return []
+    steps = difflib.SequenceMatcher(None, saved[:5000], fresh[:5000]).get_opcodes()
+    changed = [(a, b, c, d) for kind, a, b, c, d in steps if kind != "equal"]
+    changed = [(a, b, c, d) for a, b, c, d in changed if not _have_same_words(saved[a:b], fresh[c:d])]
+    first = next(
+        (i for i, pair in enumerate(zip(saved, fresh, strict=False)) if pair[0] != pair[1]), min(len(saved), len(fresh))
+    )
+    return changed or [(first, first + 1, first, first + 1)]
+
+
+def model_differences(saved: list[str], fresh: list[str]) -> list[Difference]:
+    return [
+        Difference("Model", " / ".join(saved[a:b][:2])[:80] or "nothing", " / ".join(fresh[c:d][:2])[:80] or "nothing")
+        for a, b, c, d in changed_blocks(saved, fresh)[:3]
+    ]

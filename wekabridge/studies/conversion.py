@@ -1,0 +1,141 @@
+"""Turning saved output, an experiment, a Knowledge Flow layout or a script into a study file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from wekabridge.algorithms.native_parts import check_native
+from wekabridge.algorithms.registry import algorithm_named
+from wekabridge.data.writing import write_arff
+from wekabridge.errors import DataError, UsageError
+from wekabridge.jvm.own_jars import Jars
+from wekabridge.jvm.release import BUNDLED_VERSION, Release, find_release
+from wekabridge.learners.lookup import TREES
+from wekabridge.legacy.output.reader import read_runs
+from wekabridge.legacy.scripts.reader import is_script
+from wekabridge.legacy.setups.experiment import is_binary_setup, is_setup, read_binary_setup, read_setup
+from wekabridge.legacy.setups.layout import is_layout, read_layout
+from wekabridge.replication.saved_scheme import accepted
+from wekabridge.studies.draft import Draft
+from wekabridge.studies.from_experiment import from_experiment
+from wekabridge.studies.from_flow import from_flow
+from wekabridge.studies.from_output import from_buffer, from_results
+from wekabridge.studies.from_script import from_script
+from wekabridge.studies.paths import relative_path
+from wekabridge.studies.study_file import VERSION
+from wekabridge.utils.files import (
+    JAVA_OBJECT,
+    FilePath,
+    check_not_an_input,
+    check_replaceable,
+    located,
+    read_bytes,
+    read_text,
+    write_text,
+)
+from wekabridge.utils.options import join_options
+from wekabridge.utils.text import join_names
+
+
+def convert_to_study(
+    source: FilePath,
+    target: FilePath,
+    *,
+    data: Sequence[FilePath] = (),
+    test: FilePath | None = None,
+    scheme: str | None = None,
+    folds: int | None = None,
+    split: float | None = None,
+    weka: FilePath | None = None,
+    jars: Jars = None,
+    native: bool = False,
+    overwrite: bool = False,
+    **reading: Any,
+) -> Draft:
+    """With `data`, a buffer is replicated first, so that the study gets its seed, release and class."""
+    check_replaceable(target, overwrite)
+    with located(source):
+        content = read_bytes(source)
+        is_binary, encoding = content.startswith(JAVA_OBJECT), reading.get("encoding")
+        text = "" if is_binary else read_text(source, encoding)
+        if is_binary_setup(content) or is_setup(text):
+            setup = read_binary_setup(content) if is_binary else read_setup(text)
+            draft = from_experiment(setup, Path(source).parent, data, weka)
+        elif is_layout(content):
+            draft = from_flow(read_layout(content if is_binary else text), source, target, data, weka, jars)
+        elif is_script(text):
+            draft = from_script(source, target, data, weka, jars, encoding)
+        elif (runs := read_runs(source, encoding))[0].kind == "experiment":
+            draft = from_results(runs, data, reading)
+        else:
+            supplied = {"scheme": scheme, "folds": folds, "split": split, "weka": weka, "jars": jars}
+            draft, scheme, folds, split = from_buffer(runs, source, data, test, reading, supplied), None, None, None
+        if (scheme, folds, split) != (None, None, None):
+            raise DataError("names its own schemes and resampling. Leave out `scheme`, `folds` and `split`.")
+        if test and not any("test" in entry for entry in draft.data):
+            raise DataError("has no run on a separate test set. Leave out `test`.")
+        release = find_release(weka or draft.weka or BUNDLED_VERSION, jars)
+        learners = [f"weka:{_checked(scheme, release, draft.notes)}" for scheme in dict.fromkeys(draft.schemes)]
+    if native:
+        learners = [name for learner in learners for name in (learner, *_twin(learner, draft.notes))]
+    for path in draft.prepared:
+        check_replaceable(path, overwrite)
+        check_not_an_input(path, source, *data)
+    for path, rows in draft.prepared.items():
+        write_arff(rows, path, overwrite=overwrite)
+    own = {"class" if key == "class_name" else key: value for key, value in reading.items()}
+    tables = [
+        own | entry | {k: _relative(entry[k], target) for k in entry if isinstance(entry[k], Path)}
+        for entry in draft.data
+    ]
+    document = {
+        "version": VERSION,
+        "weka": release.version if release.is_known else str(release.name),
+        "learners": learners,
+    }
+    if release.own:
+        sources = map(Path, release.own_sources)
+        document["jars"] = [_path_from(target, path) if path.exists() else str(path) for path in sources]
+    document["data"] = [table["path"] for table in tables] if all(len(table) == 1 for table in tables) else tables
+    resamplings = [keys for position, keys in enumerate(draft.resamplings) if keys not in draft.resamplings[:position]]
+    document |= {"resampling": resamplings if len(resamplings) > 1 else resamplings[0]} if resamplings else {}
+    write_text(target, tomli_w.dumps(document), overwrite=overwrite)
+    if lacking := [entry["path"].name for entry in draft.data if not os.path.isfile(entry["path"])]:
+        draft.notes.append(f"Put {join_names(lacking)} beside the study file, or give `data`.")
+    draft.schemes, draft.notes = learners, list(dict.fromkeys(draft.notes))
+    return draft
+
+
+def _checked(scheme: str, release: Release, notes: list[str]) -> str:
+    """A study file is trusted when it runs, so what goes into one from a saved file is checked here."""
+    learner = accepted(scheme, release)
+    built = learner.runnable.scheme
+    name, short, options = built.class_name, built.short_name, built.options
+    notes += [f"{short}: {change}." for change in (*learner.omissions, *built.notes)]
+    return join_options(
+        [short if short in TREES or sum(c.endswith(f".{short}") for c in release.class_names) == 1 else name, *options]
+    )
+
+
+def _twin(learner: str, notes: list[str]) -> list[str]:
+    name, _, options = learner.removeprefix("weka:").partition(" ")
+    algorithm = algorithm_named(name)
+    if algorithm is None or algorithm.fit is None:
+        return []
+    try:
+        check_native(algorithm, options)
+    except UsageError as error:
+        notes.append(str(error))
+        return []
+    return [learner.replace("weka:", "native:", 1)]
+
+
+def _relative(path: Path, target: FilePath) -> str:
+    return _path_from(target, path) if os.path.isfile(path) else path.name
+
+
+def _path_from(target: FilePath, path: Path) -> str:
+    return relative_path(path.resolve(), Path(target).resolve().parent)

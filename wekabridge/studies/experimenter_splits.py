@@ -1,0 +1,58 @@
+"""The resampling behind an Experimenter result file, which gives only the sizes of its splits."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.errors import DataError, WekabridgeError
+from wekabridge.legacy.output.run import Run
+from wekabridge.studies.study_file import resampling_of
+
+
+def inferred_resampling(runs: Sequence[Run], data: Mapping[str, Dataset]) -> tuple[dict[str, Any], list[str]]:
+    """Its keys in a study file, and what was guessed. `data` holds those data sets that are at hand, by relation."""
+    repeats = runs[0].places["repeat"]
+    drawn = {"repeats": len(set(repeats)), "seed": int(repeats.min())}
+    if runs[0].setup.folds:
+        return {"folds": runs[0].setup.folds, **drawn}, []
+    orders: list[dict[str, Any]] = [{"split_order": "stratified", **drawn}, {"split_order": "preserved"}]
+    if len(set(repeats)) > 1 and _are_repeats_equal(runs):
+        orders.reverse()
+    known = [(run, data[run.setup.relation or ""]) for run in runs if (run.setup.relation or "") in data]
+    if not known:
+        return _guessed(runs, orders[0])
+    share = 100 * sum(run.places["train"].mean() for run, _ in known) / sum(len(rows) for _, rows in known)
+    nearest = sorted(range(1, 100), key=lambda percent: (percent != 66, abs(percent - share)))[:8]
+    for keys in ({"split": percent, **order} for order in orders for percent in [*nearest, round(share, 1)]):
+        if all(_gives_sizes(keys, run, rows) for run, rows in known):
+            what = f"a {keys['split_order']} split of {keys['split']:g}%"
+            return keys, [f"The file does not name its split. On this data, {what} gives the sizes that it lists."]
+    raise DataError("no split of this data has the sizes that it lists. Check `data`, or convert the XML set-up.")
+
+
+def _are_repeats_equal(runs: Sequence[Run]) -> bool:
+    """ZeroR and a flawless learner score the same on any stratified split, and so show nothing."""
+    errors = [run.by_fold.get("rmse", np.zeros(1)) for run in runs if "ZeroR" not in (run.setup.scheme or "")]
+    return any(values.any() for values in errors) and not any(map(np.ptp, errors))
+
+
+def _guessed(runs: Sequence[Run], order: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """WEKA lists the training rows, but the test rows' weight of known class."""
+    if any(np.ptp(run.places["train"] + run.places["test"]) or (run.places["test"] % 1).any() for run in runs):
+        raise DataError("its rows have weights or unknown classes, so only the data tells its split. Give `data`.")
+    trained, tested = (sum(run.places[name].sum() for run in runs) for name in ("train", "test"))
+    keys = {"split": round(100 * trained / (trained + tested)), **order}
+    return keys, [f"The {order['split_order']} split of {keys['split']}% is a guess. With `data` it is checked."]
+
+
+def _gives_sizes(keys: dict[str, Any], run: Run, data: Dataset) -> bool:
+    try:
+        splits = resampling_of(keys, False).splits(data.classes, len(data.labels))
+    except WekabridgeError:
+        return False
+    weights = data.weights * (data.classes >= 0)
+    sizes = np.array([(len(split.train), weights[split.test].sum()) for split in splits])
+    positions = (run.places["repeat"] - keys.get("seed", 0)).astype(int).clip(0, len(splits) - 1)
+    return np.allclose(sizes[positions], np.column_stack([run.places["train"], run.places["test"]]), atol=1e-4)
