@@ -1,4 +1,4 @@
-"""Compare the native twins with real WEKA, row for row, on WEKA's folds: `check_native_learners.py CORPUS [NAME...]`.
+"""Compare the native learners with real WEKA on WEKA's folds: `check_native_learners.py CORPUS [NAME...]`.
 
 A NAME is a key of `SCHEMES`, or a whole scheme in quotes. WEKA's predictions are kept in the temporary folder.
 `--sets=iris,vote` names other data sets of the corpus.
@@ -56,7 +56,7 @@ SCHEMES = {
         '-E weka.attributeSelection.GainRatioAttributeEval -S "weka.attributeSelection.Ranker -T 0.2 -N 5"',
     ],
 }
-CACHE = Path(tempfile.gettempdir()) / "wekabridge-check-twins"
+CACHE = Path(tempfile.gettempdir()) / "wekabridge-check-native learners"
 
 
 def check(corpus: Path, scheme: str, names: list[str]) -> int:

@@ -37,8 +37,16 @@ def run(corpus: Path) -> Iterator[bool]:
     with tempfile.TemporaryDirectory() as cache:
         trees = seconds_of(corpus, cache, TREES)
         yield is_within("The five trees in one command", trees, 30)
-        others, rest = [twin for twin in algorithms() if twin.fit and twin.name not in TREES], 0.0
+        others, rest = (
+            [algorithm for algorithm in algorithms() if algorithm.fit and algorithm.name not in TREES],
+            0.0,
+        )
         for task, data in DATA.items():
-            rest += seconds_of(corpus, cache, [twin.name for twin in others if twin.tasks[0] == task], data)
+            rest += seconds_of(
+                corpus,
+                cache,
+                [algorithm.name for algorithm in others if algorithm.tasks[0] == task],
+                data,
+            )
         rest += seconds_of(corpus, cache, ["NaiveBayes", "OneR"], "weather.numeric")  # only numbers need their loops
         print(f"With the other {len(others)} native learners after them: {trees + rest:.1f} s")

@@ -1,4 +1,4 @@
-"""The CPU seconds to train a forest on one thread: the native twin, warm WEKA and scikit-learn."""
+"""The CPU seconds to train a forest on one thread: the native learner, warm WEKA and scikit-learn."""
 
 import math
 import statistics

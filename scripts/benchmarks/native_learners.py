@@ -1,4 +1,4 @@
-"""Ten folds of each native twin against warm WEKA, in CPU seconds on one thread.
+"""Ten folds of each native learner against warm WEKA, in CPU seconds on one thread.
 
 native_trees.py has the five trees, and forest.py the forest.
 """
@@ -55,12 +55,16 @@ def speed(path: Path, scheme: str) -> float:
 
 def run(corpus: Path, names: tuple[str, ...] = ()) -> Iterator[bool]:
     print("Times as fast as WEKA (at least 1):")
-    for twin in algorithms():
-        if twin.fit and twin.name not in (*TREES, "RandomForest") and twin.name in (names or [twin.name]):
-            sets = OTHER_SETS.get(twin.name, SETS[twin.tasks[0]])
-            scheme = f"{twin.name} {OPTIONS.get(twin.name, '')}"
+    for algorithm in algorithms():
+        if (
+            algorithm.fit
+            and algorithm.name not in (*TREES, "RandomForest")
+            and algorithm.name in (names or [algorithm.name])
+        ):
+            sets = OTHER_SETS.get(algorithm.name, SETS[algorithm.tasks[0]])
+            scheme = f"{algorithm.name} {OPTIONS.get(algorithm.name, '')}"
             speeds = {path.stem: speed(path, scheme) for path in data_sets(corpus, sets)}
             each = ", ".join(f"{name} {ratio:.1f}" for name, ratio in speeds.items())
             mean, is_met = statistics.geometric_mean(speeds.values()), min(speeds.values()) >= 1
-            print(f"{twin.name}: geometric mean {mean:.1f}; {each}{'' if is_met else ' MISSED'}", flush=True)
+            print(f"{algorithm.name}: geometric mean {mean:.1f}; {each}{'' if is_met else ' MISSED'}", flush=True)
             yield is_met

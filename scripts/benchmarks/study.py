@@ -32,11 +32,11 @@ def run(corpus: Path) -> Iterator[bool]:
         folder = Path(name)
         theirs = weka_command(*save_experiment(folder / "experiment.xml", SCHEMES, files))
         runtime.worker.stop()
-        real, twins = (study_command(folder, name, files, SCHEMES, 10) for name in ("real", "twins"))
+        real, native_learners = (study_command(folder, name, files, SCHEMES, 10) for name in ("real", "native"))
         processes([*study_command(folder, "compiling", files[:4], SCHEMES, 1), "--native"])()
-        times = medians(processes(real), processes([*twins, "--native"]), processes(theirs), rounds=1)
+        times = medians(processes(real), processes([*native_learners, "--native"]), processes(theirs), rounds=1)
         yield target("10 x 10 folds, 3 learners, 10 data sets", times[0], times[2], at_most=0.5)
-        yield target("the same with the twins", times[1], times[2], at_most=0.2)
+        yield target("the same with the native learners", times[1], times[2], at_most=0.2)
         small = [path for path in files if path.stem not in ("letter", "nursery", "spambase")] + files[:3]
         many = [f"RandomTree -S {seed}" for seed in range(1, 31)]
         few, tenfold = (peak_memory(study_command(folder, f"n{n}", small, many[:n], 3)) for n in (3, 30))

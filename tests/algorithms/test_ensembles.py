@@ -1,4 +1,4 @@
-"""The twins of RandomForest, Bagging, AdaBoostM1, REPTree and DecisionStump against real WEKA."""
+"""The native learners of RandomForest, Bagging, AdaBoostM1, REPTree and DecisionStump against real WEKA."""
 
 import numpy as np
 import pytest
@@ -100,7 +100,7 @@ def test_a_base_learner_that_takes_no_weights_gets_samples(tmp_path, scheme):
 
 
 @pytest.mark.parametrize("scheme", ["RandomForest -I 3", "REPTree", "DecisionStump", "Bagging -I 2", "AdaBoostM1"])
-def test_a_stored_twin_gives_wekas_probabilities(tmp_path, scheme):
+def test_a_stored_native_learner_gives_wekas_probabilities(tmp_path, scheme):
     data = read_arff(LOANS)
     train(data, f"native:{scheme}").save(tmp_path / "model.json")
     expected = train(data, f"weka:{scheme}").predict_proba(data.X)
@@ -113,7 +113,7 @@ def test_a_stored_twin_gives_wekas_probabilities(tmp_path, scheme):
         ("RandomForest -I 0", "must be at least 1"),
         ("RandomForest -B", "no option '-B'"),
         ("Bagging -P 0", "from 1 to 100 percent"),
-        (f"Bagging -W {TREES}.LMT", "no native twin"),
+        (f"Bagging -W {TREES}.LMT", "no native learner"),
         (f"AdaBoostM1 -W {TREES}.J48 -- -R", "no option '-R'"),
         ("REPTree -N 1", "must be at least 2"),
     ],

@@ -1,4 +1,4 @@
-"""The twins of the rule, Bayes, neighbour and function learners, beside real WEKA on synthetic rows."""
+"""The native learners of the rule, Bayes, neighbour and function learners, beside real WEKA on synthetic rows."""
 
 import numpy as np
 import pytest
@@ -48,7 +48,7 @@ CASES = [(shape, "class") for shape in SHAPES] + [("plain", "x1"), ("untidy", "x
 
 
 @pytest.mark.parametrize(("shape", "target"), CASES)
-def test_each_twin_answers_as_weka_does(tmp_path, shape, target):
+def test_each_native_learner_answers_as_weka_does(tmp_path, shape, target):
     data = read_arff(written(tmp_path / "synthetic.arff", random_arff(3, **SHAPES[shape])), class_name=target)
     schemes = FOR_BOTH + (FOR_CLASSES if target == "class" else FOR_NUMBERS)
     expected, found = (
@@ -79,7 +79,7 @@ def test_each_twin_answers_as_weka_does(tmp_path, shape, target):
         "LinearRegression",
     ],
 )
-def test_a_twin_is_stored_and_opened(tmp_path, scheme):
+def test_a_native_learner_is_stored_and_opened(tmp_path, scheme):
     path = written(tmp_path / "synthetic.arff", random_arff(1, missing=0.1))
     data = read_arff(path, class_name="x1" if scheme == "LinearRegression" else "class")
     model = train(data, f"native:{scheme}")

@@ -1,4 +1,4 @@
-"""The twins of filters, selections and wrappers beside real WEKA, their estimators, and runs that need no Java."""
+"""Native filters, selections and wrappers beside real WEKA, their estimators, and runs that need no Java."""
 
 import numpy as np
 import pandas as pd
@@ -110,10 +110,10 @@ def test_a_changed_cost_file_is_not_reused(tmp_path):
 @pytest.mark.parametrize(
     ("scheme", "words"),
     [
-        ("FilteredClassifier -W SMO", "no native twin 'SMO'"),
+        ("FilteredClassifier -W SMO", "no native learner 'SMO'"),
         ("FilteredClassifier -W J48 -- -R", "J48 has no option '-R'"),
         ("FilteredClassifier -F Discretize", "Two filters are named"),
-        ("FilteredClassifier -F SMOTE", "no native twin of the filter 'SMOTE'"),
+        ("FilteredClassifier -F SMOTE", "no native learner of the filter 'SMOTE'"),
         ("CostSensitiveClassifier -W J48", "-cost-matrix"),
         ("CostSensitiveClassifier -C absent.cost -W J48", "absent.cost"),
         ('CostSensitiveClassifier -cost-matrix "[0 a1; 1 0]" -W J48', "no square matrix of numbers"),
@@ -121,14 +121,14 @@ def test_a_changed_cost_file_is_not_reused(tmp_path):
         ('AttributeSelectedClassifier -S "BestFirst -D 0"', "BestFirst has no option '-D'"),
     ],
 )
-def test_what_a_twin_lacks_is_refused_before_any_work(scheme, words):
+def test_what_a_native_learner_lacks_is_refused_before_any_work(scheme, words):
     cli("compare", LOANS, "-m", f"native:{scheme}").refused(words)
 
 
 @pytest.mark.parametrize(
     "text", ["Remove -R last", "Remove -V -R 2,last", "supervised.attribute.Discretize", "Normalize"]
 )
-def test_a_twin_filters_a_data_set_as_weka_does(text):
+def test_a_native_learner_filters_a_data_set_as_weka_does(text):
     data, release = read_arff(STUDENTS), find_release()
     weka, native = (filtered(data, None, filter_schemes(text, release, natively=way))[0] for way in (False, True))
     assert (native.relation, native.class_name) == (weka.relation, weka.class_name)
@@ -146,7 +146,7 @@ def test_a_study_with_filters_and_selections_gives_the_same_without_java(tmp_pat
     assert native.scores[["correct", "auc"]].to_numpy().tolist() == weka.scores[["correct", "auc"]].to_numpy().tolist()
 
 
-def test_another_release_has_no_twins(tmp_path):
+def test_another_release_has_no_native_learners(tmp_path):
     path = study_file(tmp_path, data=LOANS, learners=["weka:J48"], weka="3.6.14")
     cli("study", path, "--native", "--out", tmp_path / "results").refused("3.9.7", "--native")
 

@@ -135,6 +135,6 @@ def test_the_gate():
         assert_same_predictions(LOANS, "weka:J48", "weka:J48 -U")
 
 
-def test_a_twin_is_offered_only_if_the_learner_inside_it_has_one():
+def test_a_native_learner_is_offered_only_if_the_learner_inside_it_has_one():
     assert native_estimator("Bagging", "-W weka.classifiers.trees.J48", "classification") is not None
     assert native_estimator("Bagging", "-W weka.classifiers.lazy.KStar", "classification") is None

@@ -80,7 +80,7 @@ def test_rows_are_taken_as_pandas_takes_them(tmp_path, rows):
         "FilteredClassifier -F weka.filters.unsupervised.attribute.Normalize -W NaiveBayes",
     ],
 )
-def test_a_twin_gives_the_bits_of_the_dense_form(tmp_path, monkeypatch, kind, learner):
+def test_a_native_learner_gives_the_bits_of_the_dense_form(tmp_path, monkeypatch, kind, learner):
     data, learner = sample(tmp_path, kind), "native:" + learner.replace("'", '"')
     expected = probabilities(dense_form(data), learner)
     monkeypatch.setattr(encoded, "DENSE_CELLS_AT_ONCE", 500)
@@ -133,7 +133,7 @@ def through_parquet(data, folder):
     read_data(folder / "d.parquet")
 
 
-def through_a_twin(data, folder):
+def through_a_native_learner(data, folder):
     train(data, "native:J48").predict(data)
 
 
@@ -141,7 +141,7 @@ def through_an_equivalent(data, folder):
     probabilities(data, "sklearn:NaiveBayes")
 
 
-@pytest.mark.parametrize("work", [through_parquet, through_a_twin, through_an_equivalent])
+@pytest.mark.parametrize("work", [through_parquet, through_a_native_learner, through_an_equivalent])
 def test_memory_is_far_less_than_a_dense_array(tmp_path, work):
     rows, width = 12_000, 1000
     data = sample(tmp_path, "counts", rows, width)

@@ -67,7 +67,7 @@ FILTERS = [
 
 
 def filter_difference(data: Encoded, text: str) -> str:
-    """How the twin departs from WEKA's filter, to the last bit. Both are fitted on two rows of three."""
+    """How the native learner departs from WEKA's filter, to the last bit. Both are fitted on two rows of three."""
     train = data.take(np.flatnonzero(np.arange(len(data.weights)) % 3))
     weka, native = _outcomes(
         lambda: runtime.call(java_filters.apply, filter_schemes(text, find_release(None)), [train, data])[1],
@@ -82,14 +82,14 @@ def filter_difference(data: Encoded, text: str) -> str:
 
 
 def selection_difference(data: Encoded, method: str) -> str:
-    """In which of ten folds the twin keeps other attributes than WEKA, or keeps them in another order."""
+    """In which of ten folds the native learner keeps other attributes than WEKA, or keeps them in another order."""
     rows = Dataset.from_encoded(data)
     job = Job(rows, Resampling("folds", 10).splits(rows.targets, len(rows.labels), 0))
     selection = Selection(method, find_release(None), keep=len(data.attributes))
-    twin = selection.natively_on(rows)
-    if not twin.is_native:
+    native_learner = selection.natively_on(rows)
+    if not native_learner.is_native:
         return ""
-    weka, native = _outcomes(lambda: selection.columns(job), lambda: twin.columns(job))
+    weka, native = _outcomes(lambda: selection.columns(job), lambda: native_learner.columns(job))
     if isinstance(weka, str) or isinstance(native, str):
         return _failure(weka, native)
     unequal = [(theirs, ours) for theirs, ours in zip(weka, native, strict=True) if theirs != ours]

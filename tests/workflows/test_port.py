@@ -139,7 +139,7 @@ def test_the_command_takes_a_saved_output_and_never_overwrites(tmp_path):
     assert out.read_text() == "mine"
     found = json.loads(cli("port", STUDENTS, BUFFER, "--out", out, "--overwrite", "--folds", "2", "--json").out)
     assert 0.5 < found["agreement"] < 1
-    assert found["twin"] == "NativeClassifier('J48', '-C 0.25 -M 10')"
+    assert found["native_learner"] == "NativeClassifier('J48', '-C 0.25 -M 10')"
     assert "confidence=0.25,  # -C 0.25" in out.read_text()
 
 

@@ -1,7 +1,7 @@
 """`Algorithm`: all that wekabridge knows of one WEKA class. A part that it lacks is simply absent."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -74,12 +74,12 @@ class Filter(WekaClass):
     read: Callable[[JavaObject, Header, Header], list[Transform]] | None = None
     """From the fields of a saved object, and its headers before and after, to what it does to new rows."""
     fit: Callable[..., list[Transform]] | None = None
-    """The native twin: from encoded rows, and the settings as keywords, to what WEKA's filter then does."""
+    """The native learner: from encoded rows, and the settings as keywords, to what WEKA's filter then does."""
     equivalent: Callable[[Settings, Header], Preparation] | None = None
     """Describes the nearest scikit-learn steps. A changed setting that it does not look at is refused."""
 
     def train(self, data: Encoded, settings: Settings) -> list[Transform]:
-        """Fit the native twin."""
+        """Fit the native learner."""
         assert self.fit is not None
         return self.fit(data, **settings)
 
@@ -87,11 +87,11 @@ class Filter(WekaClass):
 @dataclass(frozen=True)
 class Algorithm(WekaClass):
     tasks: tuple[Task, ...] = CLASSES
-    takes: Capabilities = Capabilities()
+    capabilities: Capabilities = Capabilities()
     fit: Callable[..., Model] | None = None
-    """The native twin: from encoded rows, and the settings as keywords, to WEKA's own model."""
+    """The native learner: from encoded rows, and the settings as keywords, to WEKA's own model."""
     refitter: Callable[[Encoded], Callable[[Encoded], Model]] | None = None
-    """For a twin with no options: prepares rows once, and gives a `fit` for those same rows with any weights."""
+    """For a native learner with no options: prepares rows once, and gives a `fit` for them with any weights."""
     read: Callable[[JavaObject, Header], Model] | None = None
     """From the fields of a saved object to its model."""
     lends_answers: bool = False
@@ -102,9 +102,17 @@ class Algorithm(WekaClass):
     """From its model to the one that `classifyInstance` goes by, where that is another."""
     equivalent: Callable[[Settings, Header], Equivalent] | None = None
     """Describes the nearest scikit-learn pipeline. A changed setting that it does not look at is refused."""
+    reference: str | None = None
+    """The work that a report cites for it."""
+    unpruned: str | None = None
+    """The flag that turns its pruning off."""
+    pruning_options: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """The flags that WEKA refuses unless they take effect in pruning, each with its number of values."""
+    slowness: int = 0
+    """Roughly how long it trains, from 0 to 4. A search runs the quick learners first."""
 
     def train(self, data: Encoded, settings: Settings) -> Model:
-        """Fit the native twin, on data that WEKA would accept."""
+        """Fit the native learner, on data that WEKA would accept."""
         assert self.fit is not None
         self.check_data(data)
         return self.fit(data, **settings)
@@ -114,23 +122,23 @@ class Algorithm(WekaClass):
         if data.header.task not in self.tasks:
             raise LearnerError(f"{self.name} cannot handle a {data.header.target.kind} class. Use another learner.")
         for attribute in data.header.predictors:
-            if attribute.kind not in self.takes.kinds or attribute.weight != 1:
+            if attribute.kind not in self.capabilities.kinds or attribute.weight != 1:
                 what = f"{attribute.kind} attribute" if attribute.weight == 1 else "weight of the attribute"
                 raise LearnerError(
                     f"{self.name} cannot handle the {what} {quoted(attribute.name)}. Convert or drop it."
                 )
             if attribute.kind == "nominal" and not attribute.labels:
                 raise LearnerError(f"{quoted(attribute.name)} has no labels at all. Drop it.")
-        if not self.takes.weights and (data.weights != 1).any():
+        if not self.capabilities.weights and (data.weights != 1).any():
             raise LearnerError(f"{self.name} cannot handle row weights. Remove them, or use J48.")
         self.check_classes(data)
         self.check_rows(data)
 
     def check_classes(self, data: Encoded) -> None:
-        if not self.takes.unknown_classes and np.isnan(data.column(data.class_index)).any():
+        if not self.capabilities.unknown_classes and np.isnan(data.column(data.class_index)).any():
             raise LearnerError(f"{self.name} cannot handle rows of unknown class. Remove them.")
 
     def check_rows(self, rows: Encoded) -> None:
         """For rows to train on or to predict."""
-        if not self.takes.missing_values and np.delete(rows.has_gaps(), rows.class_index).any():
+        if not self.capabilities.missing_values and np.delete(rows.has_gaps(), rows.class_index).any():
             raise LearnerError(f"{self.name} cannot handle missing values. Impute them first.")

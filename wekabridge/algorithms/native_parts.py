@@ -1,4 +1,4 @@
-"""The learners and filters inside a native twin."""
+"""The learners and filters inside a native learner."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from wekabridge.algorithms.settings import Settings
 
 
 def native_parts(outer: WekaClass, settings: Settings) -> Iterator[tuple[WekaClass, Settings]]:
-    """The twin itself, and then those inside it at any depth. Raise `UsageError` if one is lacking, or refuses."""
+    """Yield the class, and then those inside it at any depth. Raise `UsageError` if one is lacking, or refuses."""
     yield outer, settings
     for step in [settings["filter"]] if "filter" in settings else settings.get("filters", ()):
         yield from native_parts(*native_filter_of(step))
@@ -17,7 +17,7 @@ def native_parts(outer: WekaClass, settings: Settings) -> Iterator[tuple[WekaCla
 
 
 def check_native(outer: WekaClass, options: str) -> None:
-    """Raise `UsageError` unless the twin takes these options, and each learner and filter inside it has a twin."""
+    """Raise `UsageError` unless it runs natively with these options, as does each learner and filter inside it."""
     list(native_parts(outer, outer.settings(options)))
 
 

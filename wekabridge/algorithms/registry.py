@@ -86,7 +86,7 @@ REGISTRY = {
     "SpreadSubsample": "filters.training_rows:SPREAD_SUBSAMPLE",
 }
 
-_PARTS = {"fit": "native twin", "equivalent": "scikit-learn equivalent"}
+_PARTS = {"fit": "native learner", "equivalent": "scikit-learn equivalent"}
 
 
 def algorithms() -> Iterator[Algorithm]:
@@ -137,19 +137,19 @@ def filter_with(part: str, name: str) -> Filter:
 
 
 def native_learner_of(inner: SchemeSpec) -> tuple[Algorithm, Settings]:
-    """A base learner's native twin, with its settings. Raise `UsageError` if there is none."""
+    """A base learner's native learner, with its settings. Raise `UsageError` if there is none."""
     algorithm = algorithm_with("fit", inner.name)
     return algorithm, algorithm.settings_in(inner)
 
 
 def native_filter_of(inner: SchemeSpec) -> tuple[Filter, Settings]:
-    """A filter's native twin, with its settings. Raise `UsageError` if there is none."""
+    """A filter's native learner, with its settings. Raise `UsageError` if there is none."""
     found = filter_with("fit", inner.name)
     return found, found.settings_in(inner)
 
 
 def fitted_filter(inner: SchemeSpec, data: Encoded) -> list[Transform]:
-    """What a filter does to rows, once its native twin has been fitted on these."""
+    """What a filter does to rows, once its native learner has been fitted on these."""
     found, settings = native_filter_of(inner)
     return found.train(data, settings)
 

@@ -43,7 +43,7 @@ def convert(
     split: Annotated[float | None, Option(metavar="PERCENT", help="For a study: the split, if IN lacks it.")] = None,
     weka: options.Weka = None,
     jars: options.Jars = None,
-    native: Annotated[bool, Option("--native", help="For a study: add the native twin of each learner.")] = False,
+    native: Annotated[bool, Option("--native", help="For a study: add each learner's native: form.")] = False,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:

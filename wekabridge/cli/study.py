@@ -18,7 +18,9 @@ def study(
         list[Path] | None, Option(metavar="FILE", help="Use this data instead. Repeat it for more.")
     ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    native: Annotated[bool, Option("--native", help="Run the twin of each weka: learner, with no Java.")] = False,
+    native: Annotated[
+        bool, Option("--native", help="Run the native learner of each weka: learner, with no Java.")
+    ] = False,
     reading: options.ReadingGroup,
     costs: options.CostsGroup,
     weka: options.Weka = None,

@@ -69,7 +69,7 @@ class Crosscheck(Plotted):
     changes: Advice | None = None
     """The changes to make to the port, as code, and the agreement that they were found to give."""
     replacement: Advice | None = None
-    """Another estimator, such as the native twin, if that came closer still."""
+    """Another estimator, such as the native learner, if that came closer still."""
 
     @property
     def causes(self) -> list[Step]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.crosscheck import wording
 from wekabridge.crosscheck.precision import blurred_columns, uses_32_bits
 from wekabridge.crosscheck.wording import Change
@@ -25,8 +26,6 @@ from wekabridge.utils.options import join_options, split_options
 
 Experiment = tuple[Change, Predictions]
 
-_UNPRUNED = {"J48": "-U", "SimpleCart": "-U", "PART": "-U", "REPTree": "-P", "JRip": "-P", "M5P": "-N"}
-_PRUNING_OPTIONS = {"-C": 1, "-N": 1, "-Q": 1, "-R": 0, "-S": 0}
 _CLEARLY_NEARER = 0.6
 _PRECISION_PATH = (-1,)
 
@@ -112,13 +111,15 @@ def _with_classes(rows: Dataset, y: pd.Series) -> Dataset:
 
 def _without_pruning(reference: WekaLearner) -> WekaLearner | None:
     scheme = reference.scheme
-    flag, options = _UNPRUNED.get(scheme.short_name), list(scheme.options)
-    if flag is None or flag in options:
+    algorithm, options = algorithm_named(scheme.class_name), list(scheme.options)
+    if algorithm is None or algorithm.unpruned is None or algorithm.unpruned in options:
         return None
-    for option, values in _PRUNING_OPTIONS.items() if scheme.short_name in ("J48", "PART") else ():
-        if option in options:  # these are refused beside -U
+    for option, values in algorithm.pruning_options.items():
+        if option in options:
             del options[options.index(option) : options.index(option) + 1 + values]
-    return WekaLearner(reference.name, join_options([scheme.class_name, flag, *options]), reference.release)
+    return WekaLearner(
+        reference.name, join_options([scheme.class_name, algorithm.unpruned, *options]), reference.release
+    )
 
 
 def _is_unpruned(learner: Any) -> bool:

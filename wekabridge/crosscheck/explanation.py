@@ -162,7 +162,7 @@ class Explainer:
         if scheme is None or not rows_apart(self.ours, best):
             return "", None
         candidates = {
-            "the native twin": native_estimator(scheme.name, scheme.options, self.ours.task),
+            "the native learner": native_estimator(scheme.name, scheme.options, self.ours.task),
             "the equivalent that `wekabridge port` writes": equivalent and equivalent.estimator(),
         }
         for name, model in candidates.items():

@@ -1,4 +1,4 @@
-"""A native twin as an estimator, which can stand in a port's code."""
+"""A native learner as an estimator, which can stand in a port's code."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from wekabridge.evaluation.predictions import Task
 
 
 def native_estimator(name: str, options: str, task: Task) -> Any:
-    """None unless there is a twin that takes these options, and one for each learner and filter inside it."""
+    """None unless there is a native learner that takes these options, and one for each learner and filter inside it."""
     algorithm = algorithm_named(name)
     if algorithm is None or algorithm.fit is None:
         return None

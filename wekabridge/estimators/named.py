@@ -1,4 +1,4 @@
-"""`NamedEstimator`: the way to name a WEKA class and its options, for real WEKA and for the native twins."""
+"""`NamedEstimator`: the way to name a WEKA class and its options, for real WEKA and for the native learners."""
 
 from typing import Any, Self
 

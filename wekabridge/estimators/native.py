@@ -1,4 +1,4 @@
-"""The native twins as scikit-learn estimators. They train WEKA's own models and filters, with no Java."""
+"""The native learners as scikit-learn estimators. They train WEKA's own models and filters, with no Java."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -30,12 +30,12 @@ class NativeModelEstimator(NativeEstimator, ModelEstimator):
 
 
 class NativeClassifier(ModelClassifier, NativeModelEstimator):
-    """The native twin of a WEKA classifier. The fitted `Model` is in `model_`.
+    """The native learner of a WEKA classifier. The fitted `Model` is in `model_`.
 
     Parameters
     ----------
     name
-        Its short or full class name. `wekabridge learners` lists the twins.
+        Its short or full class name. `wekabridge learners` lists the native learners.
     options
         As WEKA spells them: one string, or a list of words.
     **properties
@@ -56,12 +56,12 @@ class NativeClassifier(ModelClassifier, NativeModelEstimator):
 
 
 class NativeRegressor(ModelRegressor, NativeModelEstimator):
-    """The native twin of a WEKA classifier that predicts numbers. The fitted `Model` is in `model_`.
+    """The native learner of a WEKA classifier that predicts numbers. The fitted `Model` is in `model_`.
 
     Parameters
     ----------
     name
-        Its short or full class name. `wekabridge learners` lists the twins.
+        Its short or full class name. `wekabridge learners` lists the native learners.
     options
         As WEKA spells them: one string, or a list of words.
     **properties
@@ -91,12 +91,12 @@ class FittedNativeFilter:
 
 
 class NativeFilter(FilterEstimator, NativeEstimator):
-    """The native twin of a WEKA filter of attributes. It is fitted once, on the training rows, and hands on frames.
+    """The native learner of a WEKA filter of attributes. It is fitted once, on the training rows, and hands on frames.
 
     Parameters
     ----------
     name
-        Its short or full class name. `wekabridge learners` lists the twins.
+        Its short or full class name. `wekabridge learners` lists the native learners.
     options
         As WEKA spells them: one string, or a list of words.
     **properties

@@ -16,7 +16,7 @@ from wekabridge.jvm.runnable import FILTER, runnable
 
 
 def filter_schemes(filters: Sequence[str] | str, release: Release, *, natively: bool = False) -> list[Scheme]:
-    """Each filter on a release that has it. With `natively`, its twin where there is one, so that no Java starts."""
+    """Each filter on a release that has it. With `natively`, each that can runs without Java."""
     texts = [filters] if isinstance(filters, str) else filters
     return [
         (native_scheme(text, release) if natively else None) or runnable(text, release, FILTER).scheme for text in texts

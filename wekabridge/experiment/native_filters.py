@@ -1,4 +1,4 @@
-"""The native twins of filters, applied to whole data sets as WEKA's own would be."""
+"""Native filters, applied to whole data sets as WEKA's own would be."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ def _native_filter_of(scheme: Scheme) -> tuple[Filter, Settings]:
 
 
 def native_scheme(text: str, release: Release) -> Scheme | None:
-    """The filter with no jars, if it has a twin that takes these options and gives this release's results."""
+    """The filter with no jars, if it runs natively with these options and gives this release's results."""
     if not release.has_native_learners:
         return None
     try:
@@ -33,23 +33,23 @@ def native_scheme(text: str, release: Release) -> Scheme | None:
 
 def apply_native(scheme: Scheme, batches: Sequence[Encoded]) -> list[Encoded]:
     """Fit it on the first batch, and pass all through it. If it drops the class, the last attribute takes over."""
-    twin, settings = _native_filter_of(scheme)
+    native, settings = _native_filter_of(scheme)
     try:
-        transforms = twin.train(batches[0], settings)
+        transforms = native.train(batches[0], settings)
     except (LearnerError, UsageError) as error:
         raise DataError(str(error)) from None
     results = [transformed(batch, transforms) for batch in batches]
     if not results[0].attributes:
         raise DataError("it leaves no attribute")
     class_index = results[0].class_index % len(results[0].attributes)
-    suffix = f"-{twin.class_name}{_printed_options(twin, settings)}"
+    suffix = f"-{native.class_name}{_printed_options(native, settings)}"
     return [replace(rows, relation=batches[0].relation + suffix, class_index=class_index) for rows in results]
 
 
-def _printed_options(twin: Filter, settings: Settings) -> str:
+def _printed_options(native: Filter, settings: Settings) -> str:
     """As WEKA appends them to a relation's name."""
     words = []
-    for option in twin.options:
+    for option in native.options:
         value = settings.get(option.name, option.default)
         if isinstance(value, bool):
             words.append(option.flag * (value != option.default))

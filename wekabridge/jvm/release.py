@@ -102,7 +102,7 @@ class Release:
 
     @property
     def has_native_learners(self) -> bool:
-        """Whether it is the release whose results the native twins give."""
+        """Whether it is the release whose results the native learners give."""
         return self.version == BUNDLED_VERSION and self.is_examined
 
     @property

@@ -161,7 +161,7 @@ def fit(estimator: Any, X: Any, y: pd.Series, weights: np.ndarray) -> Any:
     from sklearn.utils.metadata_routing import get_routing_for_object
 
     is_ours = any(kind.__module__.startswith("wekabridge.estimators.") for kind in type(estimator).__mro__)
-    if not is_ours and y.hasnans:  # WEKA's learners and their twins make use of the others
+    if not is_ours and y.hasnans:  # WEKA's learners and their native learners make use of the others
         known = y.notna().to_numpy()
         X, y, weights = X[known], y[known], weights[known]
     if (weights == 1).all():

@@ -67,7 +67,7 @@ def family_of(name: str) -> str | None:
 
 
 def prepared_id3(data: Dataset, release: Release, family: str = "weka") -> Learner:
-    """WEKA's Id3 or its twin, with the filters that this data needs, fitted inside each training fold."""
+    """WEKA's Id3 or its native learner, with the filters that this data needs, fitted inside each training fold."""
     steps = {}
     if data.X.isna().to_numpy().any():
         steps["imputed"] = _IMPUTE
@@ -84,7 +84,7 @@ def prepared_id3(data: Dataset, release: Release, family: str = "weka") -> Learn
 
 
 def need_no_java(learners: Sequence[Learner]) -> bool:
-    """Whether some are named, and none of them is WEKA's. Then filters and selections run as their twins too."""
+    """Whether some are named, and none of them is WEKA's. Then filters and selections run natively too."""
     return bool(learners) and not any(isinstance(learner, WekaLearner) for learner in learners)
 
 
@@ -118,6 +118,6 @@ def counterpart(name: str) -> str | None:
 
 
 def weka_class_of(name: str) -> str | None:
-    """The short name of the class that a `weka:` learner or its twin runs. None for any other learner."""
+    """The short name of the class that a `weka:` learner or its native learner runs. None for any other learner."""
     family, _, scheme = name.partition(":")
     return scheme.partition(" ")[0].rpartition(".")[2] if family in ("weka", "native") else None

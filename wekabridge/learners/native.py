@@ -1,4 +1,4 @@
-"""A native twin as a `Learner`. It works on the encoded rows, and needs neither Java nor scikit-learn."""
+"""A native learner as a `Learner`. It works on the encoded rows, and needs neither Java nor scikit-learn."""
 
 import json
 from collections.abc import Iterator

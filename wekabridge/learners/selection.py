@@ -48,7 +48,7 @@ class Selection:
     on_all_rows: bool = False
     """Selecting before the split, as many old papers did. The test rows' classes leak into the choice."""
     is_native: bool = False
-    """Whether its twin runs, which needs no Java."""
+    """Whether it runs natively, with no Java."""
 
     @property
     def name(self) -> str:
@@ -68,7 +68,7 @@ class Selection:
         return identity | {"weka": self.version, **self.release.additions(f"{_PACKAGE}.{evaluator}")}
 
     def natively_on(self, data: Dataset) -> "Selection":
-        """Its twin, if that keeps the same attributes of this data. Otherwise itself."""
+        """Return the native selection if that keeps the same attributes of this data, and otherwise this one."""
         has_plain_columns = all(a.kind in ("numeric", "nominal", "date") and a.weight == 1 for a in data.attributes)
         return replace(
             self, is_native=self.release.has_native_learners and data.task == "classification" and has_plain_columns

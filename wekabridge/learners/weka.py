@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Task
 from wekabridge.errors import UsageError
@@ -51,9 +52,10 @@ class WekaLearner(Learner):
         """The same learner with this seed, in its base learner and its filter too. None if it has no seed."""
         seeds: tuple[tuple[str, object], ...] = ()
         learner = WekaLearner(self.name, self.text, self.release)
-        # J48 and PART refuse a seed that they do not use.
-        is_choosy = self.runnable.inspection.has("J48", "PART")
-        for name in (name for name in _SEEDS if not (is_choosy and name.startswith("classifier__"))):
+        # A base learner whose seed is among its pruning options would refuse one that it does not use.
+        parts = filter(None, map(algorithm_named, self.runnable.inspection.classes))
+        may_refuse = any(algorithm.pruning_options for algorithm in parts)
+        for name in (name for name in _SEEDS if not (may_refuse and name.startswith("classifier__"))):
             with suppress(UsageError):  # it has no such option
                 learner.runnable = runnable(self.text, self.release, CLASSIFIER, (*seeds, (name, seed)))
                 seeds = (*seeds, (name, seed))
@@ -80,8 +82,8 @@ class WekaLearner(Learner):
         return self.runnable.add_ons
 
     def check(self, job: Job) -> None:
-        inspection = self.runnable.inspection
-        if inspection.learns_row_by_row and len(job.splits) == 1 and not inspection.has("IBk", "KStar", "LWL"):
+        is_lazy = ".lazy." in self.scheme.class_name  # it only stores the rows, so it is the same either way
+        if self.runnable.inspection.learns_row_by_row and len(job.splits) == 1 and not is_lazy:
             self._add_notes("trained at once, as in the Explorer, where WEKA's command line may train it row by row")
 
     def fit(self, data: Dataset, timeout: float | None = None) -> JavaModel:

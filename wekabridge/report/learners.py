@@ -50,7 +50,7 @@ def _document(abilities: Abilities) -> dict[str, Any]:
         "releases": abilities.releases,
         "options": algorithm
         and [{"flag": o.flag, "name": o.name, "default": _default(o)} for o in _options(algorithm)],
-        "takes": asdict(algorithm.takes) if algorithm else None,
+        "takes": asdict(algorithm.capabilities) if algorithm else None,
     }
 
 
@@ -79,7 +79,7 @@ def show_learner(abilities: Abilities) -> None:
         return
     say(f"{algorithm.summary}\n")
     show_table(_TITLES, [_row(abilities)], text_columns=len(_TITLES))
-    takes = algorithm.takes
+    takes = algorithm.capabilities
     facts = {
         "missing values": takes.missing_values,
         "rows of unknown class": takes.unknown_classes,

@@ -7,7 +7,7 @@ from wekabridge.report.figures import percent
 from wekabridge.report.terminal import say
 from wekabridge.workflows.port import Port
 
-_FIELDS = ("agreement", "self_agreement", "mean_difference", "self_difference", "differences", "twin")
+_FIELDS = ("agreement", "self_agreement", "mean_difference", "self_difference", "differences", "native_learner")
 
 
 def port_document(found: Port) -> dict[str, Any]:
@@ -35,6 +35,9 @@ def show_port(found: Port) -> None:
         say("\nWhat must still differ:" if found.differing_rows else "\nWhat may differ on other rows:")
         for difference in found.differences:
             say(f"- {difference}")
-    if found.differing_rows and found.twin:
-        say("\nOnly a twin can be exact. This one trains WEKA's own model, with no Java:")
-        say(f"    from wekabridge import {found.twin.partition('(')[0]}\n    model = {found.twin}", wrap=False)
+    if found.differing_rows and found.native_learner:
+        say("\nOnly a native learner can be exact. This one trains WEKA's own model, with no Java:")
+        say(
+            f"    from wekabridge import {found.native_learner.partition('(')[0]}\n    model = {found.native_learner}",
+            wrap=False,
+        )

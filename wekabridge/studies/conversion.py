@@ -80,7 +80,7 @@ def convert_to_study(
         release = find_release(weka or draft.weka or BUNDLED_VERSION, jars)
         learners = [f"weka:{_checked(scheme, release, draft.notes)}" for scheme in dict.fromkeys(draft.schemes)]
     if native:
-        learners = [name for learner in learners for name in (learner, *_twin(learner, draft.notes))]
+        learners = [name for learner in learners for name in (learner, *_native_learner(learner, draft.notes))]
     for path in draft.prepared:
         check_replaceable(path, overwrite)
         check_not_an_input(path, source, *data)
@@ -120,7 +120,7 @@ def _checked(scheme: str, release: Release, notes: list[str]) -> str:
     )
 
 
-def _twin(learner: str, notes: list[str]) -> list[str]:
+def _native_learner(learner: str, notes: list[str]) -> list[str]:
     name, _, options = learner.removeprefix("weka:").partition(" ")
     algorithm = algorithm_named(name)
     if algorithm is None or algorithm.fit is None:

@@ -85,7 +85,7 @@ def run_study(
     jars
         Further classes: jars, packages' zips, folders of classes, or names of packages that WEKA has installed.
     native
-        Run the native twin of each ``weka:`` learner in its place, so that the study needs no Java.
+        Run the native learner of each ``weka:`` learner in its place, so that the study needs no Java.
     jobs
         The number of threads. By default one for each core, and fewer on large data.
     timeout
@@ -192,8 +192,8 @@ class _Plan:
             raise UsageError('`native` needs a study that names its learners, as in learners = ["weka:J48"].')
         if self.native and not release.has_native_learners:
             raise UsageError(
-                f"The twins give the results of plain WEKA {BUNDLED_VERSION}, but the study has another release or "
-                f"further jars. Leave out `native`, or give `weka` {BUNDLED_VERSION} and no jars."
+                f"The native learners give the results of plain WEKA {BUNDLED_VERSION}, but the study has another "
+                f"release or further jars. Leave out `native`, or give `weka` {BUNDLED_VERSION} and no jars."
             )
         for name in names:
             if not isinstance(name, str):
@@ -204,7 +204,7 @@ class _Plan:
                 learner = self._learner(f"native:{name.partition(':')[2]}" if is_replaced else name, release)
             except UsageError as error:
                 raise self.study.fault(str(error), name.split()[0] if name.split() else "learners") from None
-            # A study from `convert --native` names the twins already.
+            # A study from `convert --native` names the native learners already.
             if not (self.native and learner.name in [other.name for other in learners]):
                 learners.append(learner)
         return learners

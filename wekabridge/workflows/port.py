@@ -49,8 +49,8 @@ class Port(Displayed):
     """What must still differ from WEKA."""
     other_seeds: tuple[Predictions, ...]
     """For a random learner, WEKA's predictions on the same folds with other seeds."""
-    twin: str | None
-    """The expression that makes the exact twin, if there is one."""
+    native_learner: str | None
+    """The expression that makes the native learner, if there is one."""
 
     @property
     def _runs(self) -> list[Predictions]:
@@ -157,7 +157,7 @@ def port(
     try:
         equivalent = equivalent_of(text, problem.data.header)
     except UsageError as error:
-        raise _with_twin(error, algorithm, scheme.options) from None
+        raise _with_native_learner(error, algorithm, scheme.options) from None
     source = module_text(equivalent, algorithm.name, text)
     runs_as = f"{algorithm.class_name} {scheme.options}"
     if is_saved:  # its options are a stranger's text, and must pass the guard
@@ -175,8 +175,10 @@ def port(
     other_seeds = tuple(predict(problem, other, limits, part_of(progress, 1, 2)) for other in reseeded)
     if out is not None:
         write_text(out, source, overwrite=overwrite)
-    twin = _twin_line(algorithm, scheme.options, problem.data)
-    return Port(source, None if out is None else Path(out), comparison, equivalent.differences, other_seeds, twin)
+    native_learner = _native_learner_line(algorithm, scheme.options, problem.data)
+    return Port(
+        source, None if out is None else Path(out), comparison, equivalent.differences, other_seeds, native_learner
+    )
 
 
 def _check_out(out: Path, overwrite: bool, *inputs: Any) -> None:
@@ -229,16 +231,16 @@ def _portable(scheme: SchemeSpec) -> Algorithm:
     try:
         return algorithm_with("equivalent", scheme.name)
     except UsageError as error:
-        raise _with_twin(error, algorithm_named(scheme.name), scheme.options) from None
+        raise _with_native_learner(error, algorithm_named(scheme.name), scheme.options) from None
 
 
-def _with_twin(error: UsageError, algorithm: Algorithm | None, options: str) -> UsageError:
-    line = algorithm and _twin_line(algorithm, options)
-    return UsageError(f"{error} Its twin is exact and needs no Java: wekabridge.{line}") if line else error
+def _with_native_learner(error: UsageError, algorithm: Algorithm | None, options: str) -> UsageError:
+    line = algorithm and _native_learner_line(algorithm, options)
+    return UsageError(f"{error} Its native learner is exact and needs no Java: wekabridge.{line}") if line else error
 
 
-def _twin_line(algorithm: Algorithm, options: str, data: Dataset | None = None) -> str | None:
-    """None unless a twin takes these options, for any learner or filter inside too, and this data."""
+def _native_learner_line(algorithm: Algorithm, options: str, data: Dataset | None = None) -> str | None:
+    """None unless a native learner takes these options, for any learner or filter inside too, and this data."""
     if algorithm.fit is None:
         return None
     try:

@@ -82,8 +82,8 @@ def _check_can_be_saved(learner: Learner, out: Path) -> None:
     if ending not in (".model", ".json") or out.is_dir():
         raise UsageError(f"{out} is no name for a model. End `out` in .model for WEKA, or in .json to need no Java.")
     if ending == ".model" and isinstance(learner, NativeLearner):
-        twin = learner.name.replace("native:", "weka:", 1)
-        raise UsageError(f"Only real WEKA writes a .model file. Name {twin}, or end `out` in .json.")
+        in_weka = learner.name.replace("native:", "weka:", 1)
+        raise UsageError(f"Only real WEKA writes a .model file. Name {in_weka}, or end `out` in .json.")
     if ending == ".json" and isinstance(learner, WekaLearner):
         algorithm = algorithm_named(learner.scheme.class_name)
         if algorithm is None or algorithm.read is None:

@@ -108,7 +108,7 @@ ALGORITHM = Algorithm(
     "Bayesian network",
     options=OPTIONS,
     check=check,
-    takes=Capabilities(("numeric", "nominal")),
+    capabilities=Capabilities(("numeric", "nominal")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -87,9 +87,11 @@ ALGORITHM = Algorithm(
     "Naive Bayes",
     options=OPTIONS,
     check=check,
-    takes=Capabilities(("numeric", "nominal")),
+    capabilities=Capabilities(("numeric", "nominal")),
     fit=fit,
     read=read,
     equivalent=equivalent,
+    reference="John, G. H. and Langley, P. (1995). Estimating continuous distributions in Bayesian classifiers. "
+    "Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345.",
 )
 UPDATEABLE = Algorithm("weka.classifiers.bayes.NaiveBayesUpdateable", "Naive Bayes, trained row by row", read=read)

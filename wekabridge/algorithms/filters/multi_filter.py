@@ -14,7 +14,7 @@ OPTIONS = (Option("-S", "seed", 1), Option("-F", "filters", ()))
 
 
 def fit(data: Encoded, filters: tuple[SchemeSpec, ...] = (), seed: int = 1) -> list[Transform]:
-    """The seed is for filters that draw at random, and none of those has a twin."""
+    """The seed is for filters that draw at random, and none of those has a native learner."""
     transforms: list[Transform] = []
     latest: list[Transform] = []
     for step in filters:

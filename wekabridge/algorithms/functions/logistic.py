@@ -51,4 +51,7 @@ ALGORITHM = Algorithm(
     read=read,
     options=OPTIONS,
     equivalent=equivalent,
+    reference="le Cessie, S. and van Houwelingen, J. C. (1992). Ridge estimators in logistic regression. Applied "
+    "Statistics, 41(1), 191-201.",
+    slowness=1,
 )

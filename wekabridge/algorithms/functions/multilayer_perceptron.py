@@ -186,4 +186,5 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    slowness=4,
 )

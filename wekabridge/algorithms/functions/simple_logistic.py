@@ -14,4 +14,4 @@ def read(saved: JavaObject, header: Header) -> Model:
     return with_filters(header, transforms, boosted_lines(saved.m_boostedModel, inner))
 
 
-ALGORITHM = Algorithm("weka.classifiers.functions.SimpleLogistic", "Boosted logistic regression", read=read)
+ALGORITHM = Algorithm("weka.classifiers.functions.SimpleLogistic", "Boosted logistic regression", read=read, slowness=1)

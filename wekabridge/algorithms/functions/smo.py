@@ -105,4 +105,7 @@ ALGORITHM = Algorithm(
     read=read,
     options=OPTIONS,
     equivalent=equivalent,
+    reference="Platt, J. (1998). Fast training of support vector machines using sequential minimal optimization. In"
+    " Advances in Kernel Methods: Support Vector Learning. MIT Press.",
+    slowness=1,
 )

@@ -96,4 +96,5 @@ ALGORITHM = Algorithm(
     read=read,
     options=OPTIONS,
     equivalent=equivalent,
+    slowness=1,
 )

@@ -190,4 +190,6 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    reference="Aha, D. W., Kibler, D. and Albert, M. K. (1991). Instance-based learning algorithms. Machine "
+    "Learning, 6(1), 37-66.",
 )

@@ -57,7 +57,7 @@ def fit(
         return fitted_fallback(data)
     if not data.weights.sum() > 0:
         raise LearnerError("AdaBoostM1 has no training row of known class with a weight above 0. Give it some.")
-    resamples, random = use_resampling or not base.takes.weights, JavaRandom(seed)
+    resamples, random = use_resampling or not base.capabilities.weights, JavaRandom(seed)
     if resamples:
         data = replace(data, weights=data.weights / total(data.weights))
     only_weights_change = not resamples and weight_threshold >= 100
@@ -155,4 +155,7 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    reference="Freund, Y. and Schapire, R. E. (1996). Experiments with a new boosting algorithm. Thirteenth "
+    "International Conference on Machine Learning, 148-156.",
+    slowness=2,
 )

@@ -97,4 +97,6 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    reference="Breiman, L. (1996). Bagging predictors. Machine Learning, 24(2), 123-140.",
+    slowness=2,
 )

@@ -52,10 +52,10 @@ def fit(
     if len(costs) != len(labels):
         raise LearnerError(f"The cost matrix has {len(costs)} rows, but there are {len(labels)} classes. Match them.")
     if minimize_expected_cost:
-        rows = data if base.takes.weights or has_even_weights(data) else sample_of(data, random_of(data, seed))
+        rows = data if base.capabilities.weights or has_even_weights(data) else sample_of(data, random_of(data, seed))
         return _cheapest(data.header, base.train(rows, settings), costs)
     rows = replace(data, weights=cost_weights(data, costs))
-    return base.train(rows if base.takes.weights else sample_of(rows, JavaRandom(seed)), settings)
+    return base.train(rows if base.capabilities.weights else sample_of(rows, JavaRandom(seed)), settings)
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -90,7 +90,7 @@ def _cheapest(header: Header, model: Model, costs: np.ndarray) -> CostSensitive:
 ALGORITHM = Algorithm(
     "weka.classifiers.meta.CostSensitiveClassifier",
     "A learner that minds a cost matrix",
-    takes=Capabilities(("numeric", "nominal", "date", "string")),
+    capabilities=Capabilities(("numeric", "nominal", "date", "string")),
     options=OPTIONS,
     check=check,
     fit=fit,

@@ -32,9 +32,9 @@ def fit(data: Encoded, *, filter: SchemeSpec, seed: int, classifier: SchemeSpec)
     rows = transformed(data, transforms)
     if rows.class_index < 0:
         raise LearnerError(f"The filter {filter.short_name} removes the class. Name only other attributes.")
-    if not base.takes.weights_behind_filter and (rows.weights != 1).any():
+    if not base.capabilities.weights_behind_filter and (rows.weights != 1).any():
         raise LearnerError(f"{base.name} cannot handle row weights behind a filter. Remove them, or use J48.")
-    needs_sample = not base.takes.weights and not has_even_weights(rows)
+    needs_sample = not base.capabilities.weights and not has_even_weights(rows)
     if needs_sample or "seed" in settings:
         random = random_of(data, seed)
         if "seed" in step_settings:
@@ -64,7 +64,7 @@ ALGORITHM = Algorithm(
     "A learner behind a filter",
     BOTH,
     options=OPTIONS,
-    takes=Capabilities(("numeric", "nominal", "date", "string")),
+    capabilities=Capabilities(("numeric", "nominal", "date", "string")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -31,4 +31,4 @@ def read(saved: JavaObject, header: Header) -> Model:
     return Ensemble(header, members, "scores", weights, start, round_size=round_size)
 
 
-ALGORITHM = Algorithm("weka.classifiers.meta.LogitBoost", "Additive logistic regression", read=read)
+ALGORITHM = Algorithm("weka.classifiers.meta.LogitBoost", "Additive logistic regression", read=read, slowness=2)

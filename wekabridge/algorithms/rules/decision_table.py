@@ -130,4 +130,7 @@ ALGORITHM = Algorithm(
     check=check,
     fit=fit,
     read=read,
+    reference="Kohavi, R. (1995). The power of decision tables. Eighth European Conference on Machine Learning, "
+    "174-189.",
+    slowness=1,
 )

@@ -23,4 +23,13 @@ def _condition(saved: JavaObject) -> Condition:
     return Condition(saved.att.m_Index, "in", (int(saved.value),))
 
 
-ALGORITHM = Algorithm("weka.classifiers.rules.JRip", "RIPPER rule list", read=read, lends_answers=True)
+ALGORITHM = Algorithm(
+    "weka.classifiers.rules.JRip",
+    "RIPPER rule list",
+    read=read,
+    lends_answers=True,
+    reference="Cohen, W. W. (1995). Fast effective rule induction. Twelfth International Conference on Machine "
+    "Learning, 115-123.",
+    unpruned="-P",
+    slowness=1,
+)

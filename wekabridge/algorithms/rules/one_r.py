@@ -92,7 +92,7 @@ ALGORITHM = Algorithm(
     "weka.classifiers.rules.OneR",
     "Rules on the one best attribute",
     options=OPTIONS,
-    takes=Capabilities(weights=False),
+    capabilities=Capabilities(weights=False),
     fit=fit,
     read=read,
 )

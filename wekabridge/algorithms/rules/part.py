@@ -42,5 +42,12 @@ def _condition(split: JavaObject, branch: int, header: Header) -> Condition:
 
 
 ALGORITHM = Algorithm(
-    "weka.classifiers.rules.PART", "Rule list from partial C4.5 trees", read=read, label_margin=EPSILON
+    "weka.classifiers.rules.PART",
+    "Rule list from partial C4.5 trees",
+    read=read,
+    label_margin=EPSILON,
+    reference="Frank, E. and Witten, I. H. (1998). Generating accurate rule sets without global optimization. "
+    "Fifteenth International Conference on Machine Learning, 144-151.",
+    unpruned="-U",
+    pruning_options={"-C": 1, "-N": 1, "-Q": 1, "-R": 0, "-S": 0},
 )

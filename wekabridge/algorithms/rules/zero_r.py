@@ -49,7 +49,7 @@ ALGORITHM = Algorithm(
     "weka.classifiers.rules.ZeroR",
     "The most frequent class, or the mean",
     BOTH,
-    takes=Capabilities(("numeric", "nominal", "date", "string", "relational")),
+    capabilities=Capabilities(("numeric", "nominal", "date", "string", "relational")),
     fit=fit,
     read=read,
     equivalent=equivalent,

@@ -42,9 +42,10 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
 ALGORITHM = Algorithm(
     "weka.classifiers.trees.Id3",
     "Unpruned tree on labels",
-    takes=Capabilities(("nominal",), missing_values=False, weights=False),
+    capabilities=Capabilities(("nominal",), missing_values=False, weights=False),
     fit=fit,
     read=read,
     lends_answers=True,
     equivalent=equivalent,
+    reference="Quinlan, J. R. (1986). Induction of decision trees. Machine Learning, 1(1), 81-106.",
 )

@@ -137,4 +137,7 @@ ALGORITHM = Algorithm(
     label_margin=EPSILON,
     labeller=unsmoothed,
     equivalent=equivalent,
+    reference="Quinlan, J. R. (1993). C4.5: Programs for Machine Learning. Morgan Kaufmann.",
+    unpruned="-U",
+    pruning_options={"-C": 1, "-N": 1, "-Q": 1, "-R": 0, "-S": 0},
 )

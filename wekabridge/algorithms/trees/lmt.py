@@ -42,5 +42,5 @@ def _leaf_model(leaf: JavaObject, header: Header) -> Model:
 
 
 ALGORITHM = Algorithm(
-    "weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read, label_margin=EPSILON
+    "weka.classifiers.trees.LMT", "Tree with logistic models in its leaves", read=read, label_margin=EPSILON, slowness=3
 )

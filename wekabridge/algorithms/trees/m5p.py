@@ -37,4 +37,12 @@ def read(saved: JavaObject, header: Header) -> Model:
     return with_filters(header, transforms, tree)
 
 
-ALGORITHM = Algorithm("weka.classifiers.trees.M5P", "Tree with linear models in its leaves", NUMBERS, read=read)
+ALGORITHM = Algorithm(
+    "weka.classifiers.trees.M5P",
+    "Tree with linear models in its leaves",
+    NUMBERS,
+    read=read,
+    reference="Quinlan, J. R. (1992). Learning with continuous classes. Fifth Australian Joint Conference on "
+    "Artificial Intelligence, 343-348.",
+    unpruned="-N",
+)

@@ -69,9 +69,12 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
 ALGORITHM = Algorithm(
     "weka.classifiers.trees.NBTree",
     "Tree with naive Bayes in its leaves",
-    takes=Capabilities(weights_behind_filter=False),
+    capabilities=Capabilities(weights_behind_filter=False),
     fit=fit,
     read=read,
     label_margin=EPSILON,
     equivalent=equivalent,
+    reference="Kohavi, R. (1996). Scaling up the accuracy of naive-Bayes classifiers: a decision-tree hybrid. "
+    "Second International Conference on Knowledge Discovery and Data Mining, 202-207.",
+    slowness=3,
 )

@@ -77,4 +77,6 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    reference="Breiman, L. (2001). Random forests. Machine Learning, 45(1), 5-32.",
+    slowness=2,
 )

@@ -127,4 +127,5 @@ ALGORITHM = Algorithm(
     fit=fit,
     read=read,
     equivalent=equivalent,
+    unpruned="-P",
 )

@@ -100,9 +100,12 @@ ALGORITHM = Algorithm(
     "CART decision tree",
     options=OPTIONS,
     check=check,
-    takes=Capabilities(("numeric", "nominal"), unknown_classes=False, weights=False),
+    capabilities=Capabilities(("numeric", "nominal"), unknown_classes=False, weights=False),
     fit=fit,
     read=read,
     lends_answers=True,
     equivalent=equivalent,
+    reference="Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). Classification and Regression "
+    "Trees. Wadsworth.",
+    unpruned="-U",
 )
