@@ -24,7 +24,7 @@ _HOMES = {
     "WekaKFold": "estimators.folds",
     "Scorer": "estimators.scorer",
     "port": "workflows.port",
-    "crosscheck": "crosscheck.crosscheck",
+    "crosscheck": "crosschecks.crosscheck",
     "extract_rules": "workflows.extract_rules",
     "read_tree": "workflows.load_model",
     "load_model": "workflows.load_model",

@@ -1,6 +1,6 @@
 # What a type checker sees of the names that __init__.py loads on first use.
 
-from wekabridge.crosscheck.crosscheck import crosscheck as crosscheck
+from wekabridge.crosschecks.crosscheck import crosscheck as crosscheck
 from wekabridge.data.arff.reader import read_arff as read_arff
 from wekabridge.data.dataset import Dataset as Dataset
 from wekabridge.data.reading import read_data as read_data

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wekabridge.crosscheck.crosscheck import crosscheck
+from wekabridge.crosschecks.crosscheck import crosscheck
 from wekabridge.report.crosscheck import advice, summary_lines
 
 

@@ -45,7 +45,7 @@ def crosscheck(
 ) -> None:
     """Run a port beside WEKA, and explain why they disagree."""
     start_java([reference, port], data)
-    from wekabridge.crosscheck.crosscheck import crosscheck as run
+    from wekabridge.crosschecks.crosscheck import crosscheck as run
     from wekabridge.report.crosscheck import crosscheck_document, show_crosscheck
     from wekabridge.report.strict_json import to_json
 

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from wekabridge.crosscheck.crosscheck import Crosscheck
+from wekabridge.crosschecks.crosscheck import Crosscheck
 from wekabridge.errors import UsageError
 from wekabridge.report.charts import draw_bars, draw_matrix, set_title
 from wekabridge.report.crosscheck import gap_text

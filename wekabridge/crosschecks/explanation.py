@@ -9,20 +9,20 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from wekabridge.crosscheck import wording
-from wekabridge.crosscheck.edits import Set, code_of
-from wekabridge.crosscheck.experiments import unswapped, weka_experiments
-from wekabridge.crosscheck.learner_proposals import learner_proposals
-from wekabridge.crosscheck.native import native_estimator
-from wekabridge.crosscheck.pair import PARTS, Pair
-from wekabridge.crosscheck.preparation_proposals import PreparationProposer
-from wekabridge.crosscheck.proposal import Proposal
-from wekabridge.crosscheck.search import Repair, RepairSearch
-from wekabridge.crosscheck.seed_variance import ImprovementTest, SeedNoise, SeedVariance, distances, rows_apart
-from wekabridge.crosscheck.step import Step
-from wekabridge.crosscheck.target import Target
-from wekabridge.crosscheck.trials import PortTrials
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks import wording
+from wekabridge.crosschecks.edits import Set, code_of
+from wekabridge.crosschecks.experiments import unswapped, weka_experiments
+from wekabridge.crosschecks.learner_proposals import learner_proposals
+from wekabridge.crosschecks.native import native_estimator
+from wekabridge.crosschecks.pair import PARTS, Pair
+from wekabridge.crosschecks.preparation_proposals import PreparationProposer
+from wekabridge.crosschecks.proposal import Proposal
+from wekabridge.crosschecks.search import Repair, RepairSearch
+from wekabridge.crosschecks.seed_variance import ImprovementTest, SeedNoise, SeedVariance, distances, rows_apart
+from wekabridge.crosschecks.step import Step
+from wekabridge.crosschecks.target import Target
+from wekabridge.crosschecks.trials import PortTrials
+from wekabridge.crosschecks.wording import Change
 from wekabridge.estimators.pipeline_parts import layout_of
 from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.experiment.predicting import part_of

@@ -7,10 +7,10 @@ from typing import Any
 
 from sklearn.svm import SVC, SVR, NuSVC, NuSVR
 
-from wekabridge.crosscheck.edits import edited
-from wekabridge.crosscheck.native import native_estimator
-from wekabridge.crosscheck.proposal import Proposal
-from wekabridge.crosscheck.seed_variance import OTHER_SEEDS, rows_apart
+from wekabridge.crosschecks.edits import edited
+from wekabridge.crosschecks.native import native_estimator
+from wekabridge.crosschecks.proposal import Proposal
+from wekabridge.crosschecks.seed_variance import OTHER_SEEDS, rows_apart
 from wekabridge.errors import WekabridgeError
 from wekabridge.estimators.weka_classifier import WekaClassifier
 from wekabridge.estimators.weka_regressor import WekaRegressor

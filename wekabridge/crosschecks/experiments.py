@@ -9,9 +9,9 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from wekabridge.algorithms.registry import algorithm_named
-from wekabridge.crosscheck import wording
-from wekabridge.crosscheck.precision import blurred_columns, uses_32_bits
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks import wording
+from wekabridge.crosschecks.precision import blurred_columns, uses_32_bits
+from wekabridge.crosschecks.wording import Change
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import LearnerError
 from wekabridge.estimators.pipeline_stages import stages, taken_apart

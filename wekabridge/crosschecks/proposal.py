@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from wekabridge.crosscheck.edits import Edit
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks.edits import Edit
+from wekabridge.crosschecks.wording import Change
 
 LEARNER = "learner"
 """The slot of a proposal to replace the whole learner."""

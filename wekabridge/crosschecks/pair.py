@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wekabridge.crosscheck.seed_variance import OTHER_SEEDS, rows_apart
+from wekabridge.crosschecks.seed_variance import OTHER_SEEDS, rows_apart
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.measures import Measure
 from wekabridge.evaluation.predictions import Predictions, agreement

@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.algorithms.settings import SchemeSpec
-from wekabridge.crosscheck.edits import edited
-from wekabridge.crosscheck.explanation import Advice, Explainer, Explanation
-from wekabridge.crosscheck.listing_seed import depends_on_seed, seed_of, with_seed
-from wekabridge.crosscheck.own_score import OwnScore
-from wekabridge.crosscheck.pair import Pair, probability_difference
-from wekabridge.crosscheck.samplers import Move, move_of, port_sampler_of
-from wekabridge.crosscheck.scoring import Averaging, port_splitter
-from wekabridge.crosscheck.seed_variance import SeedVariance
-from wekabridge.crosscheck.step import Step, causes_among
-from wekabridge.crosscheck.target import Target, filter_role
-from wekabridge.crosscheck.trials import changeable_port
+from wekabridge.crosschecks.edits import edited
+from wekabridge.crosschecks.explanation import Advice, Explainer, Explanation
+from wekabridge.crosschecks.listing_seed import depends_on_seed, seed_of, with_seed
+from wekabridge.crosschecks.own_score import OwnScore
+from wekabridge.crosschecks.pair import Pair, probability_difference
+from wekabridge.crosschecks.samplers import Move, move_of, port_sampler_of
+from wekabridge.crosschecks.scoring import Averaging, port_splitter
+from wekabridge.crosschecks.seed_variance import SeedVariance
+from wekabridge.crosschecks.step import Step, causes_among
+from wekabridge.crosschecks.target import Target, filter_role
+from wekabridge.crosschecks.trials import changeable_port
 from wekabridge.data.costs import Costs
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE

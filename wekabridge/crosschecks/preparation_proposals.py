@@ -11,13 +11,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from wekabridge.algorithms.equivalents.description import PipelineStep
-from wekabridge.crosscheck import wording
-from wekabridge.crosscheck.edits import BeforeLearner, Edit, InFront, Set, SetBranch, are_equal, source_of
-from wekabridge.crosscheck.learner_proposals import scheme_of, stock_form
-from wekabridge.crosscheck.precision import blurred_columns, uses_32_bits
-from wekabridge.crosscheck.proposal import Proposal
-from wekabridge.crosscheck.target import Target, as_transformer, filter_role, filters_and_learner, role_of
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks import wording
+from wekabridge.crosschecks.edits import BeforeLearner, Edit, InFront, Set, SetBranch, are_equal, source_of
+from wekabridge.crosschecks.learner_proposals import scheme_of, stock_form
+from wekabridge.crosschecks.precision import blurred_columns, uses_32_bits
+from wekabridge.crosschecks.proposal import Proposal
+from wekabridge.crosschecks.target import Target, as_transformer, filter_role, filters_and_learner, role_of
+from wekabridge.crosschecks.wording import Change
 from wekabridge.data.dataset import Dataset
 from wekabridge.estimators.pipeline_parts import PipelineLayout, PipelinePart, branch_columns, parameters_of
 from wekabridge.estimators.pipeline_stages import stages, taken_apart

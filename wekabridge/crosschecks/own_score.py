@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.crosscheck import wording
-from wekabridge.crosscheck.pair import NOISE, Pair
-from wekabridge.crosscheck.samplers import Move
-from wekabridge.crosscheck.scoring import Averaging, on_other_folds
-from wekabridge.crosscheck.step import Step
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks import wording
+from wekabridge.crosschecks.pair import NOISE, Pair
+from wekabridge.crosschecks.samplers import Move
+from wekabridge.crosschecks.scoring import Averaging, on_other_folds
+from wekabridge.crosschecks.step import Step
+from wekabridge.crosschecks.wording import Change
 from wekabridge.evaluation.predictions import Predictions
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from wekabridge.algorithms.settings import SchemeSpec
-from wekabridge.crosscheck.edits import Edit, InFront, Set, code_of, source_of
-from wekabridge.crosscheck.target import Target, as_transformer, role_of
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks.edits import Edit, InFront, Set, code_of, source_of
+from wekabridge.crosschecks.target import Target, as_transformer, role_of
+from wekabridge.crosschecks.wording import Change
 from wekabridge.errors import UsageError
 from wekabridge.estimators.pipeline_parts import layout_of
 from wekabridge.experiment.problem import Problem

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wekabridge.crosscheck.proposal import LEARNER, Proposal
-from wekabridge.crosscheck.seed_variance import ImprovementTest
-from wekabridge.crosscheck.trials import PortTrials
+from wekabridge.crosschecks.proposal import LEARNER, Proposal
+from wekabridge.crosschecks.seed_variance import ImprovementTest
+from wekabridge.crosschecks.trials import PortTrials
 from wekabridge.evaluation.predictions import Predictions
 
 

@@ -7,10 +7,10 @@ from typing import Any
 from wekabridge.algorithms.equivalents.description import PipelineStep
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.algorithms.settings import SchemeSpec, Settings
-from wekabridge.crosscheck.edits import Pin, Set, are_equal, source_of
-from wekabridge.crosscheck.proposal import LEARNER, Proposal
-from wekabridge.crosscheck.target import Target, filters_and_learner
-from wekabridge.crosscheck.wording import Change
+from wekabridge.crosschecks.edits import Pin, Set, are_equal, source_of
+from wekabridge.crosschecks.proposal import LEARNER, Proposal
+from wekabridge.crosschecks.target import Target, filters_and_learner
+from wekabridge.crosschecks.wording import Change
 from wekabridge.errors import UsageError
 from wekabridge.estimators.pipeline_parts import (
     GRIDS,
