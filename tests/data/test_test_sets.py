@@ -59,7 +59,7 @@ def test_a_test_set_that_does_not_fit_is_refused(text, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("train", "test", "choices", "rows"),
+    ("train", "test", "options", "rows"),
     [
         ("m\tc\n1,5\ta\n2,25\tb\n", "c\tm\na\t1,234\n", {}, [[1.234, "a"]]),
         ("m;c\n1,5;a\n2,25;b\n", "m;c\n1.234;a\n", {}, [[1234, "a"]]),
@@ -70,9 +70,9 @@ def test_a_test_set_that_does_not_fit_is_refused(text, message, tmp_path):
         (",x,c\n0,5,a\n1,6,b\n", ",x,c\n2,8,a\n", {}, [[8, "a"]]),
     ],
 )
-def test_a_test_table_is_typed_as_its_training_table(train, test, choices, rows, tmp_path):
-    data = read_data(written(tmp_path / "a.csv", train), **choices)
-    held_out = read_test_set(written(tmp_path / "t.csv", test), data, **choices)
+def test_a_test_table_is_typed_as_its_training_table(train, test, options, rows, tmp_path):
+    data = read_data(written(tmp_path / "a.csv", train), **options)
+    held_out = read_test_set(written(tmp_path / "t.csv", test), data, **options)
     assert matched(held_out, data).frame.to_numpy().tolist() == rows
 
 

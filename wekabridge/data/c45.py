@@ -32,13 +32,13 @@ def has_names(path: Source) -> bool:
     return False
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
+def read(path: Source, options: ReadOptions) -> Dataset:
     is_names = (name_of(path) or "").lower().endswith(".names")
     names, values = (path, _partner(path, ".data")) if is_names else (_partner(path, ".names"), path)
     with located(names):
-        columns, class_name = _declared(read_text(names, choices.encoding))
+        columns, class_name = _declared(read_text(names, options.encoding))
     with located(values):
-        rows = _lines(read_text(values, choices.encoding), ",")
+        rows = _lines(read_text(values, options.encoding), ",")
         if not rows:
             raise DataError("has no rows. Check that the file is whole.")
         for line, cells in rows:
@@ -50,7 +50,7 @@ def read(path: Source, choices: ReadOptions) -> Dataset:
         lines += [(0, _declaration(columns[position], [cells[position] for _, cells in rows])) for position in kept]
         lines += [(0, "@data")]
         lines += [(n, ",".join("?" if cells[p] == "?" else quote(cells[p]) for p in kept)) for n, cells in rows]
-        return translated_dataset(lines, choices.like_weka).with_class(class_name)
+        return translated_dataset(lines, options.like_weka).with_class(class_name)
 
 
 def _partner(path: Source, suffix: str) -> Path:

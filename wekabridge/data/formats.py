@@ -22,8 +22,8 @@ class Format:
     holds_everything: bool = False
     """If not, what is written is read back and compared before it is kept."""
 
-    def read(self, path: Source, choices: ReadOptions) -> Dataset:
-        return pkgutil.resolve_name(f"wekabridge.data.{self.reader}")(path, choices)
+    def read(self, path: Source, options: ReadOptions) -> Dataset:
+        return pkgutil.resolve_name(f"wekabridge.data.{self.reader}")(path, options)
 
     def write(self, data: Dataset, file: object) -> None:
         pkgutil.resolve_name(f"wekabridge.data.{self.writer}")(data, file)

@@ -17,14 +17,14 @@ _BLANKS = "".join(map(chr, range(33)))
 _KINDS = ("numeric", "nominal", "string", "date", "relational")
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
-    root = parse_xml(read_text(path, choices.encoding))
+def read(path: Source, options: ReadOptions) -> Dataset:
+    root = parse_xml(read_text(path, options.encoding))
     attributes, rows = root.findall("header/attributes/attribute"), root.find("body/instances")
     if root.tag != "dataset" or not attributes or rows is None:
         raise DataError("lacks the attributes or the instances of an XRFF dataset. Save it again from WEKA.")
     lines = [(root.line, f"@relation {quote(root.get('name', ''))}"), *_declarations(attributes), (root.line, "@data")]
     lines += _rows(rows, attributes)
-    data = translated_dataset(lines, choices.like_weka)
+    data = translated_dataset(lines, options.like_weka)
     marked = [attribute.get("name", "") for attribute in attributes if attribute.get("class") == "yes"]
     return data.with_class(marked[-1]) if marked else data
 

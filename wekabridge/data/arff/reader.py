@@ -52,8 +52,8 @@ def read_arff(
         return data if class_name is None else data.with_class(class_name)
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
-    return arff_dataset(read_utf8(path, choices.encoding), choices.like_weka)
+def read(path: Source, options: ReadOptions) -> Dataset:
+    return arff_dataset(read_utf8(path, options.encoding), options.like_weka)
 
 
 def arff_dataset(content: bytes, like_weka: bool = False) -> Dataset:

@@ -41,15 +41,15 @@ class MatchedSheet:
     """The decimal mark of the sheet's numbers."""
 
 
-def match_sheet(sheet: Sheet, header: Header, choices: ReadOptions) -> MatchedSheet:
-    positions, decimal = _positions(sheet.names, header), choices.decimal
+def match_sheet(sheet: Sheet, header: Header, options: ReadOptions) -> MatchedSheet:
+    positions, decimal = _positions(sheet.names, header), options.decimal
     attributes = {attribute.name: attribute for attribute in header.attributes}
     given = {name: sheet.column(position) for name, position in positions.items()}
     if WEIGHT_COLUMN in sheet.names:
         given[WEIGHT_COLUMN] = sheet.column(sheet.names.index(WEIGHT_COLUMN))
     lines = sheet.lines or range(1, len(sheet) + 1)
     typed_in = {name: TableColumn(name, _objects(given[name]), lines) for name in positions} if sheet.lines else {}
-    if typed_in and not choices.like_weka:
+    if typed_in and not options.like_weka:
         _check_no_summaries(sheet, positions, typed_in, header.target.name)
     as_trained = ReadOptions(decimal=decimal, training=Training(attributes, header.target.name, Notes()))
     numeric = {name: cells for name, cells in given.items() if attributes.get(name, Attribute(name)).kind == "numeric"}
@@ -129,7 +129,7 @@ def _numbers(
     given: Mapping[str, pd.Series],
     typed_in: Mapping[str, TableColumn],
     lines: Sequence[int],
-    choices: ReadOptions,
+    options: ReadOptions,
     separator: str | None,
 ) -> tuple[dict[str, Any], Notes]:
     """They are read together, since one column may show the decimal mark of another."""
@@ -144,7 +144,7 @@ def _numbers(
             if column.is_text.any():
                 raise column.fault(column.is_text, "is not a number, as the model needs. Mend it, or leave it empty.")
             columns.append(column)
-    read, notes = typed_columns(columns, choices, separator=separator)
+    read, notes = typed_columns(columns, options, separator=separator)
     return ready | read, notes
 
 
@@ -174,13 +174,13 @@ def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.
 
 
 def _labels(
-    cells: pd.Series, attribute: Attribute, lines: Sequence[int], choices: ReadOptions
+    cells: pd.Series, attribute: Attribute, lines: Sequence[int], options: ReadOptions
 ) -> tuple[pd.Categorical, dict[str, int]]:
     """Return the column with the attribute's labels, and how often each other label stands in it."""
     values, labels = _objects(cells), pd.Index(attribute.labels, dtype=object)
     codes = labels.get_indexer(pd.Index(values, dtype=object))
     others = np.flatnonzero(codes < 0)
-    read = typed_columns([TableColumn(attribute.name, values[others], lines)], choices)[0][attribute.name]
+    read = typed_columns([TableColumn(attribute.name, values[others], lines)], options)[0][attribute.name]
     spellings = Counter(map(_spelling, labels))
     known = {_spelling(label): code for code, label in enumerate(labels) if spellings[_spelling(label)] == 1}
     found = [labels.get_loc(text) if text in labels else known.get(_spelling(text), -1) for text in read.categories]

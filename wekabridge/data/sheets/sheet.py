@@ -52,7 +52,7 @@ class Sheet:
         return self.cells.iloc[:, position]
 
 
-def read_sheet(source: Any, expected: Collection[str], choices: ReadOptions) -> Sheet:
+def read_sheet(source: Any, expected: Collection[str], options: ReadOptions) -> Sheet:
     """Read a file, or take a frame or a `Dataset`. The header is the row that has most of the `expected` names."""
     if isinstance(source, pd.DataFrame):
         return Sheet("data", source.reset_index(drop=not any(source.index.names), allow_duplicates=True))
@@ -61,14 +61,14 @@ def read_sheet(source: Any, expected: Collection[str], choices: ReadOptions) -> 
     file = source_of(source)
     kind = format_of(file)
     if kind is XLSX:
-        return _of_workbook(file, expected, choices)
+        return _of_workbook(file, expected, options)
     if kind in WORKBOOKS:
         from wekabridge.data.tables.other_workbooks import sheet_rows
 
-        return _of_rows(sheet_rows(file, choices), expected, relation_of(file))
-    if choices.sheet is not None:
+        return _of_rows(sheet_rows(file, options), expected, relation_of(file))
+    if options.sheet is not None:
         raise DataError("has no sheets. Leave out `sheet`.")
-    if kind in (CSV, TSV) and not ARFF_START.match(text := read_text(file, choices.encoding)):
+    if kind in (CSV, TSV) and not ARFF_START.match(text := read_text(file, options.encoding)):
         rows, separator = text_rows(text)
         content = read_bytes(file)
         is_plain = not content.startswith(codecs.BOM_UTF8) and "\ufffd" not in content.decode(errors="replace")
@@ -78,17 +78,17 @@ def read_sheet(source: Any, expected: Collection[str], choices: ReadOptions) -> 
 
         if (frame := foreign_frame(file)) is not None:
             return Sheet(relation_of(file), frame)
-    return _of_dataset(kind.read(file, choices))
+    return _of_dataset(kind.read(file, options))
 
 
 def _of_dataset(data: Dataset) -> Sheet:
     return Sheet(data.relation, data.frame.reset_index(drop=True), dataset=data)
 
 
-def _of_workbook(file: Source, expected: Collection[str], choices: ReadOptions) -> Sheet:
+def _of_workbook(file: Source, expected: Collection[str], options: ReadOptions) -> Sheet:
     from wekabridge.data.tables.excel import formats_in, number_formats, workbook_rows
 
-    rows, _, page = workbook_rows(file, choices)
+    rows, _, page = workbook_rows(file, options)
     sheet = replace(_of_rows(rows, expected, relation_of(file)), formats_in=partial(formats_in, page))
     return replace(sheet, number_formats=number_formats(page, sheet.lines[0])) if sheet.lines else sheet
 

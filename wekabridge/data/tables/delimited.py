@@ -36,15 +36,15 @@ _WEKA_QUOTED = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.|'')*+'"""
 """A value as WEKA's loader takes it: in either kind of quotes, with backslash escapes."""
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
-    return text_dataset(read_text(path, choices.encoding), relation_of(path), choices)
+def read(path: Source, options: ReadOptions) -> Dataset:
+    return text_dataset(read_text(path, options.encoding), relation_of(path), options)
 
 
-def text_dataset(text: str, relation: str, choices: ReadOptions) -> Dataset:
+def text_dataset(text: str, relation: str, options: ReadOptions) -> Dataset:
     if ARFF_START.match(text):
-        return arff_dataset(text.encode(), choices.like_weka)
+        return arff_dataset(text.encode(), options.like_weka)
     rows, separator = text_rows(text)
-    return grid_dataset(rows, relation, choices, separator)
+    return grid_dataset(rows, relation, options, separator)
 
 
 def text_rows(text: str) -> tuple[list[Row], str]:

@@ -40,14 +40,14 @@ _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
-    rows, stored, _ = workbook_rows(path, choices)
+def read(path: Source, options: ReadOptions) -> Dataset:
+    rows, stored, _ = workbook_rows(path, options)
     if stored is None:
-        return grid_dataset(rows, relation_of(path), choices)
-    return _with_header(rows, StoredHeader.parse(stored), choices)
+        return grid_dataset(rows, relation_of(path), options)
+    return _with_header(rows, StoredHeader.parse(stored), options)
 
 
-def workbook_rows(path: Source, choices: ReadOptions) -> tuple[list[Row], str | None, Any]:
+def workbook_rows(path: Source, options: ReadOptions) -> tuple[list[Row], str | None, Any]:
     """The rows of the chosen sheet, the ARFF header that is stored with it if there is one, and the sheet."""
     content = read_bytes(path)
     try:
@@ -56,7 +56,7 @@ def workbook_rows(path: Source, choices: ReadOptions) -> tuple[list[Row], str | 
         )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheet = _chosen_sheet(book, choices.sheet)
+            sheet = _chosen_sheet(book, options.sheet)
             rows = _rows(sheet)
             xml = _xml_of(sheet)
             if _FORMULA.search(xml):
@@ -122,11 +122,11 @@ def _check_formulas(formulas: Any, results: Any, is_never_calculated: bool) -> N
                 raise unsaved_formula(cell.row, cell.column)
 
 
-def _with_header(rows: list[Row], stored: StoredHeader, choices: ReadOptions) -> Dataset:
+def _with_header(rows: list[Row], stored: StoredHeader, options: ReadOptions) -> Dataset:
     """Under its own header, a label is taken exactly as it stands."""
     names = rows[0][1] if rows else []
     if len(set(names)) < len(names) or not stored.attributes.keys() & names or "" in names:
-        data = grid_dataset(rows, stored.relation, choices)
+        data = grid_dataset(rows, stored.relation, options)
         return stored.applied(replace(data, frame=pd.DataFrame({n: stored.restore(c) for n, c in data.frame.items()})))
     cells = np.array([row for _, row in rows[1:]], dtype=object).reshape(-1, len(names))
     lines, columns = [line for line, _ in rows[1:]], {}
@@ -135,7 +135,7 @@ def _with_header(rows: list[Row], stored: StoredHeader, choices: ReadOptions) ->
         if name in stored.attributes and stored.attributes[name].kind not in ("numeric", "date"):
             column = np.where(column == "", np.array(None), column)
         else:
-            column = typed_columns([TableColumn(name, column, lines)], ReadOptions(decimal=choices.decimal))[0][name]
+            column = typed_columns([TableColumn(name, column, lines)], ReadOptions(decimal=options.decimal))[0][name]
         columns[name] = stored.restore(pd.Series(column, name=name))
     return stored.applied(weighted(pd.DataFrame(columns), stored.relation))
 

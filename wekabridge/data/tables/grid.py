@@ -27,29 +27,29 @@ _FEW_CODES = 5
 _log = logging.getLogger("wekabridge")
 
 
-def grid_dataset(rows: Sequence[Row], relation: str, choices: ReadOptions, separator: str | None = None) -> Dataset:
-    line, columns = _columns(rows, choices)
+def grid_dataset(rows: Sequence[Row], relation: str, options: ReadOptions, separator: str | None = None) -> Dataset:
+    line, columns = _columns(rows, options)
     names = [column.name for column in columns]
-    dropped = choices.columns_named(choices.drop, names)
-    nominal = {*dropped, *choices.columns_named(choices.nominal, names), *choices.known_nominal}
-    columns = _named(columns, dropped, line, is_test_set=choices.training is not None)
-    target = _class_column(columns, dropped, choices)
-    if target and not choices.like_weka:
+    dropped = options.columns_named(options.drop, names)
+    nominal = {*dropped, *options.columns_named(options.nominal, names), *options.known_nominal}
+    columns = _named(columns, dropped, line, is_test_set=options.training is not None)
+    target = _class_column(columns, dropped, options)
+    if target and not options.like_weka:
         check_no_summaries(columns, target)
         _check_class_is_filled(target)
-    holds_labels = choices.grades is None and not (choices.training or choices.like_weka or choices.keeps_class_numeric)
+    holds_labels = options.grades is None and not (options.training or options.like_weka or options.keeps_class_numeric)
     class_name = target.name if target and holds_labels else None
-    typed, notes = typed_columns(columns, choices, nominal=nominal, class_name=class_name, separator=separator)
+    typed, notes = typed_columns(columns, options, nominal=nominal, class_name=class_name, separator=separator)
     return replace(weighted(pd.DataFrame(typed, copy=False), relation), notes=notes)
 
 
-def _columns(rows: Sequence[Row], choices: ReadOptions) -> tuple[int, list[TableColumn]]:
+def _columns(rows: Sequence[Row], options: ReadOptions) -> tuple[int, list[TableColumn]]:
     """Return the line of the header, and the columns under it."""
     rows = [row for row in rows if any(map(is_filled, row[1]))]
     if not rows:
         raise DataError("there is no table in it. Give it a header row and rows of values.")
     check_attribute_count(max(len(cells) for _, cells in rows))
-    start = header_position(rows, _labelled(choices), is_checked=not choices.like_weka)
+    start = header_position(rows, _labelled(options), is_checked=not options.like_weka)
     line, header = rows[start]
     body = rows_below(rows, start)
     names = [label_text(cell).strip() or f"Unnamed: {position}" for position, cell in enumerate(header)]
@@ -65,12 +65,12 @@ def rows_below(rows: Sequence[Row], header: int) -> list[Row]:
     return body[1:] if body and is_rule(body[0][1]) else body
 
 
-def _labelled(choices: ReadOptions) -> set[str]:
+def _labelled(options: ReadOptions) -> set[str]:
     """The names of the columns that are known to hold labels, as far as that can be told before the header is."""
-    entries = [choices.nominal] if isinstance(choices.nominal, str) else choices.nominal
-    trained = choices.training.attributes.values() if choices.training else ()
+    entries = [options.nominal] if isinstance(options.nominal, str) else options.nominal
+    trained = options.training.attributes.values() if options.training else ()
     named = {part for entry in map(str, entries) for part in (entry, *entry.split(","))}
-    return named | choices.known_nominal | {attribute.name for attribute in trained if attribute.kind != "numeric"}
+    return named | options.known_nominal | {attribute.name for attribute in trained if attribute.kind != "numeric"}
 
 
 def rectangle(header: list[Any], body: Sequence[Row]) -> np.ndarray:
@@ -117,13 +117,13 @@ def _holds_row_numbers(column: TableColumn) -> bool:
     return len(numbers) >= _MANY_ROWS or bool(numbers.max() < 3 * len(numbers))
 
 
-def _class_column(columns: list[TableColumn], dropped: list[str], choices: ReadOptions) -> TableColumn | None:
+def _class_column(columns: list[TableColumn], dropped: list[str], options: ReadOptions) -> TableColumn | None:
     named = {column.name: column for column in columns if column.name not in (*dropped, WEIGHT_COLUMN)}
-    if choices.training:
-        return named.get(choices.training.class_name)
-    if choices.class_name is None:
+    if options.training:
+        return named.get(options.training.class_name)
+    if options.class_name is None:
         return next(reversed(named.values()), None)
-    return named.get(find_column(str(choices.class_name), [column.name for column in columns]))
+    return named.get(find_column(str(options.class_name), [column.name for column in columns]))
 
 
 def _check_class_is_filled(target: TableColumn) -> None:

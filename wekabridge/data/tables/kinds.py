@@ -24,14 +24,14 @@ _TYPED_CODE = re.compile(r"\+\d+|-?0\d+")
 
 def typed_columns(
     columns: Sequence[TableColumn],
-    choices: ReadOptions,
+    options: ReadOptions,
     *,
     nominal: Collection[str] = (),
     class_name: str | None = None,
     separator: str | None = None,
 ) -> tuple[dict[str, Any], Notes]:
     """Type each column. Those in `nominal` hold labels, and those of a test set what they held in training."""
-    trained = choices.training.attributes if choices.training else {}
+    trained = options.training.attributes if options.training else {}
     numeric = {
         column
         for column in columns
@@ -39,7 +39,7 @@ def typed_columns(
         and column.name not in nominal
     }
     marks = set().union(*(column.decimal_marks for column in numeric))
-    usual = _usual_decimals(separator, choices.training.notes if choices.training else Notes())
+    usual = _usual_decimals(separator, options.training.notes if options.training else Notes())
     typed = {}
     for column in columns:
         known, is_class = trained.get(column.name), column.name == class_name
@@ -52,9 +52,9 @@ def typed_columns(
         elif is_class and not column.is_text.any() and _is_typed_as_labels(column):
             cells = _class_labels(column)
         else:
-            if not (known or choices.decimal or choices.like_weka):
+            if not (known or options.decimal or options.like_weka):
                 _check_not_dates(column)
-            cells = _numbers(column, choices.decimal or column.decimal_marks or marks, usual)
+            cells = _numbers(column, options.decimal or column.decimal_marks or marks, usual)
         typed[column.name] = cells
     return typed, Notes(separator, next(iter(marks)) if len(marks) == 1 else None)
 

@@ -19,16 +19,16 @@ from wekabridge.errors import DataError, WekabridgeError
 from wekabridge.utils.files import Source, check_unpacked_size, name_of, read_bytes
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
-    return grid_dataset(sheet_rows(path, choices), relation_of(path), choices)
+def read(path: Source, options: ReadOptions) -> Dataset:
+    return grid_dataset(sheet_rows(path, options), relation_of(path), options)
 
 
-def sheet_rows(path: Source, choices: ReadOptions) -> list[Row]:
+def sheet_rows(path: Source, options: ReadOptions) -> list[Row]:
     content = read_bytes(path)
     if not content.startswith((b"PK", b"\xd0\xcf\x11\xe0")):
         raise DataError("is not a workbook. If it is text, give it the ending .csv. If not, save it again as .xlsx.")
     try:
-        return _rows(content, _outlines(content, name_of(path)), choices.sheet)
+        return _rows(content, _outlines(content, name_of(path)), options.sheet)
     except (WekabridgeError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in calamine's Rust is no Exception

@@ -25,13 +25,13 @@ _CELLS_AT_ONCE = 2**24
 """Sparse data is dense only this many cells at a time."""
 
 
-def read(path: Source, choices: ReadOptions) -> Dataset:
+def read(path: Source, options: ReadOptions) -> Dataset:
     try:
         file = parquet.ParquetFile(pa.BufferReader(read_bytes(path)))
         _check_size(file.metadata)
         text = (file.schema_arrow.metadata or {}).get(_KEY)
         stored = StoredHeader.parse(text) if text else None
-        as_text = choices.columns_named(choices.drop, file.schema_arrow.names)
+        as_text = options.columns_named(options.drop, file.schema_arrow.names)
         has_lists = stored is not None and stored.version == LISTED_VERSION
         columns = {}
         for column in _columns(file, (INDICES, VALUES) if has_lists else ()):
