@@ -1,5 +1,6 @@
 """Putting the rows of a `Sheet` under a model's header. Columns are matched by name, and labels by text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,9 +20,10 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.header import Header
 from wekabridge.data.notes import Notes
 from wekabridge.data.read_options import ReadOptions, Training
-from wekabridge.data.sheets.sheet import Sheet, folded_name, shown_number
+from wekabridge.data.sheets.sheet import Sheet
 from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.kinds import folded_label, typed_columns
+from wekabridge.data.tables.layout import folded_name
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, StoredHeader, weighted
 from wekabridge.data.tables.summaries import check_no_summaries
 from wekabridge.data.time_zones import moments_of
@@ -42,6 +44,7 @@ class MatchedSheet:
 
 
 def match_sheet(sheet: Sheet, header: Header, options: ReadOptions) -> MatchedSheet:
+    """Return the sheet's rows under a model's header. Raise `DataError` for a lacking column or an unfit cell."""
     positions, decimal = _positions(sheet.names, header), options.decimal
     attributes = {attribute.name: attribute for attribute in header.attributes}
     given = {name: sheet.column(position) for name, position in positions.items()}
@@ -159,10 +162,10 @@ def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.
     values = cells.to_numpy(dtype=object, copy=True)
     rows = [row for row, value in enumerate(values) if type(value) in (int, float) and value in by_value]
     is_ambiguous = any(len(by_value[values[row]]) > 1 for row in rows)
-    formats = sheet.formats_in(position) if is_ambiguous and sheet.formats_in else {}
+    formats = sheet.worksheet.cell_formats(position) if is_ambiguous and sheet.worksheet else {}
     for row in rows:
         labels, line = by_value[values[row]], sheet.lines[row]
-        text = labels[0] if len(labels) == 1 else shown_number(values[row], formats.get(line, ""))
+        text = labels[0] if len(labels) == 1 else _shown_number(values[row], formats.get(line, ""))
         if text not in labels:
             raise DataError(
                 f"the number {values[row]} in {quoted(attribute.name)} could be any of the labels "
@@ -173,6 +176,17 @@ def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.
     return pd.Series(values, dtype=object)
 
 
+def _shown_number(value: float, number_format: str) -> str | None:
+    """Return a number as a workbook shows it, or None unless the format is General or one such as 000 or 0.00."""
+    if number_format == "General":
+        return label_text(value)
+    if not re.fullmatch(r"0+(\.0+)?", number_format):
+        return None
+    width = len(number_format) + 1 if value < 0 else len(number_format)
+    decimals = len(number_format.partition(".")[2])
+    return f"{value:0{width}.{decimals}f}"
+
+
 def _labels(
     cells: pd.Series, attribute: Attribute, lines: Sequence[int], options: ReadOptions
 ) -> tuple[pd.Categorical, dict[str, int]]:
@@ -180,7 +194,8 @@ def _labels(
     values, labels = _objects(cells), pd.Index(attribute.labels, dtype=object)
     codes = labels.get_indexer(pd.Index(values, dtype=object))
     others = np.flatnonzero(codes < 0)
-    read = typed_columns([TableColumn(attribute.name, values[others], lines)], options)[0][attribute.name]
+    typed, _ = typed_columns([TableColumn(attribute.name, values[others], lines)], options)
+    read = typed[attribute.name]
     spellings = Counter(map(_spelling, labels))
     known = {_spelling(label): code for code, label in enumerate(labels) if spellings[_spelling(label)] == 1}
     found = [labels.get_loc(text) if text in labels else known.get(_spelling(text), -1) for text in read.categories]

@@ -2,8 +2,11 @@
 
 import csv
 import io
+import math
 import re
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import IO
 
@@ -27,6 +30,7 @@ from wekabridge.utils.text import quoted
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 _SAMPLE_CHARACTERS = 30_000
+_FIELD_LIMIT_LOCK = threading.Lock()
 _ESCAPED_LINE_FEED = "\ud800"
 """Stands for `\\n` while rows are cut, so that line numbers stay true. No decoded text holds a lone surrogate."""
 _FEWEST_ROWS_AT_ONCE = 512
@@ -52,7 +56,20 @@ def text_rows(text: str) -> tuple[list[Row], str]:
     if "\0" in text:
         raise DataError("is not a text file. If it is a workbook, give it the ending .xlsx.")
     separator = _separator(text)
-    return list(_rows(text, separator)), separator
+    with _long_fields_allowed():
+        return list(_rows(text, separator)), separator
+
+
+@contextmanager
+def _long_fields_allowed() -> Iterator[None]:
+    """Lift the csv module's limit on a field for this block only, since the whole process shares that limit."""
+    with _FIELD_LIMIT_LOCK:
+        limit = csv.field_size_limit()
+        csv.field_size_limit(max(limit, MAX_LINE_BYTES))
+        try:
+            yield
+        finally:
+            csv.field_size_limit(limit)
 
 
 def _separator(text: str) -> str:
@@ -61,7 +78,8 @@ def _separator(text: str) -> str:
     from clevercsv import Detector
 
     sample = text[:_SAMPLE_CHARACTERS]
-    sample = sample if sample == text else sample.rpartition("\n")[0] or sample
+    if len(sample) < len(text):
+        sample = sample.rpartition("\n")[0] or sample  # whole lines, if there is one
     found = Detector().detect(sample, delimiters=list(",;\t|"), method="consistency")
     return (found and found.delimiter) or ","
 
@@ -77,22 +95,22 @@ def _with_standard_quotes(text: str, separator: str) -> str:
     pattern = rf"(?P<ready>(?:{ready})*+)(?:{quoted}|[^{ends}]*+)(?P<end>[{ends}]?)"
 
     def rewritten(match: re.Match[str]) -> str:
-        value = _standard(match["weka"]) if match["weka"] else match["standard"]
+        value = _standard_quoted(match["weka"]) if match["weka"] else match["standard"]
         return match["ready"] + value + match["end"] if value else match[0]
 
     return re.sub(pattern, rewritten, text)
 
 
 @lru_cache(maxsize=4096)
-def _standard(value: str) -> str:
+def _standard_quoted(value: str) -> str:
     if value[0] == "'" and "\\" not in value:
         value = "'" + value[1:-1].replace("''", "'") + "'"
     return '"' + unquote(value).replace('"', '""').replace("\n", _ESCAPED_LINE_FEED) + '"'
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    text = _SEPARATOR_LINE.sub("\n", text, 1) if _SEPARATOR_LINE.match(text) else text
+    if stated := _SEPARATOR_LINE.match(text):
+        text = "\n" + text[stated.end() :]
     text = _with_standard_quotes(text, separator)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line, has_apostrophes, has_line_feeds = 1, "'" in text, _ESCAPED_LINE_FEED in text
@@ -118,7 +136,8 @@ def _write(delimiter: str, data: Dataset, file: IO[bytes]) -> None:
     step = max(_FEWEST_ROWS_AT_ONCE, 2**20 // table.shape[1])
     for start in range(0, len(table), step):
         columns = [_fields(column) for _, column in rows_of(table, slice(start, start + step)).items()]
-        lines = (delimiter.join(row if any(row) else "?" * len(row)) + "\n" for row in zip(*columns, strict=True))
+        # A row of empty fields would be read as no row.
+        lines = (delimiter.join(row if any(row) else ["?"] * len(row)) + "\n" for row in zip(*columns, strict=True))
         file.write("".join(lines).encode())
 
 
@@ -126,7 +145,7 @@ def _fields(column: pd.Series) -> list[str]:
     if is_sparse(column.dtype):
         fields, stored = ["0"] * len(column), column.array
         for row, cell in zip(stored.sp_index.indices.tolist(), stored.sp_values.tolist(), strict=True):
-            fields[row] = number_text(cell) if cell == cell else ""
+            fields[row] = "" if math.isnan(cell) else number_text(cell)
         return fields
     if pd.api.types.is_numeric_dtype(column.dtype):
         return [text or "" for text in column_texts(column)]

@@ -4,16 +4,16 @@ import errno
 import io
 import math
 import os
+import posixpath
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from typing import IO, Any
+from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
@@ -21,14 +21,17 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.worksheet.cell_range import CellRange
 
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.formats import relation_of
 from wekabridge.data.read_options import ReadOptions
-from wekabridge.data.tables.column import TableColumn
-from wekabridge.data.tables.grid import grid_dataset
-from wekabridge.data.tables.kinds import typed_columns
 from wekabridge.data.tables.layout import Row
-from wekabridge.data.tables.stored import StoredHeader, header_json, table_of, weighted
-from wekabridge.data.tables.workbook import MAX_CELLS, MAX_ROWS, chosen_sheet, fill_merged, filled_rows, unsaved_formula
+from wekabridge.data.tables.stored import header_json, table_of
+from wekabridge.data.tables.worksheet import (
+    MAX_CELLS,
+    MAX_ROWS,
+    chosen_sheet,
+    fill_merged,
+    filled_rows,
+    unsaved_formula,
+)
 from wekabridge.errors import DataError, WekabridgeError
 from wekabridge.utils.files import Source, check_unpacked_size, name_of, read_bytes
 from wekabridge.utils.text import quoted
@@ -37,55 +40,30 @@ _HEADER_SHEET, _DATA_SHEET = "wekabridge header", "data"
 _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 16_384, 32_767
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
+"""A program that is not a spreadsheet asks the next one to calculate. A spreadsheet drops that wish as it saves."""
 _MERGED_RANGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
-def read(path: Source, options: ReadOptions) -> Dataset:
-    rows, stored, _ = workbook_rows(path, options)
-    if stored is None:
-        return grid_dataset(rows, relation_of(path), options)
-    return _with_header(rows, StoredHeader.parse(stored), options)
-
-
 def workbook_rows(path: Source, options: ReadOptions) -> tuple[list[Row], str | None, Any]:
-    """The rows of the chosen sheet, the ARFF header that is stored with it if there is one, and the sheet."""
+    """Return the rows of the chosen sheet, the ARFF header that is stored with it if any, and openpyxl's sheet."""
     content = read_bytes(path)
     try:
-        check_unpacked_size(
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()), name_of(path)
-        )
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        check_unpacked_size(sum(part.file_size for part in archive.infolist()), name_of(path))
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheet = _chosen_sheet(book, options.sheet)
             rows = _rows(sheet)
-            xml = _xml_of(sheet)
-            if _FORMULA.search(xml):
+            book_xml, sheet_xml = _xml_of(archive, sheet.title)
+            if _FORMULA.search(sheet_xml):
                 formulas = load_workbook(io.BytesIO(content), read_only=True)[sheet.title]
-                _check_formulas(formulas, sheet, _is_never_calculated(content))
-            fill_merged(rows, [CellRange(found.decode()).bounds for found in _MERGED_RANGE.findall(xml)])
-            is_ours = sheet.title == _DATA_SHEET and _HEADER_SHEET in book
-            stored = "".join(cells[0][1:-1] for _, cells in _rows(book[_HEADER_SHEET])) if is_ours else None
+                _check_formulas(formulas, sheet, is_never_calculated=bool(_CALCULATE_ON_LOAD.search(book_xml)))
+            fill_merged(rows, [CellRange(found.decode()).bounds for found in _MERGED_RANGE.findall(sheet_xml)])
+            return rows, _stored_header(book, sheet.title), sheet
     except WekabridgeError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise DataError(f"is not a whole xlsx workbook ({error}). Save it again as .xlsx, with no password.") from None
-    return rows, stored, sheet
-
-
-def number_formats(sheet: Any, line: int) -> dict[int, str]:
-    """How each column shows its numbers and dates, going by the first that it has from this line on."""
-    formats: dict[int, str] = {}
-    for row in sheet.iter_rows(line, line + 100):
-        for position, cell in enumerate(row):
-            if cell.value is not None and not isinstance(cell.value, str):
-                formats.setdefault(position, cell.number_format)
-    return {position: shape for position, shape in formats.items() if shape != "General"}
-
-
-def formats_in(sheet: Any, position: int) -> dict[int, str]:
-    """How each cell of one column shows its number, by line."""
-    column = sheet.iter_rows(min_col=position + 1, max_col=position + 1)
-    return {cell.row: cell.number_format for (cell,) in column if cell.value is not None}
 
 
 def _chosen_sheet(book: Workbook, choice: str | int | None) -> Any:
@@ -100,44 +78,40 @@ def _rows(sheet: Any) -> list[Row]:
     return filled_rows(sheet.iter_rows(values_only=True))
 
 
-def _xml_of(sheet: Any) -> bytes:
-    """openpyxl lists merged cells only for a workbook that it holds whole, which takes many times the memory."""
-    with sheet._get_source() as xml:
-        return xml.read()
+def _stored_header(book: Workbook, title: str) -> str | None:
+    if title != _DATA_SHEET or _HEADER_SHEET not in book:
+        return None
+    return "".join(cells[0][1:-1] for _, cells in _rows(book[_HEADER_SHEET]))  # each piece stands between two bars
 
 
-def _is_never_calculated(content: bytes) -> bool:
-    """A program that is not a spreadsheet asks the next one to calculate. A spreadsheet drops that wish as it saves."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    return any(_CALCULATE_ON_LOAD.search(archive.read(n)) for n in archive.namelist() if n.endswith("workbook.xml"))
+def _xml_of(archive: zipfile.ZipFile, title: str) -> tuple[bytes, bytes]:
+    """Return the XML of the workbook and that of one sheet.
+
+    openpyxl lists merged cells only for a workbook that it holds whole, which takes many times the memory.
+    """
+    book_part = _linked_part(archive, "", lambda link: link["Type"].endswith("/officeDocument"))
+    book_xml = archive.read(book_part)
+    sheets = {sheet.get("name"): sheet for sheet in ElementTree.fromstring(book_xml).iterfind("{*}sheets/{*}sheet")}
+    (link_id,) = (value for name, value in sheets[title].items() if name.endswith("}id"))
+    return book_xml, archive.read(_linked_part(archive, book_part, lambda link: link["Id"] == link_id))
 
 
-def _check_formulas(formulas: Any, results: Any, is_never_calculated: bool) -> None:
-    """Such a program saves a formula with no result, or with 0 in its place."""
+def _linked_part(archive: zipfile.ZipFile, source: str, is_wanted: Callable[[dict[str, str]], bool]) -> str:
+    """Return the name of the part that a relationship of `source` points to. The archive itself is the source ""."""
+    folder, name = posixpath.split(source)
+    links = ElementTree.fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels")))
+    targets = [link.attrib["Target"] for link in links if is_wanted(link.attrib)]
+    return posixpath.normpath(posixpath.join(folder, targets[0])).lstrip("/")
+
+
+def _check_formulas(formulas: Any, results: Any, *, is_never_calculated: bool) -> None:
+    """Refuse a formula with no result, or with the 0 that a program which calculates nothing saves in its place."""
     formulas.reset_dimensions()
     for row, computed in zip(formulas.iter_rows(), results.iter_rows(), strict=True):
         for cell, result in zip(row, computed, strict=True):
             is_lacking = result.value is None and result.data_type != "str"
             if cell.data_type == "f" and (is_lacking or (is_never_calculated and result.value == 0)):
                 raise unsaved_formula(cell.row, cell.column)
-
-
-def _with_header(rows: list[Row], stored: StoredHeader, options: ReadOptions) -> Dataset:
-    """Under its own header, a label is taken exactly as it stands."""
-    names = rows[0][1] if rows else []
-    if len(set(names)) < len(names) or not stored.attributes.keys() & names or "" in names:
-        data = grid_dataset(rows, stored.relation, options)
-        return stored.applied(replace(data, frame=pd.DataFrame({n: stored.restore(c) for n, c in data.frame.items()})))
-    cells = np.array([row for _, row in rows[1:]], dtype=object).reshape(-1, len(names))
-    lines, columns = [line for line, _ in rows[1:]], {}
-    for position, name in enumerate(map(str, names)):
-        column = cells[:, position]
-        if name in stored.attributes and stored.attributes[name].kind not in ("numeric", "date"):
-            column = np.where(column == "", np.array(None), column)
-        else:
-            column = typed_columns([TableColumn(name, column, lines)], ReadOptions(decimal=options.decimal))[0][name]
-        columns[name] = stored.restore(pd.Series(column, name=name))
-    return stored.applied(weighted(pd.DataFrame(columns), stored.relation))
 
 
 def write(data: Dataset, file: IO[bytes]) -> None:
@@ -160,6 +134,7 @@ def write_cells(
 
 @contextmanager
 def full_disk_as_os_error() -> Iterator[None]:
+    """Raise `OSError` for a full disk, whichever XML library openpyxl writes with."""
     try:
         yield
     except Exception as error:
@@ -174,9 +149,9 @@ def _write_book(rows: list[list[Any]], file: IO[bytes], header: str | None, form
     sheet = book.create_sheet(_DATA_SHEET)
     for row in rows:
         cells = [sheet_cell(sheet, value) for value in row]
-        for position, shape in formats.items():
+        for position, number_format in formats.items():
             if cells[position] is not None:
-                cells[position].number_format = shape
+                cells[position].number_format = number_format
         sheet.append(cells)
     if header is not None:
         hidden, step = book.create_sheet(_HEADER_SHEET), _EXCEL_CHARACTERS - 2
@@ -187,6 +162,7 @@ def _write_book(rows: list[list[Any]], file: IO[bytes], header: str | None, form
 
 
 def sheet_cell(sheet: Any, value: Any) -> Any:
+    """Return a cell for a write-only sheet that holds exactly this value, or None if it is missing."""
     if pd.isna(value):
         return None
     if isinstance(value, datetime):

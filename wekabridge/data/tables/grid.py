@@ -4,18 +4,16 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.arff.header import check_attribute_count
 from wekabridge.data.columns import label_text
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.read_options import ReadOptions, find_column
 from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.kinds import typed_columns
-from wekabridge.data.tables.layout import Row, header_position, is_filled, is_rule
+from wekabridge.data.tables.layout import FoundTable, Row, find_table
 from wekabridge.data.tables.stored import WEIGHT_COLUMN, weighted
 from wekabridge.data.tables.summaries import check_no_summaries
 from wekabridge.errors import DataError
@@ -28,11 +26,13 @@ _log = logging.getLogger("wekabridge")
 
 
 def grid_dataset(rows: Sequence[Row], relation: str, options: ReadOptions, separator: str | None = None) -> Dataset:
-    line, columns = _columns(rows, options)
+    """Find the table in the rows of a CSV file or a sheet, check it, and decide what each column holds."""
+    table = find_table(rows, nominal=_nominal_names(options), like_weka=options.like_weka)
+    columns = _columns(table)
     names = [column.name for column in columns]
     dropped = options.columns_named(options.drop, names)
     nominal = {*dropped, *options.columns_named(options.nominal, names), *options.known_nominal}
-    columns = _named(columns, dropped, line, is_test_set=options.training is not None)
+    columns = _without_margins(columns, dropped, table.header_line, is_test_set=options.training is not None)
     target = _class_column(columns, dropped, options)
     if target and not options.like_weka:
         check_no_summaries(columns, target)
@@ -43,29 +43,16 @@ def grid_dataset(rows: Sequence[Row], relation: str, options: ReadOptions, separ
     return replace(weighted(pd.DataFrame(typed, copy=False), relation), notes=notes)
 
 
-def _columns(rows: Sequence[Row], options: ReadOptions) -> tuple[int, list[TableColumn]]:
-    """Return the line of the header, and the columns under it."""
-    rows = [row for row in rows if any(map(is_filled, row[1]))]
-    if not rows:
-        raise DataError("there is no table in it. Give it a header row and rows of values.")
-    check_attribute_count(max(len(cells) for _, cells in rows))
-    start = header_position(rows, _labelled(options), is_checked=not options.like_weka)
-    line, header = rows[start]
-    body = rows_below(rows, start)
-    names = [label_text(cell).strip() or f"Unnamed: {position}" for position, cell in enumerate(header)]
+def _columns(table: FoundTable) -> list[TableColumn]:
+    names = [label_text(cell).strip() or f"Unnamed: {position}" for position, cell in enumerate(table.header)]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise DataError(f"two columns are named {quoted(twice[0])}. Put one header row of distinct names.", line=line)
-    cells, lines = rectangle(header, body), [number for number, _ in body]
-    return line, [TableColumn(name, cells[:, position], lines) for position, name in enumerate(names)]
+        message = f"two columns are named {quoted(twice[0])}. Put one header row of distinct names."
+        raise DataError(message, line=table.header_line)
+    cells, lines = table.cells(), table.lines
+    return [TableColumn(name, cells[:, position], lines) for position, name in enumerate(names)]
 
 
-def rows_below(rows: Sequence[Row], header: int) -> list[Row]:
-    """The rows of values under the header at this position."""
-    body = [row for row in rows[header + 1 :] if row[1] != rows[header][1]]  # files joined end to end repeat it
-    return body[1:] if body and is_rule(body[0][1]) else body
-
-
-def _labelled(options: ReadOptions) -> set[str]:
+def _nominal_names(options: ReadOptions) -> set[str]:
     """The names of the columns that are known to hold labels, as far as that can be told before the header is."""
     entries = [options.nominal] if isinstance(options.nominal, str) else options.nominal
     trained = options.training.attributes.values() if options.training else ()
@@ -73,21 +60,9 @@ def _labelled(options: ReadOptions) -> set[str]:
     return named | options.known_nominal | {attribute.name for attribute in trained if attribute.kind != "numeric"}
 
 
-def rectangle(header: list[Any], body: Sequence[Row]) -> np.ndarray:
-    named = 1 + max(position for position, cell in enumerate(header) if is_filled(cell))
-    cells = np.full((len(body), len(header)), "", dtype=object)
-    for position, (line, row) in enumerate(body):
-        if len(row) < named or any(map(is_filled, row[len(header) :])):
-            raise DataError(
-                f"expected {named} values, as in the header, but found {len(row)}. "
-                "Quote values that hold the separator, and remove notes below the table.",
-                line=line,
-            )
-        cells[position, : len(row)] = row[: len(header)]
-    return cells
-
-
-def _named(columns: list[TableColumn], dropped: list[str], line: int, *, is_test_set: bool) -> list[TableColumn]:
+def _without_margins(
+    columns: list[TableColumn], dropped: list[str], line: int, *, is_test_set: bool
+) -> list[TableColumn]:
     """Leave out empty margins and the row numbers that pandas and R write. A test set's may start anywhere."""
     kept: list[TableColumn] = []
     for column in columns:

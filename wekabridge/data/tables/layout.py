@@ -1,15 +1,20 @@
 """Finding a table's header among the titles and notes above it.
 
-A row is judged by comparing its cells with the columns below it, never by its words.
+Where the names of the columns are known, as for a model, the header is the row that has most of them. Otherwise a row
+is judged by comparing its cells with the columns below it, never by its words.
 """
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from math import inf, isnan
 from typing import Any
 
+import numpy as np
+
+from wekabridge.data.arff.header import check_attribute_count
 from wekabridge.data.columns import label_text
 from wekabridge.data.tables.numbers import has_unit, is_missing_mark, readings
 from wekabridge.errors import DataError
@@ -19,15 +24,82 @@ Row = tuple[int, list[Any]]
 """A line number and its cells. An empty cell is the empty text."""
 
 _TITLE_ROWS = 30
+_ROWS_SEARCHED_FOR_NAMES = 100
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 1000, 200
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+
+
+@dataclass(frozen=True, eq=False)
+class FoundTable:
+    """A header and the rows of values under it, with every cell as it was typed."""
+
+    header_line: int
+    header: list[Any]
+    body: list[Row]
+
+    @property
+    def lines(self) -> list[int]:
+        return [line for line, _ in self.body]
+
+    def cells(self) -> np.ndarray:
+        """Return the body as an array as wide as the header. Raise `DataError` for a row that does not fit."""
+        width = len(self.header)
+        named = 1 + max(position for position, cell in enumerate(self.header) if is_filled(cell))
+        cells = np.full((len(self.body), width), "", dtype=object)
+        for position, (line, row) in enumerate(self.body):
+            if len(row) < named or any(map(is_filled, row[width:])):
+                raise DataError(
+                    f"expected {named} values, as in the header, but found {len(row)}. "
+                    "Quote values that hold the separator, and remove notes below the table.",
+                    line=line,
+                )
+            cells[position, : len(row)] = row[:width]
+        return cells
+
+
+def find_table(
+    rows: Sequence[Row], *, expected: Collection[str] = (), nominal: Collection[str] = (), like_weka: bool = False
+) -> FoundTable:
+    """Return the table in the rows of a file, without titles, empty rows and repeats of its header.
+
+    `expected` holds names that the header should have. If no row has any, the layout decides, and a second row of
+    names or units is refused unless `like_weka`. `nominal` names the columns that are known to hold labels.
+    """
+    rows = [row for row in rows if any(map(is_filled, row[1]))]
+    if not rows:
+        raise DataError("there is no table in it. Give it a header row and rows of values.")
+    check_attribute_count(max(len(cells) for _, cells in rows))
+    start = _row_with_most_names(rows, expected)
+    if start is None:
+        sample = _Sample(rows)
+        start = _first_header(sample)
+        if not like_weka:
+            start = _only_header(sample, start, nominal)
+    line, header = rows[start]
+    body = [row for row in rows[start + 1 :] if row[1] != header]  # files joined end to end repeat the header
+    if body and _is_rule(body[0][1]):
+        del body[0]
+    return FoundTable(line, header, body)
+
+
+def folded_name(name: Any) -> str:
+    """Return what is left of a column's name if letter case and outer spaces do not count."""
+    return label_text(name).strip().casefold()
+
+
+def _row_with_most_names(rows: Sequence[Row], names: Collection[str]) -> int | None:
+    if not names:
+        return None
+    wanted = set(map(folded_name, names))
+    counts = [len(wanted & set(map(folded_name, cells))) for _, cells in rows[:_ROWS_SEARCHED_FOR_NAMES]]
+    return counts.index(max(counts)) if any(counts) else None
 
 
 def is_filled(cell: Any) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
-def is_rule(cells: Iterable[Any]) -> bool:
+def _is_rule(cells: Iterable[Any]) -> bool:
     """Dashes under the header. A row of single dashes in every cell may be labels."""
     texts = {str(cell).strip() for cell in cells}
     return texts != {"-"} and not "".join(texts).strip("-=")
@@ -56,10 +128,11 @@ class _Sample:
         ]
         top = self.rows[: 5 * _TITLE_ROWS]
         uses = Counter(column for row in top for column in row)
-        used = sorted(column for column, count in uses.items() if count > min(1, len(top) - 2, len(top) // 4))
+        stray_cells = min(1, len(top) - 2, len(top) // 4)  # one cell makes no column, except in a very short table
+        used = sorted(column for column, count in uses.items() if count > stray_cells)
         self.used = [column for column in used if 2 * uses[column] > len(top)] or used
         """The columns that the table occupies."""
-        self.labelled: Collection[int] = ()
+        self.nominal: Collection[int] = ()
         """The columns known to hold labels, in which a word among numbers shows nothing."""
 
     def _below(self, position: int, column: int) -> list[Any]:
@@ -76,7 +149,7 @@ class _Sample:
         cells = [cell for cell in self._below(position, column)[:50] if not is_missing_mark(cell)]
         return 2 * sum(map(_is_quantity, cells)) > len(cells)
 
-    def follows_gap(self, position: int) -> bool:
+    def follows_empty_row(self, position: int) -> bool:
         return position > 0 and self.lines[position] > self.lines[position - 1] + 1
 
     def is_complete(self, position: int) -> bool:
@@ -124,7 +197,7 @@ class _Sample:
         if position + 2 >= len(self.rows) or self.shares_values(position, position):
             return False
         words = {
-            c: cell for c, cell in self._known(position).items() if c not in self.labelled and not is_missing_mark(cell)
+            c: cell for c, cell in self._known(position).items() if c not in self.nominal and not is_missing_mark(cell)
         }
         if any(self._is_numeric(position, column) for column in words):
             return True
@@ -134,23 +207,16 @@ class _Sample:
         return sum(0 < 2 * len(set(cells)) <= len(cells) for cells in below) >= label_columns
 
 
-def header_position(rows: Sequence[Row], labelled: Collection[str], *, is_checked: bool = True) -> int:
-    """Return which of the filled rows holds the names. `labelled` names the columns known to hold labels.
-
-    Unless `is_checked` is false, a second row of names or units is refused.
-    """
-    sample = _Sample(rows)
-    header = _first_header(sample)
-    if not is_checked:
-        return header
-    sample.labelled = {column for column, name in sample.rows[header].items() if name in labelled}
+def _only_header(sample: _Sample, header: int, nominal: Collection[str]) -> int:
+    """Return the header's position, which is further down if that row was a note. Refuse a second row of names."""
+    sample.nominal = {column for column, name in sample.rows[header].items() if name in nominal}
     second = None
     for position in range(header + 1, min(len(sample.rows), _TITLE_ROWS)):
         cells = sample.rows[position]
-        if cells == sample.rows[header] or is_rule(cells.values()):  # files joined end to end repeat the header
+        if cells == sample.rows[header] or _is_rule(cells.values()):  # files joined end to end repeat the header
             continue
-        if sample.follows_gap(position) and sample.is_complete(position):
-            # What stood above the gap was notes, such as the course and the year, if none of it fits the columns.
+        if sample.follows_empty_row(position) and sample.is_complete(position):
+            # What stood above the empty row was notes, such as the course and the year, if none of it fits the columns.
             are_notes_above = not any(sample.shares_values(above, position) for above in range(header, position))
             if are_notes_above and sample.holds_names(position):
                 header, second = position, None
@@ -182,10 +248,12 @@ def _first_header(sample: _Sample) -> int:
         return first + 1
     holds_values = sample.holds_values(first)
     # Rare labels alone do not make this row the header, since the row above may be one.
-    if not holds_values and (not first or sample.follows_gap(first) or sample.holds_names(first, label_columns=inf)):
+    if not holds_values and (
+        not first or sample.follows_empty_row(first) or sample.holds_names(first, label_columns=inf)
+    ):
         return first
     start = first
-    while start and (start == first or not sample.follows_gap(start)):
+    while start and (start == first or not sample.follows_empty_row(start)):
         if not (sample.is_wide(start - 1) or (holds_values and len(sample.rows[start - 1]) > 1)):
             break
         start -= 1

@@ -1,82 +1,62 @@
-"""What all kinds of workbook share: the choice of a sheet, its rows, and its merged cells."""
+"""Reading a workbook of any kind. openpyxl parses xlsx, since calamine, which parses xls and ods, has no formats."""
 
-import logging
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
-from typing import Any
+from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
+from wekabridge.data.dataset import Dataset
+from wekabridge.data.formats import XLSX, format_of, relation_of
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.tables.column import TableColumn
+from wekabridge.data.tables.grid import grid_dataset
+from wekabridge.data.tables.kinds import typed_columns
 from wekabridge.data.tables.layout import Row
-from wekabridge.errors import DataError
-from wekabridge.utils.text import join_names, quoted
-
-MAX_CELLS = 50_000_000
-MAX_ROWS = 1_048_576
-
-Merged = tuple[int, int, int, int]
-"""The first column, first row, last column and last row of a merged cell, counted from 1."""
-
-_log = logging.getLogger("wekabridge")
+from wekabridge.data.tables.stored import StoredHeader, weighted
+from wekabridge.data.tables.worksheet import Worksheet
+from wekabridge.utils.files import Source
 
 
-def chosen_sheet(
-    titles: list[str], choice: str | int | None, top_rows: Callable[[str], Iterable[Sequence[Any]]]
-) -> str:
-    """`top_rows` gives the first rows of a sheet, or none if it is hidden."""
-    if choice is None:
-        tops = {title: [set(row) - {None, ""} for row in top_rows(title)] for title in titles}
-        filled = [title for title in titles if any(map(any, tops[title]))]
-        tables = [title for title in filled if any(len(row) > 1 for row in tops[title])]
-        first = (tables or filled or titles)[0]
-        if len(filled) > 1:
-            _log.info("Reading the sheet %s. Pick another with `sheet`.", quoted(first))
-        return first
-    named = {str(number): title for number, title in enumerate(titles, 1)} | {t.casefold(): t for t in titles}
-    if str(choice).casefold() not in named:
-        raise DataError(f"there is no sheet {quoted(choice)}. Use one of {join_names(titles)}.")
-    return named[str(choice).casefold()]
+def read_worksheet(path: Source, options: ReadOptions) -> Worksheet:
+    """Return the sheet that `options` names, or else the first that holds a table."""
+    if format_of(path) is XLSX:
+        from wekabridge.data.tables.excel import workbook_rows
+
+        return Worksheet(*workbook_rows(path, options))
+    from wekabridge.data.tables.other_workbooks import sheet_rows
+
+    return Worksheet(sheet_rows(path, options))
 
 
-def check_span(cells: int, line: int = 1) -> None:
-    if cells > MAX_CELLS or line > MAX_ROWS:
-        raise DataError(f"the sheet spans more than the limit of {MAX_CELLS:,} cells. Save it as CSV.")
+def read(path: Source, options: ReadOptions) -> Dataset:
+    sheet = read_worksheet(path, options)
+    if sheet.stored_header is None:
+        return grid_dataset(sheet.rows, relation_of(path), options)
+    stored = StoredHeader.parse(sheet.stored_header)
+    if _starts_with_stored_names(sheet.rows, stored):
+        return stored.applied(_as_declared(sheet.rows, stored, options))
+    data = grid_dataset(sheet.rows, stored.relation, options)
+    frame = pd.DataFrame({name: stored.restore(column) for name, column in data.frame.items()})
+    return stored.applied(replace(data, frame=frame))
 
 
-def filled_rows(lines: Iterable[Iterable[Any]]) -> list[Row]:
-    rows, width = [], 0
-    for line, values in enumerate(lines, 1):
-        cells = [_value(value) for value in values]
-        while cells and cells[-1] == "":
-            cells.pop()
-        if cells:
-            rows.append((line, cells))
-            width = max(width, len(cells))
-        check_span(len(rows) * width, line)
-    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+def _starts_with_stored_names(rows: list[Row], stored: StoredHeader) -> bool:
+    """Return whether the first row still names the columns. Somebody may have put a title above it."""
+    names = rows[0][1] if rows else []
+    return len(set(names)) == len(names) and "" not in names and bool(stored.attributes.keys() & names)
 
 
-def _value(value: Any) -> Any:
-    if value is None or isinstance(value, bool):
-        return "" if value is None else str(value).upper()
-    return value if isinstance(value, str | int | float | datetime) else str(value)
-
-
-def fill_merged(rows: list[Row], ranges: Iterable[Merged]) -> None:
-    """Give each cell of a merged range its value. A title or a note, which is alone in its row, stays one cell."""
-    lines = [line for line, _ in rows]
-    for left, first, right, last in ranges:
-        top, end = bisect_left(lines, first), bisect_left(lines, last + 1)
-        columns = slice(left - 1, right)
-        if top == end or lines[top] != first or not (covered := rows[top][1][columns]):
-            continue
-        for _, cells in rows[top:end]:
-            if any(cell != "" for cell in cells[: columns.start] + cells[columns.stop :]):
-                cells[columns] = covered[:1] * len(covered)
-
-
-def unsaved_formula(line: int, column: int) -> DataError:
-    """For a cell whose line and column are counted from 1."""
-    from openpyxl.utils import get_column_letter
-
-    cell = f"{get_column_letter(column)}{line}"
-    return DataError(f"the formula in {cell} has no saved result. Open the workbook and save it.", line=line)
+def _as_declared(rows: list[Row], stored: StoredHeader, options: ReadOptions) -> Dataset:
+    """Type the columns by the stored header, under which a label is taken exactly as it stands."""
+    (_, names), *body = rows
+    cells = np.array([row for _, row in body], dtype=object).reshape(-1, len(names))
+    lines, columns = [line for line, _ in body], {}
+    for position, name in enumerate(map(str, names)):
+        column = cells[:, position]
+        if name in stored.attributes and stored.attributes[name].kind not in ("numeric", "date"):
+            column = np.where(column == "", np.array(None), column)
+        else:
+            typed, _ = typed_columns([TableColumn(name, column, lines)], ReadOptions(decimal=options.decimal))
+            column = typed[name]
+        columns[name] = stored.restore(pd.Series(column, name=name))
+    return weighted(pd.DataFrame(columns), stored.relation)
