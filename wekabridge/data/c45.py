@@ -34,7 +34,8 @@ def has_names(path: Source) -> bool:
 
 def read(path: Source, options: ReadOptions) -> Dataset:
     is_names = (name_of(path) or "").lower().endswith(".names")
-    names, values = (path, _partner(path, ".data")) if is_names else (_partner(path, ".names"), path)
+    names = path if is_names else _partner(path, ".names")
+    values = _partner(path, ".data") if is_names else path
     with located(names):
         columns, class_name = _declared(read_text(names, options.encoding))
     with located(values):
@@ -45,20 +46,27 @@ def read(path: Source, options: ReadOptions) -> Dataset:
             if len(cells) != len(columns):
                 message = f"expected {len(columns)} values, as the .names file declares, but found {len(cells)}."
                 raise DataError(f"{message} Write ? for a missing one.", line=line)
-        kept = [position for position, column in enumerate(columns) if column.values not in _LEFT_OUT]
-        lines = [(0, f"@relation {quote(Path(name_of(names) or '').stem)}")]
-        lines += [(0, _declaration(columns[position], [cells[position] for _, cells in rows])) for position in kept]
-        lines += [(0, "@data")]
-        lines += [(n, ",".join("?" if cells[p] == "?" else quote(cells[p]) for p in kept)) for n, cells in rows]
+        lines = _arff_lines(Path(name_of(names) or "").stem, columns, rows)
         return translated_dataset(lines, options.like_weka).with_class(class_name)
 
 
+def _arff_lines(relation: str, columns: list[_Column], rows: list[tuple[int, list[str]]]) -> list[tuple[int, str]]:
+    """Return the data as lines of ARFF, each with the line of its row, or 0 in the header."""
+    kept = [position for position, column in enumerate(columns) if column.values not in _LEFT_OUT]
+    lines = [(0, f"@relation {quote(relation)}")]
+    lines += [(0, _declaration(columns[position], [cells[position] for _, cells in rows])) for position in kept]
+    lines.append((0, "@data"))
+    for line, cells in rows:
+        lines.append((line, ",".join("?" if cells[position] == "?" else quote(cells[position]) for position in kept)))
+    return lines
+
+
 def _partner(path: Source, suffix: str) -> Path:
-    own = Path(name_of(path) or "data")
-    for partner in (own.with_suffix(suffix), own.with_suffix(suffix.upper())):
+    given = Path(name_of(path) or "data")
+    for partner in (given.with_suffix(suffix), given.with_suffix(suffix.upper())):
         if partner.is_file():
             return partner
-    raise DataError(f"C4.5's data is two files, and {own.with_suffix(suffix).name} is not beside it. Put it there.")
+    raise DataError(f"C4.5's data is two files, and {given.with_suffix(suffix).name} is not beside it. Put it there.")
 
 
 def _lines(text: str, separators: str) -> list[tuple[int, list[str]]]:
@@ -81,8 +89,9 @@ def _declared(text: str) -> tuple[list[_Column], str]:
     """The columns of the rows, and the name of the class. A list goes on in the next line after a comma or a colon."""
     entries: list[tuple[int, list[str]]] = []
     for line, cells in _lines(text, ",:"):
-        if entries and not entries[-1][1][-1]:
-            entries[-1][1][-1:] = cells
+        previous = entries[-1][1] if entries else []
+        if previous and previous[-1] == "":
+            previous[-1:] = cells
         else:
             entries.append((line, cells))
     if len(entries) < 2 or ":" in entries[0][1]:

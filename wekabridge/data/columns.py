@@ -68,8 +68,9 @@ def typed_column(column: pd.Series) -> Any:
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).array
     if content in ("floating", "integer", "mixed-integer-float", "decimal"):
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
-        for cell in column[np.abs(numbers) >= 2**53] if content != "floating" else ():
-            check_exact(cell, str(column.name))
+        if content != "floating":
+            for cell in column[np.abs(numbers) >= 2**53]:
+                check_exact(cell, str(column.name))
         return numbers
     if content in ("complex", "timedelta64", "timedelta") or not all(map(types.is_scalar, column)):
         raise DataError(f"column {quoted(column.name)} holds {content} values. Make them numbers or labels.")
@@ -99,13 +100,13 @@ def attributes_of(frame: pd.DataFrame, declared: Mapping[str, Attribute]) -> tup
     """`attribute_of` for each column. One of floats is known by its type, which is quicker than fetching it."""
     found = []
     for position, (name, dtype) in enumerate(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)):
-        own = declared.get(name)
+        known = declared.get(name)
         if dtype.kind != "f":
-            found.append(attribute_of(frame.iloc[:, position], own))
-        elif own and own.kind == "numeric" and own.name == name:
-            found.append(own)
+            found.append(attribute_of(frame.iloc[:, position], known))
+        elif known and known.kind == "numeric" and known.name == name:
+            found.append(known)
         else:
-            found.append(Attribute(str(name), weight=own.weight if own else 1.0))
+            found.append(Attribute(str(name), weight=known.weight if known else 1.0))
     return tuple(found)
 
 

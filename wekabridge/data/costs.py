@@ -31,9 +31,8 @@ class Costs:
         if self.ranks is None:
             return None
         pairs = named_numbers(self.ranks, "`ranks`")
-        return np.array(
-            [pairs[position][1] for position in label_positions([n for n, _ in pairs], labels, "`ranks` names")]
-        )
+        order = label_positions([name for name, _ in pairs], labels, "`ranks` names")
+        return np.array([rank for _, rank in pairs])[order]
 
     def matrix(self, labels: Sequence[str]) -> np.ndarray | None:
         if (ranks := self.class_ranks(labels)) is not None:

@@ -85,8 +85,8 @@ class Encoded:
         if self.sparse_rows is None:
             return np.isnan(self.values).any(axis=axis)
         cells = self.values.tocoo()
-        owners = cells.row if axis else cells.col
-        return np.bincount(owners[np.isnan(cells.data)], minlength=cells.shape[1 - axis]) > 0
+        positions = cells.row if axis else cells.col
+        return np.bincount(positions[np.isnan(cells.data)], minlength=cells.shape[1 - axis]) > 0
 
     def take(self, rows: np.ndarray) -> "Encoded":
         sparse_rows = None if self.sparse_rows is None else self.sparse_rows[rows]

@@ -25,7 +25,7 @@ def graded(marks: pd.Series, grades: Mapping[str, float] | float | str) -> tuple
     else:
         raise UsageError(f"`grades` takes the full mark, such as 20, not {full:g}.")
     names, lowest = zip(*sorted(bounds, key=lambda pair: -pair[1]), strict=True)
-    if min(len(set(names)), len(set(lowest))) < max(len(names), 2):
+    if len(names) < 2 or len(set(names)) < len(names) or len(set(lowest)) < len(lowest):
         raise UsageError("`grades` needs two or more grades, each with its own name and mark, as in fail=0,pass=10.")
     if not pd.api.types.is_numeric_dtype(marks.dtype):
         raise DataError(f"`grades` cuts the class, but {quoted(marks.name)} is not numeric. Pick it with `class_name`.")

@@ -25,8 +25,10 @@ def to_liac(data: Encoded) -> dict[str, Any]:
     texts = [data.pools.get(i, a.labels) if a.kind != "numeric" else None for i, a in enumerate(data.attributes)]
 
     def value(column: int, cell: float) -> Any:
+        if np.isnan(cell):
+            return None
         labels = texts[column]
-        return None if np.isnan(cell) else cell if labels is None else labels[int(cell)]
+        return cell if labels is None else labels[int(cell)]
 
     if data.sparse_rows is None:
         rows: list[Any] = [[value(*cell) for cell in enumerate(row)] for row in data.values.tolist()]
@@ -52,7 +54,9 @@ def from_liac(content: Mapping[str, Any]) -> Encoded:
         attribute = attributes[column]
         if attribute.kind == "numeric":
             return float(value)
-        return positions[column][value] if isinstance(value, str) else range(len(attribute.labels))[int(value)]
+        if isinstance(value, str):
+            return positions[column][value]
+        return range(len(attribute.labels))[int(value)]  # IndexError if there is no such label
 
     from scipy.sparse import csr_matrix
 
@@ -60,12 +64,11 @@ def from_liac(content: Mapping[str, Any]) -> Encoded:
     columns, ends = [], [0]
     for position, row in enumerate(rows, 1):
         try:
-            pairs = (
-                (dict.fromkeys(pools) | row).items()
-                if isinstance(row, dict)
-                else zip(range(len(attributes)), row, strict=True)
-            )
-            for column, value in sorted(pairs):
+            if isinstance(row, dict):
+                pairs = sorted((dict.fromkeys(pools) | row).items())  # an omitted string is missing
+            else:
+                pairs = list(zip(range(len(attributes)), row, strict=True))
+            for column, value in pairs:
                 cells.append(number(column, value))
                 columns.append(column)
         except (KeyError, IndexError, ValueError, TypeError):

@@ -60,21 +60,29 @@ def label_positions(found: Sequence[str], labels: Sequence[str], subject: str) -
 
 
 def _numbers(lines: Lines, usual_mark: str = "") -> list[list[float]]:
-    """A cell such as 1.200 is read by the decimal mark that the others show, or else by the usual one."""
-    read = {word: readings(word) for _, words in lines for word in words}
+    """Return the cells as numbers. One such as 1.200 goes by the decimal mark of the others, or else the usual one."""
+    cells = [(line, word) for line, words in lines for word in words]
+    read = {word: readings(word) for _, word in cells}
     marks = {"." if math.isnan(comma) else "," for point, comma in read.values() if math.isnan(point + comma)}
-    for line, word in ((line, word) for line, words in lines for word in words):
+    for line, word in cells:
         if not any(map(math.isfinite, read[word])):
             raise DataError(f"{quoted(word)} is not a number. Give every cell a plain number.", line=line)
-    for line, word in ((line, word) for line, words in lines for word in words):
-        if abs(read[word][0] - read[word][1]) > 0 and len(marks) != 1 and (marks or not set(word) & set(usual_mark)):
+    for line, word in cells:
+        point, comma = read[word]
+        is_settled = len(marks) == 1 or (not marks and bool(usual_mark) and usual_mark in word)
+        if abs(point - comma) > 0 and not is_settled:
             raise DataError(
                 f"{quoted(word)} may have a decimal mark or a thousands mark. "
                 "Leave out the thousands mark, or add a 0 to the decimals.",
                 line=line,
             )
-    step = -1 if marks == {","} else 1
-    return [[next(filter(math.isfinite, read[word][::step])) for word in words] for _, words in lines]
+
+    def number(word: str) -> float:
+        point, comma = read[word]
+        preferred, other = (comma, point) if marks == {","} else (point, comma)
+        return preferred if math.isfinite(preferred) else other
+
+    return [[number(word) for word in words] for _, words in lines]
 
 
 def _full_form(lines: Lines, size: int) -> np.ndarray:
@@ -114,41 +122,54 @@ def labelled_matrix(text: str, *, may_have_totals: bool = False) -> tuple[list[s
     Totals may stand in the last row, the last column or both. They are checked and left out.
     """
     for delimiter in ",;\t|":
-        try:
-            cells = [
-                [cell.strip() for cell in row]
-                for row in csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
-            ]
-        except csv.Error:
-            continue
-        lines = [(number, row) for number, row in enumerate(cells, 1) if not _DECORATION.fullmatch("".join(row))]
-        margin = min((_filled(row)[0] for _, row in lines[-2:]), default=0)
-        lines = [(number, row[margin : _filled(row)[-1] + 1]) for number, row in lines]
+        lines = _trimmed_lines(text, delimiter)
         for start, (line, header) in enumerate(lines[:20]):
             rows = lines[start + 1 :]
-            seeks_totals = may_have_totals and len(rows) > 1 and len(header) > 2
-            total_rows = int(seeks_totals and len(rows) > 2 and rows[-1][1][0].lower() in _TOTALS)
-            size = len(rows) - total_rows
-            has_total_column = seeks_totals and header[-1].lower() in _TOTALS
-            # Beside one other class, ALL is a class too.
-            width = size + (has_total_column and header[-1] not in (row[0] for _, row in rows[:size]))
-            if size > 1 and len(header) - width in (0, 1) and len(header) + 1 >= _width(rows) > 2:
-                if len(header) > width and re.match(r"\W*pred", header[0], re.I):
-                    raise DataError(
-                        "its corner says that the rows are the predicted classes. Put the true classes in rows.",
-                        line=line,
-                    )
-                labels = header[-width:][:size]
-                try:
-                    return labels, _labelled_rows(labels, width, rows, "." * (delimiter == ","))
-                except DataError:
-                    if not (total_rows and header[-1] == rows[-1][1][0] == "ALL"):
-                        raise
-                    return labelled_matrix(text)  # it holds no sums, so it is the class of that name, as in leukaemia
+            size, width = _extent(header, rows, may_have_totals)
+            if not (size > 1 and len(header) - width in (0, 1) and len(header) + 1 >= _width(rows) > 2):
+                continue
+            if len(header) > width and re.match(r"\W*pred", header[0], re.I):
+                raise DataError(
+                    "its corner says that the rows are the predicted classes. Put the true classes in rows.", line=line
+                )
+            labels = header[-width:][:size]
+            try:
+                return labels, _labelled_rows(labels, width, rows, "." if delimiter == "," else "")
+            except DataError:
+                has_total_row = size < len(rows)
+                if not (has_total_row and header[-1] == rows[-1][1][0] == "ALL"):
+                    raise
+                return labelled_matrix(text)  # it holds no sums, so it is the class of that name, as in leukaemia
     raise DataError(
         "this is not a square matrix. Give CSV with the class names in the first row and the first column, "
         "or a WEKA cost file that starts with its size, as in '2 2'."
     )
+
+
+def _trimmed_lines(text: str, delimiter: str) -> Lines:
+    """Return the cells of each line without decoration and empty margins, or nothing if this is no such CSV."""
+    try:
+        reader = csv.reader(text.split("\n"), delimiter=delimiter, skipinitialspace=True)
+        cells = [[cell.strip() for cell in row] for row in reader]
+    except csv.Error:
+        return []
+    lines = [(number, row) for number, row in enumerate(cells, 1) if not _DECORATION.fullmatch("".join(row))]
+    margin = min((_filled(row)[0] for _, row in lines[-2:]), default=0)
+    return [(number, row[margin : _filled(row)[-1] + 1]) for number, row in lines]
+
+
+def _extent(header: list[str], rows: Lines, may_have_totals: bool) -> tuple[int, int]:
+    """Return the number of classes, and that of the columns of numbers, which is one more with a column of totals."""
+    size = len(rows)
+    if not (may_have_totals and len(rows) > 1 and len(header) > 2):
+        return size, size
+    if len(rows) > 2 and rows[-1][1][0].lower() in _TOTALS:
+        size -= 1
+    # Beside one other class, ALL is a class too.
+    is_class = header[-1] in (row[0] for _, row in rows[:size])
+    if header[-1].lower() in _TOTALS and not is_class:
+        return size, size + 1
+    return size, size
 
 
 def _width(rows: Lines) -> int:

@@ -71,7 +71,8 @@ def read_test_set(source: Any, train: Dataset, **keywords: Any) -> Dataset:
 
 def _options_of(keywords: dict[str, Any]) -> ReadOptions:
     known = [field.name for field in fields(ReadOptions)]
-    for name in keywords.keys() - known:
+    if unknown := [name for name in keywords if name not in known]:
+        name = unknown[0]
         raise UsageError(f"There is no keyword {name!r}. {suggestion(name, known, 'Check its spelling.')}")
     return ReadOptions(**keywords)
 

@@ -66,7 +66,9 @@ def with_target(
 
 def predictors_of(X: Any, header: Header) -> Any:
     """The columns of new rows that a model needs, in its order. Those of a frame or a `Dataset` are found by name."""
-    X, names = X.frame if isinstance(X, Dataset) else X, [attribute.name for attribute in header.predictors]
+    names = [attribute.name for attribute in header.predictors]
+    if isinstance(X, Dataset):
+        X = X.frame
     if isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex):
         X = X.rename(columns=str)
         if lacking := [name for name in names if name not in X]:
@@ -75,7 +77,8 @@ def predictors_of(X: Any, header: Header) -> Any:
         if twice := sorted(set(X.columns[X.columns.duplicated()]) & set(names)):
             raise DataError(f"two columns are named {quoted(twice[0])}. Rename one.")
         return X[names]
-    X = X if is_sparse_matrix(X) or isinstance(X, pd.DataFrame | np.ndarray) else np.array(X, dtype=object)
+    if not (is_sparse_matrix(X) or isinstance(X, pd.DataFrame | np.ndarray)):
+        X = np.array(X, dtype=object)
     if X.ndim != 2 or X.shape[1] != len(names):
         raise DataError(f"the model takes rows of {len(names)} values, not the shape {X.shape}. Give those.")
     return X
@@ -169,5 +172,5 @@ def _with_class(data: Encoded, attribute: Attribute, position: int, column: np.n
         values = sparse.hstack(parts, format="csr")
         values.sum_duplicates()
     attributes = (*data.attributes[:position], attribute, *data.attributes[position:])
-    pools = {index + (index >= position): pool for index, pool in data.pools.items()}
+    pools = {index + 1 if index >= position else index: pool for index, pool in data.pools.items()}
     return replace(data, attributes=attributes, values=values, class_index=position, pools=pools)

@@ -35,8 +35,11 @@ def _check_same_columns(names: list[str], train: Dataset) -> None:
         raise DataError(
             f"the test set lacks the class {quoted(train.class_name)}, which scoring needs. Add that column."
         )
-    faults = [f"lacks {join_names(lacking)}"] if lacking else []
-    faults += [f"also has {join_names(surplus)}"] if surplus else []
+    faults = []
+    if lacking:
+        faults.append(f"lacks {join_names(lacking)}")
+    if surplus:
+        faults.append(f"also has {join_names(surplus)}")
     if faults:
         raise DataError(
             f"the test set has other attributes than the training set: it {', and '.join(faults)}. "

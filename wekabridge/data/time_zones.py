@@ -28,7 +28,8 @@ def zone_named(name: str) -> tzinfo:
         return UTC
     try:
         if match := _FIXED_OFFSET.fullmatch(name):
-            return timezone(int(match[1] + "1") * timedelta(hours=int(match[2]), minutes=int(match[3])))
+            offset = timedelta(hours=int(match[2]), minutes=int(match[3]))
+            return timezone(-offset if match[1] == "-" else offset)
         return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
         raise DataError(f"the time zone {quoted(name)} of its dates is not known here. Install tzdata.") from None

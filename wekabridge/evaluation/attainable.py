@@ -26,7 +26,9 @@ class Span:
         """The figure may have been rounded, rounded twice or cut off. `scale` is 100 for a percentage."""
         size, unit = abs(claim.value), claim.last_place
         low, high = (size - _ROUNDED_TWICE * unit) / scale, (size + unit) / scale - 2 * _NOISE
-        return cls(-high, -low) if claim.value < 0 else cls(low if size else -high, high)
+        if claim.value < 0:
+            return cls(-high, -low)
+        return cls(-high, high) if size == 0 else cls(low, high)
 
     @property
     def complement(self) -> "Span":
@@ -58,7 +60,8 @@ def denominator_of_mean(sizes: Sequence[int]) -> int:
 
 def denominators_of_folds(rows: int, folds: int) -> list[int]:
     """For cross-validation, once or repeated, with the folds pooled or averaged."""
-    sizes = [rows // folds + (fold < rows % folds) for fold in range(min(folds, rows))]
+    size, larger_folds = divmod(rows, folds)
+    sizes = [size + 1 if fold < larger_folds else size for fold in range(min(folds, rows))]
     return [each * repeats for each in (rows, denominator_of_mean(sizes)) for repeats in USUAL_REPEATS]
 
 

@@ -26,6 +26,7 @@ class Confusion:
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:
+    """Divide as Java does: by 0, the result is NaN or infinite, with no error or warning."""
     if isinstance(denominator, float) and denominator:  # most calls, and several times quicker
         return numerator / denominator
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -88,7 +88,7 @@ def _counts(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contr
             return
         total = total or Span(both.low, math.inf if known.may_abstain else both.high)
     if total is None and known.is_pooled and not known.may_abstain:
-        yield from _count_of_no_total(figures, known)
+        yield from _count_without_total(figures, known)
     if total is None or total.low <= 0:
         return
     sources = ("total",) if "total" in figures else ("correct", "incorrect")
@@ -98,16 +98,18 @@ def _counts(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contr
             yield Contradiction(tuple(dict.fromkeys([name, count_name, *sources])), f"the counts give another {name}")
 
 
-def _count_of_no_total(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contradiction]:
+def _count_without_total(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contradiction]:
     """One count beside a share tells the number of rows, which must be whole."""
     name = next((name for name in ("correct", "incorrect") if name in figures), None)
     if name is None or not (told := _accuracy(figures, known)):
         return
-    count, share = figures[name], told[1] if name == "correct" else told[1].complement
+    share_name, accuracy = told
+    count = figures[name]
+    share = accuracy if name == "correct" else accuracy.complement
     if count.low == count.high and share.high > 0:
         fewest = max(math.ceil(count.low / share.high - 1e-9), math.ceil(count.low), 1)
         if share.is_above(count.low / fewest):
-            yield Contradiction((told[0], name), f"no number of rows gives both the count and the {told[0]}")
+            yield Contradiction((share_name, name), f"no number of rows gives both the count and the {share_name}")
 
 
 def _accuracy(figures: Mapping[str, Span], known: Circumstances) -> tuple[str, Span] | None:

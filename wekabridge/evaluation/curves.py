@@ -25,17 +25,17 @@ class Ranking:
     negative: np.ndarray
 
     @cached_property
-    def _found(self) -> np.ndarray:
+    def _true_positives(self) -> np.ndarray:
         return self.positive.cumsum(axis=-1)
 
-    def beaten(self, ties: Ties = "expected") -> np.ndarray:
+    def positives_above(self, ties: Ties = "expected") -> np.ndarray:
         """For a negative at each score, the positive weight that counts as scored above it."""
-        behind = {"optimistic": 0.0, "expected": 0.5, "pessimistic": 1.0}[ties]
-        return self._found - behind * self.positive
+        tied_share_below = {"optimistic": 0.0, "expected": 0.5, "pessimistic": 1.0}[ties]
+        return self._true_positives - tied_share_below * self.positive
 
     def roc_area(self, ties: Ties = "expected") -> Any:
         pairs = self.positive.sum(axis=-1) * self.negative.sum(axis=-1)
-        return ratio(np.vecdot(self.beaten(ties), self.negative), pairs)
+        return ratio(np.vecdot(self.positives_above(ties), self.negative), pairs)
 
     def roc_curve(self, ties: Ties = "expected") -> tuple[np.ndarray, np.ndarray]:
         """False and true positive rates. Among tied rows, the optimistic curve takes the positives first."""
@@ -47,7 +47,9 @@ class Ranking:
         return (x[:-1], y[1:]) if ties == "optimistic" else (x[1:], y[:-1])
 
     def prc_area(self) -> Any:
-        precision = np.where(self.positive > 0, ratio(self._found, self._found + self.negative.cumsum(axis=-1)), 0)
+        precision = np.where(
+            self.positive > 0, ratio(self._true_positives, self._true_positives + self.negative.cumsum(axis=-1)), 0
+        )
         return ratio(np.vecdot(precision, self.positive), self.positive.sum(axis=-1))
 
 
@@ -60,19 +62,20 @@ def _tally(predictions: Predictions, labels: np.ndarray) -> tuple[np.ndarray, np
     assert predictions.probabilities is not None
     scores, is_positive = -predictions.probabilities.T[labels], predictions.actual == labels[:, None]
     places = np.empty(scores.shape, dtype=np.intp)
-    for place, own, is_own in zip(places, scores, is_positive, strict=True):
-        levels = np.append(np.unique(own[is_own]), np.inf)
-        above = levels.searchsorted(own).clip(max=len(levels) - 1)
-        np.add(2 * above, levels[above] == own, out=place)
+    for place, class_scores, is_member in zip(places, scores, is_positive, strict=True):
+        levels = np.append(np.unique(class_scores[is_member]), np.inf)
+        above = levels.searchsorted(class_scores).clip(max=len(levels) - 1)
+        np.add(2 * above, levels[above] == class_scores, out=place)
     width = int(places.max(initial=0)) + 1
     places += width * np.arange(len(labels))[:, None]
-    side = np.where(predictions.actual >= 0, 1, 2) - is_positive
+    side = np.where(predictions.actual >= 0, 1, 2) - is_positive  # 0 is positive, 1 negative and 2 unknown
     cells, weights = places + len(labels) * width * side, np.tile(predictions.weight, len(labels))
     return places, np.bincount(cells.ravel(), weights, 3 * len(labels) * width).reshape(3, len(labels), width)
 
 
 def ranking(predictions: Predictions, label: int) -> Ranking:
-    positive, negative, _ = _tally(predictions, np.array([label]))[1][:, 0]
+    _, weights = _tally(predictions, np.array([label]))
+    positive, negative, _ = weights[:, 0]
     is_used = (positive != 0) | (negative != 0)
     return Ranking(positive[is_used], negative[is_used])
 
@@ -97,16 +100,20 @@ def class_areas(predictions: Predictions) -> dict[str, np.ndarray]:
             as_weka.roc_area() if as_weka else roc,
             prc,
             as_weka.prc_area() if as_weka else prc,
-            _mean_pairwise_areas(predictions, labels, ranked.beaten().ravel()[places], totals),
+            _mean_pairwise_areas(predictions, labels, ranked.positives_above().ravel()[places], totals),
         )
     return dict(zip(names, areas, strict=True))
 
 
-def _mean_pairwise_areas(made: Predictions, labels: np.ndarray, beaten: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """Each class against each other class alone. `beaten` is classes by rows."""
-    own, width = np.arange(len(labels)), len(totals) + 1
-    cells = width * own[:, None] + (made.actual + 1)
-    won = np.bincount(cells.ravel(), (beaten * made.weight).ravel(), width * len(labels)).reshape(-1, width)[:, 1:]
+def _mean_pairwise_areas(
+    predictions: Predictions, labels: np.ndarray, positives_above: np.ndarray, totals: np.ndarray
+) -> np.ndarray:
+    """Each class against each other class alone. `positives_above` is classes by rows."""
+    positions, width = np.arange(len(labels)), len(totals) + 1
+    cells = width * positions[:, None] + (predictions.actual + 1)
+    won = np.bincount(cells.ravel(), (positives_above * predictions.weight).ravel(), width * len(labels)).reshape(
+        -1, width
+    )[:, 1:]
     pairwise = ratio(won, totals[labels, None] * totals)
-    pairwise[own, labels] = np.nan
+    pairwise[positions, labels] = np.nan
     return ratio(np.nansum(pairwise, axis=1), (~np.isnan(pairwise)).sum(axis=1))

@@ -21,6 +21,7 @@ class JavaRandom:
         self.state = (int(seed) ^ MULTIPLIER) & MASK
 
     def _states(self, count: int) -> np.ndarray:
+        """Return the next `count` states, without moving on to them."""
         return ((_POWERS[:count] * np.uint64(self.state) + _OFFSETS[:count]) & np.uint64(MASK)).astype(np.int64)
 
     def integers(self, bounds: np.ndarray) -> np.ndarray:
@@ -32,6 +33,7 @@ class JavaRandom:
             states = self._states(len(bound))
             bits = states >> 17
             values = np.where(bound & (bound - 1) == 0, (bound * bits) >> 31, bits % bound)
+            # Java draws again where the bits fall into the last, incomplete multiple of the bound.
             rejected = np.flatnonzero(bits - bits % bound + bound > 2**31)
             good = int(rejected[0]) if len(rejected) else len(bound)
             drawn[done : done + good] = values[:good]
@@ -40,6 +42,7 @@ class JavaRandom:
         return drawn
 
     def real(self) -> float:
+        """Draw a number from 0 to below 1, as `nextDouble` does."""
         high, self.state = self._states(2).tolist()
         return ((high >> 22 << 27) + (self.state >> 21)) / 2**53
 
@@ -58,6 +61,7 @@ class JavaRandom:
         return java_int(self.state >> 16)
 
     def shuffled(self, rows: np.ndarray) -> np.ndarray:
+        """Return the rows in the order that WEKA's `randomize` gives them."""
         order = rows.tolist()
         partners = self.integers(np.arange(len(order), 1, -1)).tolist()
         for position, partner in zip(range(len(order) - 1, 0, -1), partners, strict=True):

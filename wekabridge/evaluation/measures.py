@@ -80,13 +80,13 @@ class Evidence:
         return _summed_errors(self.predictions, self.predictions.priors)
 
 
-def _summed_errors(given: Predictions, estimates: np.ndarray | None) -> tuple[float, float]:
+def _summed_errors(predictions: Predictions, estimates: np.ndarray | None) -> tuple[float, float]:
     """The absolute and the squared error of class probabilities, summed over the classified rows."""
     if estimates is None:
         return math.nan, math.nan
-    used = np.flatnonzero((given.actual >= 0) & (given.predicted >= 0))
-    errors, weights = estimates.take(used, axis=0), given.weight[used]
-    errors[np.arange(len(errors)), given.actual[used]] -= 1
+    used = np.flatnonzero((predictions.actual >= 0) & (predictions.predicted >= 0))
+    errors, weights = estimates.take(used, axis=0), predictions.weight[used]
+    errors[np.arange(len(errors)), predictions.actual[used]] -= 1
     absolute = np.abs(errors, out=errors).mean(axis=1) @ weights
     return absolute, np.square(errors, out=errors).mean(axis=1) @ weights
 

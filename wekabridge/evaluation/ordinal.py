@@ -7,18 +7,18 @@ import numpy as np
 from wekabridge.evaluation.predictions import Predictions
 
 
-def volume_under_surface(made: Predictions, ranks: np.ndarray) -> float:
+def volume_under_surface(predictions: Predictions, ranks: np.ndarray) -> float:
     """The chance that one row drawn from each rank is put in the right order by its expected rank.
 
     Ties are broken at random. With two ranks this is the AUC, and guessing among K gives 1 / K!.
     """
-    known = (made.actual >= 0) & (made.weight > 0)
-    levels, level = np.unique(ranks[made.actual[known]], return_inverse=True)
-    if made.probabilities is None or len(levels) < 2:
+    known = (predictions.actual >= 0) & (predictions.weight > 0)
+    levels, level = np.unique(ranks[predictions.actual[known]], return_inverse=True)
+    if predictions.probabilities is None or len(levels) < 2:
         return math.nan
-    expected = np.where(made.predicted >= 0, made.probabilities @ ranks, ranks.mean())
+    expected = np.where(predictions.predicted >= 0, predictions.probabilities @ ranks, ranks.mean())
     scores, place = np.unique(expected[known].round(12), return_inverse=True)
-    shares = np.bincount(level * len(scores) + place, made.weight[known], len(levels) * len(scores)).reshape(
+    shares = np.bincount(level * len(scores) + place, predictions.weight[known], len(levels) * len(scores)).reshape(
         len(levels), -1
     )
     shares = shares / shares.sum(axis=1, keepdims=True)

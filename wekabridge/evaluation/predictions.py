@@ -106,7 +106,7 @@ class Predictions:
         """The entries of all parts, in order. Probabilities and priors are kept if every part has them."""
         arrays = [part._arrays() for part in parts]
         shared = [name for name in arrays[0] if all(name in others for others in arrays)]
-        return cls(parts[0].labels, **{name: np.concatenate([own[name] for own in arrays]) for name in shared})
+        return cls(parts[0].labels, **{name: np.concatenate([of_part[name] for of_part in arrays]) for name in shared})
 
     def take(self, entries: np.ndarray | slice) -> "Predictions":
         return replace(self, **{name: array[entries] for name, array in self._arrays().items()})  # type: ignore[arg-type]

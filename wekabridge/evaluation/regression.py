@@ -8,37 +8,37 @@ from wekabridge.evaluation.confusion import ratio
 from wekabridge.evaluation.predictions import Predictions
 
 
-def _used(made: Predictions) -> np.ndarray:
-    return made.is_known & ~np.isnan(made.predicted)
+def _used(predictions: Predictions) -> np.ndarray:
+    return predictions.is_known & ~np.isnan(predictions.predicted)
 
 
-def total(made: Predictions) -> float:
-    return float(made.weight[made.is_known].sum())
+def total(predictions: Predictions) -> float:
+    return float(predictions.weight[predictions.is_known].sum())
 
 
-def unpredicted(made: Predictions) -> float:
-    return float(made.weight[made.is_known & np.isnan(made.predicted)].sum())
+def unpredicted(predictions: Predictions) -> float:
+    return float(predictions.weight[predictions.is_known & np.isnan(predictions.predicted)].sum())
 
 
-def mean_error(made: Predictions, power: int, *, of_priors: bool = False) -> float:
+def mean_error(predictions: Predictions, power: int, *, of_priors: bool = False) -> float:
     """The mean absolute or squared error. As in WEKA, that of the training means divides by unpredicted rows too."""
-    used = _used(made)
+    used = _used(predictions)
     if not of_priors:
-        estimates, weight = made.predicted, float(made.weight[used].sum())
-    elif made.priors is not None:
-        estimates, weight = made.priors[:, 0], total(made)
+        estimates, weight = predictions.predicted, float(predictions.weight[used].sum())
+    elif predictions.priors is not None:
+        estimates, weight = predictions.priors[:, 0], total(predictions)
     else:
         return math.nan
     with np.errstate(over="ignore", invalid="ignore"):  # a learner that has diverged has an infinite error
-        return ratio(np.abs(estimates[used] - made.actual[used]) ** power @ made.weight[used], weight)
+        return ratio(np.abs(estimates[used] - predictions.actual[used]) ** power @ predictions.weight[used], weight)
 
 
-def correlation(made: Predictions) -> float:
+def correlation(predictions: Predictions) -> float:
     """Pearson's coefficient, with weights. As in WEKA, it is 0 if either side is constant."""
-    used = _used(made) & (made.weight > 0)
+    used = _used(predictions) & (predictions.weight > 0)
     if not used.any():
         return math.nan
-    actual, predicted, weight = made.actual[used], made.predicted[used], made.weight[used]
+    actual, predicted, weight = predictions.actual[used], predictions.predicted[used], predictions.weight[used]
     if np.ptp(actual) == 0 or np.ptp(predicted) == 0:
         return 0.0
     with np.errstate(over="ignore", invalid="ignore"):

@@ -1,4 +1,4 @@
-"""WEKA's ways of dividing rows into training and test rows, row for row and in training order."""
+"""How WEKA divides rows into training and test rows, row for row and in training order."""
 
 import math
 from collections.abc import Iterator
@@ -48,11 +48,15 @@ class Resampling:
         order: Literal["shuffled", "stratified", "preserved"] = "shuffled",
     ) -> "Resampling":
         """Build a resampling from a user's options, of which at most one picks the method."""
-        if (folds is not None) + (split is not None) + test + on_train > 1:
+        if sum([folds is not None, split is not None, test, on_train]) > 1:
             raise UsageError("Give only one of `folds`, `split`, `test` and `on_train`.")
         if split is not None:
             return cls("split", percent=split, seed=seed, repeats=repeats, order=order)
-        method: Literal["test", "train", "folds"] = "test" if test else "train" if on_train else "folds"
+        method: Literal["test", "train", "folds"] = "folds"
+        if test:
+            method = "test"
+        elif on_train:
+            method = "train"
         return cls(method, 10 if folds is None else folds, seed=seed, repeats=repeats, order=order)
 
     def __post_init__(self) -> None:
@@ -160,12 +164,14 @@ def consecutive_folds(rows: np.ndarray, folds: int) -> Iterator[Rows]:
 
 
 def _stratified_split(classes: np.ndarray, label_count: int, percent: float, seed: int) -> Rows:
+    """Return the Experimenter's split, which rounds each class's share of the training rows up or down at random."""
     random = JavaRandom(seed)
     order = random.shuffled(np.arange(len(classes)))
 
     def training_size(count: int) -> int:
         share = count * percent / 100
-        return math.floor(share) + (random.real() < share - math.floor(share))
+        whole = math.floor(share)
+        return whole + 1 if random.real() < share - whole else whole
 
     if not label_count:
         size = training_size(len(order))

@@ -179,9 +179,10 @@ def atomic(path: FilePath, *, overwrite: bool = True) -> Iterator[Path]:
         temporary.replace(target)
     except OSError as error:
         # Windows replaces no file that a program, such as Excel, holds open.
-        is_held = isinstance(error, PermissionError) and os.path.isfile(target)
-        remedy = "Close it in any other program, and check that it is not read-only"
-        remedy = remedy if is_held else "Free some space or choose another folder"
+        if isinstance(error, PermissionError) and os.path.isfile(target):
+            remedy = "Close it in any other program, and check that it is not read-only"
+        else:
+            remedy = "Free some space or choose another folder"
         raise DataError(f"cannot be written ({error.strerror or error}). {remedy}.", path) from None
     finally:
         if temporary.exists():

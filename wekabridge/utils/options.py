@@ -29,4 +29,8 @@ def _unescaped(group: str) -> str:
 
 def join_options(options: Iterable[str]) -> str:
     escapes = str.maketrans(_ESCAPES)
-    return " ".join(f'"{o.translate(escapes)}"' if re.search(r'[\s"]', o) or not o else o for o in options)
+    words = []
+    for option in options:
+        needs_quotes = not option or re.search(r'[\s"]', option)
+        words.append(f'"{option.translate(escapes)}"' if needs_quotes else option)
+    return " ".join(words)

@@ -37,7 +37,7 @@ def unrepeatable() -> str:
 @contextmanager
 def files_read() -> Iterator[set[str]]:
     """Yield a set that gains the path of each file that this thread opens for reading, or tries to."""
-    _listen()
+    _watch_opened_files()
     outer, paths = _opened.get(), set[str]()
     token = _opened.set(paths)
     try:
@@ -49,14 +49,16 @@ def files_read() -> Iterator[set[str]]:
 
 
 @cache
-def _listen() -> None:
-    def hear(event: str, arguments: tuple) -> None:
+def _watch_opened_files() -> None:
+    """Add the audit hook, once. Python cannot remove one, so it does nothing outside `files_read`."""
+
+    def note_opened(event: str, arguments: tuple) -> None:
         if event == "open" and (paths := _opened.get()) is not None:
             path, _, flags = arguments
             if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_TRUNC):
                 paths.add(os.path.abspath(os.fsdecode(path)))
 
-    sys.addaudithook(hear)
+    sys.addaudithook(note_opened)
 
 
 def is_users(path: str) -> bool:
@@ -68,7 +70,7 @@ def is_users(path: str) -> bool:
 @cache
 def _not_users() -> tuple[str, ...]:
     folders = (
-        Path(__file__).parent,
+        Path(__file__).parents[1],  # wekabridge itself
         sysconfig.get_path("stdlib"),
         sysconfig.get_path("scripts"),
         "/proc",

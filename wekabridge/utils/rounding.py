@@ -1,4 +1,4 @@
-"""WEKA's three ways of rounding a number for print. Python's own rounds ties to even, and so differs."""
+"""WEKA's three rules for rounding a number for print. Python's own rounds ties to even, and so differs."""
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -10,8 +10,10 @@ _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 def fixed(value: float, decimals: int, rule: Rule = "exact") -> str:
     """Round half up: the exact binary value (summaries), its shortest form (class tables), or as WEKA 3.6 does."""
-    if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "Infinity" if value > 0 else "-Infinity"
     if rule == "scaled" and abs(value) * 10.0**decimals < 2**63:
         number = Decimal(int(value * 10.0**decimals + math.copysign(0.5, value))).scaleb(-decimals)
     elif abs(value) >= 2**53:
@@ -27,11 +29,15 @@ def fixed(value: float, decimals: int, rule: Rule = "exact") -> str:
 def _printed_digits(whole: int) -> int:
     """A double of 17 digits or more as Java's number formats show it, which is not always its shortest form."""
     bits = whole.bit_length()
+    if bits <= 58:
+        return whole
     if bits <= 63:
-        unit = 1 if bits <= 58 else 10 if bits <= 61 else 100
+        unit = 10 if bits <= 61 else 100
         return (whole + unit // 2) // unit * unit
     # The fewest digits that are less than halfway to the nearest other double.
-    reach = 2 ** (bits - 54 - (whole.bit_count() == 1))
+    reach = 2 ** (bits - 54)
+    if whole.bit_count() == 1:  # below a power of two, doubles lie twice as close
+        reach //= 2
     candidates = (round(whole, -zeros) for zeros in reversed(range(len(str(whole)))))
     return next(candidate for candidate in candidates if abs(candidate - whole) < reach)
 
@@ -54,5 +60,7 @@ def java_text(value: float) -> str:
         return fixed(value, 0)
     if value == 0 or 1e-3 <= abs(value) < 1e7:
         return repr(float(value))
-    sign, digits, _ = (number := Decimal(repr(float(value))).normalize()).as_tuple()
-    return f"{'-' * sign}{digits[0]}.{''.join(map(str, digits[1:])) or 0}E{number.adjusted()}"
+    number = Decimal(repr(float(value))).normalize()
+    digits = "".join(map(str, number.as_tuple().digits))
+    sign = "-" if value < 0 else ""
+    return f"{sign}{digits[0]}.{digits[1:] or 0}E{number.adjusted()}"

@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
+
 
 def comment_text(text: str) -> str:
     """The text with its unprintable characters escaped, so that it cannot end the comment which it stands in."""
@@ -37,9 +39,6 @@ def counted(count: int, noun: str) -> str:
 def join_with_and(parts: Sequence[str]) -> str:
     """Join all the parts, as in "a, b and c"."""
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
-
-
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 def without_colour_codes(text: str) -> str:

@@ -2,19 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from multiprocessing.pool import AsyncResult, ThreadPool
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 Value = TypeVar("Value")
 
 _STEP_SECONDS = 0.1
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def awaited(pending: "AsyncResult[Value]") -> Value:
@@ -35,8 +33,8 @@ def as_finished(pool: ThreadPool, work: Callable[[int], Value], count: int) -> I
 
     pending = {number: pool.apply_async(work_and_tell, (number,)) for number in range(count)}
     while pending:
-        number = None
-        with suppress(Empty):
+        try:
             number = finished.get(timeout=_STEP_SECONDS)
-        if number is not None:
-            yield awaited(pending.pop(number))
+        except Empty:
+            continue
+        yield awaited(pending.pop(number))

@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from wekabridge.errors import DataError
 from wekabridge.utils.text import quoted
@@ -21,17 +23,26 @@ _DAY_MS = 86_400_000
 _MAX_PATTERN = 200
 
 
+class _PatternPart(NamedTuple):
+    """A field such as `yyyy`, or literal text. The letter of any time zone is Z, and that of literal text is empty."""
+
+    letter: str
+    width: int
+    literal: str
+
+
 class DatePattern:
     """A pattern such as `yyyy-MM-dd HH:mm`. As in Java, dates before 15 October 1582 are Julian."""
 
     def __init__(self, pattern: str) -> None:
         self.pattern = pattern
         self._parts, self._regex = _compiled(pattern)
+        self._fields = [part for part in self._parts if part.letter]
 
     @property
     def has_zone(self) -> bool:
         """Whether each date says its own time zone."""
-        return any(letter == "Z" for letter, _, _ in self._parts)
+        return any(part.letter == "Z" for part in self._parts)
 
     def parse(self, text: str, *, ignore_rest: bool = False) -> float:
         """Return milliseconds since 1970."""
@@ -50,13 +61,17 @@ class DatePattern:
 
     def lacks_century(self, text: str) -> bool:
         """Whether a date has two digits for a year that the pattern wants in full. Java reads 20 as the year 20."""
-        match, fields = self._regex.match(text), [(letter, count) for letter, count, _ in self._parts if letter]
-        values = zip(fields, match.groups(), strict=True) if match else ()
-        return any(letter == "y" and count > 2 and len(value) <= 2 for (letter, count), value in values)
+        match = self._regex.match(text)
+        if not match:
+            return False
+        values = zip(self._fields, match.groups(), strict=True)
+        return any(field.letter == "y" and field.width > 2 and len(value) <= 2 for field, value in values)
 
     def _milliseconds(self, texts: tuple[str, ...]) -> int:
-        fields = [(letter, count) for letter, count, _ in self._parts if letter]
-        found = {letter: _value(letter, count, text) for (letter, count), text in zip(fields, texts, strict=True)}
+        found = {
+            field.letter: _value(field.letter, field.width, text)
+            for field, text in zip(self._fields, texts, strict=True)
+        }
         year = found.get("y", 1970)
         if "D" in found:
             if not 1 <= found["D"] <= _days(year + 1, 1, 1) - _days(year, 1, 1):
@@ -79,23 +94,30 @@ class DatePattern:
         values |= {"H": time.hour, "k": time.hour or 24, "K": time.hour % 12, "h": time.hour % 12 or 12, "G": 1}
         values |= {"a": time.hour // 12 + 1, "m": time.minute, "s": time.second, "S": rest % 1000}
         texts = []
-        for letter, count, literal in self._parts:
+        for letter, width, literal in self._parts:
             if letter in ("", "Z"):
                 texts.append(literal)
-            elif _is_named(letter, count):
-                texts.append(_NAMES[letter][values[letter] - 1][: None if count > 3 else 3])
+            elif _is_named(letter, width):
+                name = _NAMES[letter][values[letter] - 1]
+                texts.append(name if width > 3 else name[:3])
+            elif (letter, width) == ("y", 2):
+                texts.append(str(year % 100).zfill(2))
             else:
-                texts.append(str(values[letter] % 100 if (letter, count) == ("y", 2) else values[letter]).zfill(count))
+                texts.append(str(values[letter]).zfill(width))
         return "".join(texts)
 
 
-def _is_named(letter: str, count: int) -> bool:
-    return letter in _NAMES and (letter != "M" or count > 2)
+def _is_named(letter: str, width: int) -> bool:
+    return letter in _NAMES and (letter != "M" or width > 2)
 
 
 @cache
-def _compiled(pattern: str) -> tuple[list[tuple[str, int, str]], re.Pattern[str]]:
-    """Split a pattern into (letter, count, literal) parts, and build the expression that reads them."""
+def _compiled(pattern: str) -> tuple[list[_PatternPart], re.Pattern[str]]:
+    parts = _parts_of(pattern)
+    return parts, _regex_of(parts)
+
+
+def _parts_of(pattern: str) -> list[_PatternPart]:
     matches = list(_PART.finditer(pattern[:_MAX_PATTERN]))
     if "".join(match[0] for match in matches) != pattern:
         raise DataError(f"{quoted(pattern)} is not a date pattern. Close its quote, and keep it short.")
@@ -103,32 +125,37 @@ def _compiled(pattern: str) -> tuple[list[tuple[str, int, str]], re.Pattern[str]
     for match in matches:
         letter = (match[1] or "").replace("L", "M")
         if not letter:
-            parts.append(("", 0, (match[2] or match[3] or "'").replace("''", "'")))
+            parts.append(_PatternPart("", 0, (match[2] or match[3] or "'").replace("''", "'")))
         elif letter in "zZX":
-            parts.append(("Z", 1, {"z": "UTC", "Z": "+0000", "X": "Z"}[letter]))
+            parts.append(_PatternPart("Z", 1, {"z": "UTC", "Z": "+0000", "X": "Z"}[letter]))
         elif letter in "yMdDEaGHkKhmsS":
-            parts.append((letter, len(match[0]), ""))
+            parts.append(_PatternPart(letter, len(match[0]), ""))
         else:
             raise DataError(
                 f"the date pattern {quoted(pattern)} has the letter {letter}, which is not supported. "
                 "Use y for the year, M for the month and d for the day, and quote other text."
             )
+    return parts
+
+
+def _regex_of(parts: list[_PatternPart]) -> re.Pattern[str]:
+    """Return the expression that reads a date, with a group for each field."""
     pieces = []
-    for (letter, count, literal), (following, following_count, _) in zip(parts, [*parts, ("", 0, "")][1:], strict=True):
+    for (letter, width, literal), following in pairwise([*parts, _PatternPart("", 0, "")]):
         if not letter:
             pieces.append(re.escape(literal))
         elif letter == "Z":
             pieces.append(rf"[ \t]*+({_OFFSET}|(?i:{'|'.join(_ZONES)}))")
-        elif _is_named(letter, count):
+        elif _is_named(letter, width):
             pieces.append(f"((?i:{'|'.join(_NAMES[letter] + [name[:3] for name in _NAMES[letter]])}))")
         else:
             # Only a number that touches the next one is limited to its width.
-            touches = following not in ("", "Z") and not _is_named(following, following_count)
-            pieces.append(rf"[ \t]*+(\d{{1,{count if touches else 18}}}+)")
-    return parts, re.compile("".join(pieces), re.ASCII)
+            touches = following.letter not in ("", "Z") and not _is_named(following.letter, following.width)
+            pieces.append(rf"[ \t]*+(\d{{1,{width if touches else 18}}}+)")
+    return re.compile("".join(pieces), re.ASCII)
 
 
-def _value(letter: str, count: int, text: str) -> int:
+def _value(letter: str, width: int, text: str) -> int:
     if letter == "Z":
         if text.upper() in _ZONES:
             return _ZONES[text.upper()] * 60
@@ -137,10 +164,10 @@ def _value(letter: str, count: int, text: str) -> int:
         if hours > 23 or minutes > 59:
             raise ValueError
         return (hours * 60 + minutes) * (-1 if offset[0] == "-" else 1)
-    if _is_named(letter, count):
+    if _is_named(letter, width):
         return [name[:3].lower() for name in _NAMES[letter]].index(text[:3].lower()) + 1
     value = int(text)
-    if letter == "y" and count <= 2 and len(text) == 2:
+    if letter == "y" and width <= 2 and len(text) == 2:
         first = date.today().year - 80
         return first + (value - first) % 100
     low, high = _RANGES.get(letter, (1, 9999))

@@ -125,10 +125,11 @@ def _attribute(tokens: list[str], like_weka: bool) -> Attribute:
         attribute, rest = Attribute(name, "nominal", _labels(name, rest[:close])), rest[close + 1 :]
     elif kind.partition("[")[0] in ("numeric", "real", "integer"):
         # What follows is a range such as [1,10], which WEKA does not enforce. KEEL may put no space before it.
-        attribute, rest = Attribute(name), rest[rest.index("{") :] if "{" in rest else []
+        attribute = Attribute(name)
+        rest = rest[rest.index("{") :] if "{" in rest else []
     elif kind == "date":
         pattern = unquote(rest.pop(0)) if rest and rest[0] != "{" else DEFAULT_DATE_PATTERN
-        DatePattern(pattern)
+        DatePattern(pattern)  # refuses a bad pattern
         attribute = Attribute(name, "date", date_pattern=pattern)
     elif kind in ("string", "relational"):
         attribute = Attribute(name, "string" if kind == "string" else "relational")

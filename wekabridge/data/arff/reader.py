@@ -1,4 +1,4 @@
-"""`read_arff`."""
+"""`read_arff`, which cuts the rows into blocks and reads each with the quickest reader that can."""
 
 import re
 from collections import deque
@@ -58,7 +58,7 @@ def read(path: Source, options: ReadOptions) -> Dataset:
 
 def arff_dataset(content: bytes, like_weka: bool = False) -> Dataset:
     encoded, notes = _parsed(content, like_weka)
-    del content
+    del content  # frees a large file before its frame is built
     return replace(Dataset.from_encoded(encoded), notes=notes)
 
 
@@ -102,17 +102,18 @@ def _spans(content: bytes, start: int) -> list[tuple[int, int]]:
 
 
 def _blocks(content: bytes, spans: list[tuple[int, int]], reader: RowReader) -> Iterator[Block]:
+    """Yield the rows of each span. pyarrow splits the next few on threads, and `reader` takes those that it cannot."""
     fast = FastReader(reader)
     # A bag is read once for each cell, not once for each distinct text.
-    plain = all(attribute.kind != "relational" for attribute in reader.attributes)
+    has_no_bags = all(attribute.kind != "relational" for attribute in reader.attributes)
     threads = min(core_count(), 8)
     line, counted = 1, 0
     with ThreadPoolExecutor(threads) as pool:
         ahead: deque[Future[Any]] = deque()
         for position, (start, end) in enumerate(spans):
-            while plain and len(ahead) <= threads and position + len(ahead) < len(spans):
+            while has_no_bags and len(ahead) <= threads and position + len(ahead) < len(spans):
                 ahead.append(pool.submit(fast.split, content, *spans[position + len(ahead)]))
-            table = ahead.popleft().result() if plain else None
+            table = ahead.popleft().result() if has_no_bags else None
             block = None if table is None else fast.read(table)
             if block is None:
                 line, counted = line + content.count(b"\n", counted, start), start
@@ -123,26 +124,26 @@ def _blocks(content: bytes, spans: list[tuple[int, int]], reader: RowReader) -> 
 def _joined(blocks: Iterable[Block], width: int, count: int) -> Block:
     """Join blocks. Dense ones go straight into one array, so that a large file is not held twice."""
     dense, rows = np.empty((0, width), order="F"), 0
-    later: list[Block] = []
+    from_first_sparse: list[Block] = []
     weights = [np.ones(0)]
     for position, block in enumerate(blocks):
         weights.append(block.weights)
-        if later or block.sparse_rows is not None:
-            later.append(block)
+        if from_first_sparse or block.sparse_rows is not None:
+            from_first_sparse.append(block)
             continue
         end = rows + len(block.values)
         if end > len(dense):
-            # Room for the blocks to come, with a margin that costs nothing until it is touched.
+            # Space for the blocks to come, with a margin that costs nothing until it is touched.
             grown = np.empty((end + int(1.1 * len(block.values) * (count - position - 1)), width), order="F")
             grown[:rows] = dense[:rows]
             dense = grown
         dense[rows:end] = block.values
         rows = end
-    if not later:
+    if not from_first_sparse:
         return Block(dense[:rows], np.concatenate(weights))
     from scipy.sparse import csr_matrix, vstack
 
-    parts = [Block(dense[:rows], np.ones(rows)), *later]
+    parts = [Block(dense[:rows], np.ones(rows)), *from_first_sparse]
     flags = [np.zeros(len(part.weights), bool) if part.sparse_rows is None else part.sparse_rows for part in parts]
     values = vstack([csr_matrix(part.values) for part in parts], format="csr")
     return Block(values, np.concatenate(weights), np.concatenate(flags))

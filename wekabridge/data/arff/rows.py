@@ -39,7 +39,7 @@ class RowReader:
         ]
         self.omitted_texts: dict[str, int] = {}
         """For each attribute with a pool, the first line whose sparse row omits it."""
-        self._without_zero = [index for index, a in enumerate(attributes) if a.kind == "nominal" and not a.labels]
+        self._without_labels = [index for index, a in enumerate(attributes) if a.kind == "nominal" and not a.labels]
 
     def read(self, text: str, first_line: int = 1) -> Block:
         """Read lines of rows, of which the first has the number `first_line`."""
@@ -99,11 +99,12 @@ class RowReader:
             row[index] = self.cell_readers[index](value) + 0.0  # WEKA keeps no zero here, so no -0 either
             previous = index
         # An omitted text has no zero. WEKA takes the first text of the column; here it is missing.
-        for index in () if self.like_weka else self.pools:
-            if index not in row:
-                row[index] = math.nan
-                self.omitted_texts.setdefault(self.attributes[index].name, line)
-        for index in self._without_zero:
+        if not self.like_weka:
+            for index in self.pools:
+                if index not in row:
+                    row[index] = math.nan
+                    self.omitted_texts.setdefault(self.attributes[index].name, line)
+        for index in self._without_labels:
             row.setdefault(index, math.nan)
         order = sorted(row)
         columns.extend(order)

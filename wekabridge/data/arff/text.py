@@ -62,6 +62,8 @@ def _speller(attribute: Attribute, pool: list[Any], spell_number: Callable[[floa
     if attribute.date_pattern is not None:
         pattern = DatePattern(attribute.date_pattern)
         return lambda cell: quote(pattern.format(cell))
-    texts = ["\n".join(row_lines(bag)) for bag in pool] if attribute.children else attribute.labels or pool
-    tokens = [quote(text) for text in texts]
+    if attribute.children:
+        tokens = [quote("\n".join(row_lines(bag))) for bag in pool]
+    else:
+        tokens = [quote(text) for text in attribute.labels or pool]
     return lambda cell: tokens[int(cell)]

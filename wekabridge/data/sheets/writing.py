@@ -3,6 +3,7 @@
 import codecs
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, time
 from functools import partial
@@ -15,7 +16,7 @@ from pandas.api import types
 from wekabridge.data.attribute import Attribute, number_text
 from wekabridge.data.columns import label_text, nominal_column
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.formats import CSV, PARQUET, TSV, XLSX, written_format
+from wekabridge.data.formats import CSV, PARQUET, TSV, XLSX, Format, written_format
 from wekabridge.data.sheets.matching import MatchedSheet
 from wekabridge.data.sheets.sheet import Sheet
 from wekabridge.data.tables.delimited import text_field
@@ -33,16 +34,21 @@ def write_sheet(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame, path: 
     """Write the format that the name ends in. The columns of `added` hold labels or numbers, and have new names."""
     kind = written_format(path)
     if kind in (CSV, TSV):
-        separator = "\t" if kind is TSV else ";" if sheet.separator == ";" else ","
-        write = partial(_write_delimited, sheet, added, separator, matched.decimal)
+        write = partial(_write_delimited, sheet, added, _separator(kind, sheet), matched.decimal)
     elif kind is XLSX:
         write = partial(_write_workbook, sheet, matched, added)
     elif kind is PARQUET and sheet.lines is None and sheet.dataset is None:
-        write = partial(_write_own_types, sheet, added)
+        write = partial(_write_typed_parquet, sheet, added)
     else:
         write = partial(kind.write, _dataset(sheet, matched, added))
     with written(path, write, overwrite):
         pass
+
+
+def _separator(kind: Format, sheet: Sheet) -> str:
+    if kind is TSV:
+        return "\t"
+    return ";" if sheet.separator == ";" else ","
 
 
 def _table(sheet: Sheet) -> pd.DataFrame:
@@ -70,15 +76,18 @@ def _text(value: Any) -> str:
 def _write_delimited(sheet: Sheet, added: pd.DataFrame, separator: str, decimal: str, file: IO[bytes]) -> None:
     table = _table(sheet)
     names = [*map(label_text, table.columns), *added.columns]
-    file.write(b"" if sheet.is_plain_utf8 else codecs.BOM_UTF8)
+    if not sheet.is_plain_utf8:
+        file.write(codecs.BOM_UTF8)
     file.write((separator.join(map(text_field, names)) + "\n").encode())
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        own = (cells for _, cells in table.iloc[rows].items())
-        columns = [_texts(cells, sheet.number_formats.get(position, "")) for position, cells in enumerate(own)]
+        given = (cells for _, cells in table.iloc[rows].items())
+        columns = [_texts(cells, sheet.number_formats.get(position, "")) for position, cells in enumerate(given)]
         for _, cells in added.iloc[rows].items():
-            has_commas = decimal != "." and types.is_float_dtype(cells.dtype)
-            columns.append([text.replace(".", decimal) for text in _texts(cells)] if has_commas else _texts(cells))
+            texts = _texts(cells)
+            if decimal != "." and types.is_float_dtype(cells.dtype):
+                texts = [text.replace(".", decimal) for text in texts]
+            columns.append(texts)
         fields = [_fields(texts, separator) for texts in columns]
         file.write("".join(separator.join(row) + "\n" for row in zip(*fields, strict=True)).encode())
 
@@ -120,12 +129,13 @@ def _write_workbook(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame, fi
     for position, (_, cells) in enumerate(table.items()):
         values = np.fromiter(map(_workbook_value, cells), object, len(cells))
         if sheet.separator is not None:  # CSV does not say which cells are numbers
+            numbers = None
             if position not in used:
                 numbers = _exact_numbers(_texts(cells))
-            else:
-                attribute = used[position]
-                numbers = matched.data.frame[attribute.name].to_numpy() if attribute.kind == "numeric" else None
-            values = values if numbers is None else np.where(np.isnan(numbers), values, numbers)
+            elif used[position].kind == "numeric":
+                numbers = matched.data.frame[used[position].name].to_numpy()
+            if numbers is not None:
+                values = np.where(np.isnan(numbers), values, numbers)
         columns.append(pd.Series(values, dtype=object))
     whole = pd.concat([*columns, added], axis=1)
     whole.columns = [*(label_text(name) or None for name in table.columns), *added.columns]
@@ -141,7 +151,7 @@ def _workbook_value(cell: Any) -> Any:
     return cell if is_number or (isinstance(cell, datetime) and not cell.tzinfo) else _text(cell)
 
 
-def _distinct_names(names: list[str], taken: Any) -> list[str]:
+def _distinct_names(names: list[str], taken: Iterable[str]) -> list[str]:
     """ARFF and Parquet need a name for each column, and no name twice."""
     distinct: dict[str, None] = {}
     reserved = {*names, *taken}
@@ -154,7 +164,7 @@ def _distinct_names(names: list[str], taken: Any) -> list[str]:
     return list(distinct)
 
 
-def _write_own_types(sheet: Sheet, added: pd.DataFrame, file: IO[bytes]) -> None:
+def _write_typed_parquet(sheet: Sheet, added: pd.DataFrame, file: IO[bytes]) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -169,6 +179,7 @@ def _write_own_types(sheet: Sheet, added: pd.DataFrame, file: IO[bytes]) -> None
 
 
 def _dataset(sheet: Sheet, matched: MatchedSheet, added: pd.DataFrame) -> Dataset:
+    """Return the sheet and the added columns as a `Dataset`, for a format that declares each column's type."""
     if sheet.dataset is not None:
         return replace(sheet.dataset, frame=pd.concat([sheet.cells, added], axis=1))
     used, columns, declared = _model_columns(matched), {}, {}

@@ -1,1 +1,1 @@
-"""CSV, TSV, xlsx and Parquet files."""
+"""CSV, TSV, workbooks and Parquet files."""

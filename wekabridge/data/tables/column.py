@@ -15,7 +15,7 @@ class TableColumn:
     """All work is done on the distinct `values`. `codes` holds each row's position among them, or -1 if it is missing.
 
     Each value is a number, a mark such as `NA` that is missing among numbers, or a text. `point` and `comma` hold
-    what it is worth under either decimal mark.
+    it as a number under either decimal mark, or NaN.
     """
 
     def __init__(self, name: str, cells: np.ndarray, lines: Sequence[int]) -> None:
@@ -35,7 +35,7 @@ class TableColumn:
         """Spread something known of each distinct value over the rows."""
         return np.append(of_values, np.array([missing]))[self.codes]
 
-    def worth(self, decimal: str) -> np.ndarray:
+    def numbers(self, decimal: str) -> np.ndarray:
         """Each value as a number under this decimal mark, or under the other if it allows only that."""
         first: np.ndarray = self.comma if decimal == "," else self.point
         second: np.ndarray = self.point if decimal == "," else self.comma
@@ -49,7 +49,7 @@ class TableColumn:
 
     @property
     def is_numeric(self) -> bool:
-        """Few codes beside a frequent text, such as 2, 3, 4 and `more`, are labels. Other texts are strays."""
+        """Whether it holds numbers, perhaps with stray texts. A few codes beside a frequent text are labels."""
         numbers, texts = self.counts[self.is_number].sum(), self.counts[self.is_text].sum()
         if not texts:
             return bool(numbers) or not len(self.values)

@@ -60,9 +60,13 @@ def typed_columns(
 
 
 def _usual_decimals(separator: str | None, training: Notes) -> dict[str, str]:
-    """The decimal mark to assume for 1.234 and for 1,234, by the sign in them, in a table that shows none."""
-    # Countries that separate with semicolons do so because their decimal mark is the comma.
-    usual = {",": {".": ".", ",": "."}, ";": {}}.get(separator or "", {".": "."})
+    """Return the decimal mark to assume for 1.234 and for 1,234, by the sign in them, in a table that shows none."""
+    if separator == ",":
+        usual = {".": ".", ",": "."}
+    elif separator == ";":  # countries that separate with semicolons do so because their decimal mark is the comma
+        usual = {}
+    else:
+        usual = {".": "."}
     if training.decimal is None:
         return usual
     signs = ".," if training.separator == separator else training.decimal
@@ -70,6 +74,7 @@ def _usual_decimals(separator: str | None, training: Notes) -> dict[str, str]:
 
 
 def _numbers(column: TableColumn, marks: Collection[str], usual: Mapping[str, str]) -> np.ndarray:
+    """Return each row's number, by the decimal `marks` that the table shows or else by the `usual` ones."""
     if column.is_text.any():
         raise column.fault(column.is_text, "is not a number. Mend it, leave it empty, or use `nominal` or `drop`.")
     unsure = {".": np.abs(column.point) < np.abs(column.comma), ",": np.abs(column.point) > np.abs(column.comma)}
@@ -78,7 +83,7 @@ def _numbers(column: TableColumn, marks: Collection[str], usual: Mapping[str, st
         raise column.fault(either, "may have a decimal mark or a thousands mark. Set `decimal` to '.' or ','.")
     for value in column.values[np.abs(column.point) >= 2**53]:
         check_exact(value, column.name)
-    return column.by_row(column.worth("," if set(marks) == {","} else "."), np.nan)
+    return column.by_row(column.numbers("," if set(marks) == {","} else "."), np.nan)
 
 
 def _check_not_dates(column: TableColumn) -> None:
@@ -98,7 +103,7 @@ def _cells(column: TableColumn, *, keeps_marks: bool) -> np.ndarray:
 
 def _is_typed_as_labels(column: TableColumn) -> bool:
     """Whether a class of whole numbers would lose a label, or the spelling of one, if it were read as numbers."""
-    numbers = column.worth(".")[column.is_number]
+    numbers = column.numbers(".")[column.is_number]
     if not are_class_codes(numbers):
         return False
     has_typed_codes = any(_TYPED_CODE.fullmatch(str(value)) for value in column.values)
@@ -109,16 +114,18 @@ def _is_typed_as_labels(column: TableColumn) -> bool:
 def _class_labels(column: TableColumn) -> pd.Categorical:
     """Codes stand in ascending order. Beside a word, they stand in order of appearance, as in WEKA's loader."""
     texts = [label_text(value) for value in column.values]
-    worth = column.worth(".")
+    numbers = column.numbers(".")
     # 01 and 1 are two codes, but 1.0 and 1 may be one.
     meanings = [
-        t if np.isnan(w) or _TYPED_CODE.fullmatch(t) else label_text(w) for t, w in zip(texts, worth, strict=True)
+        text if np.isnan(number) or _TYPED_CODE.fullmatch(text) else label_text(number)
+        for text, number in zip(texts, numbers, strict=True)
     ]
     _check_spellings(column, meanings)
     labels = nominal_column(_cells(column, keeps_marks=True))
     if column.is_mark.any():
         return labels
-    return labels.reorder_categories(sorted(labels.categories, key=dict(zip(texts, worth, strict=True)).__getitem__))
+    number_of = dict(zip(texts, numbers, strict=True))
+    return labels.reorder_categories(sorted(labels.categories, key=lambda label: number_of[label]))
 
 
 def _training_labels(column: TableColumn, labels: Sequence[str]) -> pd.Categorical:
@@ -126,7 +133,7 @@ def _training_labels(column: TableColumn, labels: Sequence[str]) -> pd.Categoric
     declared = set(labels)
     are_numbers = bool(labels) and not any(np.isnan(readings(label)).all() for label in labels)
     values = column.values.copy()
-    for position, (text, number) in enumerate(zip(map(label_text, values), column.worth("."), strict=True)):
+    for position, (text, number) in enumerate(zip(map(label_text, values), column.numbers("."), strict=True)):
         if are_numbers and text not in declared and not _TYPED_CODE.fullmatch(text):
             if column.is_mark[position]:
                 values[position] = None

@@ -99,7 +99,7 @@ def write(data: Dataset, file: IO[bytes]) -> None:
     else:
         header, table = header_json(data), table_of(data)
     types = {"nominal": pa.dictionary(pa.int32(), pa.string()), "string": pa.string(), "relational": pa.string()}
-    declared = {a.name: types.get(a.kind) for a in attributes if a.name in table}
+    declared = {attribute.name: types.get(attribute.kind) for attribute in attributes if attribute.name in table}
     step = max(1, _CELLS_AT_ONCE // table.shape[1])
 
     def batch(start: int) -> pa.Table:

@@ -20,7 +20,7 @@ from wekabridge.errors import DataError
 WEIGHT_COLUMN = "_row_weight"
 VERSION = 1
 LISTED_VERSION = 2
-"""That of a Parquet file whose rows list their cells."""
+"""The version of a Parquet file whose rows list their cells."""
 
 
 def weighted(frame: pd.DataFrame, relation: str) -> Dataset:
@@ -83,6 +83,7 @@ class StoredHeader:
             raise DataError("the ARFF header stored in it is damaged. Convert it again from its source.") from None
 
     def restore(self, column: pd.Series) -> Any:
+        """Return a column in the form that its declaration gives it, with any new labels after the declared ones."""
         attribute = self.attributes.get(str(column.name), Attribute(""))
         if attribute.kind == "nominal":
             cells = nominal_column(column)
@@ -102,6 +103,7 @@ class StoredHeader:
         return cells
 
     def applied(self, data: Dataset) -> Dataset:
+        """Return the data with the stored relation name, class, declarations and sparse rows."""
         sparse_rows = None if self.dense_rows is None else ~np.isin(np.arange(len(data)), self.dense_rows)
         class_name = self.class_name if self.class_name in data.frame else data.class_name
         return replace(

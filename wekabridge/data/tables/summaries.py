@@ -23,8 +23,8 @@ def check_no_summaries(columns: Sequence[TableColumn], target: TableColumn) -> N
         return
     is_unknown = target.codes < 0
     lacks_class = is_unknown & (2 * is_unknown.sum() < rows)
-    has_own_class = target.by_row(target.counts == 1, False) & (2 * (target.counts > 1).sum() >= len(target.values))
-    is_odd = lacks_class | (has_own_class & target.by_row(target.is_text, False))
+    has_unique_class = target.by_row(target.counts == 1, False) & (2 * (target.counts > 1).sum() >= len(target.values))
+    is_odd = lacks_class | (has_unique_class & target.by_row(target.is_text, False))
     found = _adds_up(columns, is_odd) | _is_captioned(columns, target, lacks_class)
     found |= _is_captioned_further_right(columns, target)
     if found.any():
@@ -47,7 +47,7 @@ def _adds_up(columns: Sequence[TableColumn], is_odd: np.ndarray) -> np.ndarray:
     for column in columns:
         if not column.is_numeric:
             continue
-        values = column.by_row(column.worth("," if column.decimal_marks == {","} else "."), np.nan)
+        values = column.by_row(column.numbers("," if column.decimal_marks == {","} else "."), np.nan)
         is_filled = np.isfinite(values)
         numbers = np.where(is_filled, values, 0)
         with np.errstate(all="ignore"):
@@ -63,10 +63,10 @@ def _adds_up(columns: Sequence[TableColumn], is_odd: np.ndarray) -> np.ndarray:
         # A mean that is also one of the values, as in a column of few codes, is no sign.
         means[-1] += bool(is_mean and column.counts[column.codes[-1]] == 1)
     is_last = np.arange(rows) == rows - 1
-    beyond_chance = (2 * long_sums > filled) & ((long_sums >= 2) | (is_last & (rows > 4))) | (sums >= 3) & (
-        sums == filled
-    )
-    return beyond_chance | (is_odd & (filled > 0) & (2 * (sums + means) >= filled))
+    has_mostly_long_sums = (2 * long_sums > filled) & ((long_sums >= 2) | (is_last & (rows > 4)))
+    has_only_sums = (sums >= 3) & (sums == filled)
+    is_half_summary = (filled > 0) & (2 * (sums + means) >= filled)
+    return has_mostly_long_sums | has_only_sums | (is_odd & is_half_summary)
 
 
 def _is_captioned(columns: Sequence[TableColumn], target: TableColumn, lacks_class: np.ndarray) -> np.ndarray:
@@ -83,9 +83,8 @@ def _is_captioned(columns: Sequence[TableColumn], target: TableColumn, lacks_cla
     # Among names, a row with nothing else is someone without results, unless it ends the table.
     is_note = first.by_row(is_caption, False) & is_alone & (is_last | first.is_repetitive)
     # With a class of its own kind, a last row such as `average` is data, unless the word stands among names.
-    return is_note | (
-        first.by_row(is_summary, False) & (lacks_class | (first is not target and not first.is_repetitive))
-    )
+    is_among_names = first is not target and not first.is_repetitive
+    return is_note | (first.by_row(is_summary, False) & (lacks_class | is_among_names))
 
 
 def _is_captioned_further_right(columns: Sequence[TableColumn], target: TableColumn) -> np.ndarray:
