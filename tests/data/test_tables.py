@@ -1,3 +1,5 @@
+import csv
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -139,3 +141,9 @@ def test_numbers_with_a_final_minus_do_not_become_labels(tmp_path):
     table = written(tmp_path / "t.csv", "change,kind\n0.25-,a\n1.5,b\n3.5-,a\n1.25-,b\n0.5,a\n")
     with pytest.raises(DataError, match=r"line 2: '0.25-' in column 'change' is a number with a sign"):
         read_data(table)
+
+
+def test_a_long_field_is_read_and_the_csv_module_keeps_its_limit(tmp_path):
+    limit, text = csv.field_size_limit(), "a" * 200_000
+    assert read_data(written(tmp_path / "t.csv", f"n,note\n1,b\n2,{text}\n")).labels == ("b", text)
+    assert csv.field_size_limit() == limit < len(text)

@@ -61,3 +61,24 @@ def test_convert_never_replaces_its_input(tmp_path):
     path = written(tmp_path / "a.csv", "x;y\n1,5;p\n2,5;q\n")
     cli("convert", path, tmp_path / "." / "a.csv", "--overwrite").refused("also an input")
     assert path.read_text() == "x;y\n1,5;p\n2,5;q\n"
+
+
+@pytest.mark.parametrize("target", ["/xl/worksheets/marks.xml", "worksheets/marks.xml"])
+def test_merged_cells_are_those_of_the_chosen_sheet_wherever_it_is_stored(target, tmp_path):
+    book = Workbook()
+    sheet = book.create_sheet("R&D")
+    for row in (["x", "y"], [1, "p"], [2, None], [3, "q"]):
+        sheet.append(row)
+    sheet.merge_cells("B2:B3")
+    book.save(tmp_path / "a.xlsx")
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as source, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as moved:
+        for name in source.namelist():
+            text = source.read(name).decode().replace('Target="/xl/worksheets/sheet2.xml"', f'Target="{target}"')
+            moved.writestr(name.replace("sheet2", "marks"), text.replace("sheet2", "marks"))
+    assert read_data(tmp_path / "b.xlsx", sheet="R&D").y.tolist() == ["p", "p", "q"]
+
+
+def test_predict_names_a_misspelt_column_below_a_title(tmp_path):
+    model = train(written(tmp_path / "a.csv", "height,y\n1,p\n2,q\n"), "native:ZeroR")
+    with pytest.raises(DataError, match="Did you mean 'heigth'"):
+        predict(model, workbook(tmp_path / "a.xlsx", [["Survey"], ["id", "heigth"], [1, 5], [2, 6]]))

@@ -27,7 +27,10 @@ class Attribute:
     """
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A wide header crosses to the worker in a fraction of the memory that a dictionary for each would take."""
+        """Pickle the fields as a tuple.
+
+        A wide header crosses to the worker in a fraction of the memory that a dictionary for each would take.
+        """
         facts = self.name, self.kind, self.labels, self.date_pattern, self.weight, self.children, self.time_zone
         return Attribute, facts
 

@@ -25,7 +25,10 @@ class _Column:
 
 
 def has_names(path: Source) -> bool:
-    """Whether C4.5's declarations stand beside these rows. Many a .names file only describes its data in prose."""
+    """Return whether C4.5's declarations stand beside these rows.
+
+    Many a .names file only describes its data in prose.
+    """
     with suppress(DataError):
         _declared(read_text(_partner(path, ".names")))
         return True
@@ -70,7 +73,7 @@ def _partner(path: Source, suffix: str) -> Path:
 
 
 def _lines(text: str, separators: str) -> list[tuple[int, list[str]]]:
-    """The cells of each line that is not blank, without comments and the final full stop. A colon is a cell."""
+    """Return the cells of each line that is not blank, without comments and the final full stop. A colon is a cell."""
     found = []
     for number, line in enumerate(text.split("\n"), 1):
         cells = [""]
@@ -86,7 +89,10 @@ def _lines(text: str, separators: str) -> list[tuple[int, list[str]]]:
 
 
 def _declared(text: str) -> tuple[list[_Column], str]:
-    """The columns of the rows, and the name of the class. A list goes on in the next line after a comma or a colon."""
+    """Return the columns of the rows, and the name of the class.
+
+    A list goes on in the next line after a comma or a colon.
+    """
     entries: list[tuple[int, list[str]]] = []
     for line, cells in _lines(text, ",:"):
         previous = entries[-1][1] if entries else []

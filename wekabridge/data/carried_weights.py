@@ -22,7 +22,7 @@ _REMEDY = "Keep the rows' index and values as the Dataset gave them, or pass the
 
 
 def weight_hints(rows: pd.DataFrame | pd.Series, weights: np.ndarray) -> dict[str, Any]:
-    """What to keep under `HEADER_KEY`, so that `carried_weights` finds these weights."""
+    """Return what to keep under `HEADER_KEY`, so that `carried_weights` finds these weights."""
     if (weights == 1).all():
         return {"has_weights": False}
     frame = _as_frame(rows)
@@ -33,7 +33,7 @@ def weight_hints(rows: pd.DataFrame | pd.Series, weights: np.ndarray) -> dict[st
 
 
 def carried_weights(X: Any, y: Any) -> np.ndarray | None:
-    """The weights of these rows, or None if they have none. Raise `DataError` if they can no longer be told.
+    """Return the weights of these rows, or None if they have none. Raise `DataError` if they can no longer be told.
 
     X decides. Where a transformer has made a new X, y still knows the rows.
     """
@@ -50,7 +50,7 @@ def carried_weights(X: Any, y: Any) -> np.ndarray | None:
 
 
 def without_weights(rows: Any) -> Any:
-    """The same frame or column, carrying no weights."""
+    """Return the same frame or column, carrying no weights."""
     if not _hints(rows).get("has_weights"):
         return rows
     kept = {key: hint for key, hint in _hints(rows).items() if key not in ("weights", "cell_hashes")}
@@ -60,7 +60,7 @@ def without_weights(rows: Any) -> Any:
 
 
 def _looked_up(frame: pd.DataFrame, hints: dict[str, Any]) -> np.ndarray | None:
-    """None if no column is left by which to recognise the rows."""
+    """Return the weights of these rows, or None if no column is left by which to recognise the rows."""
     names = [name for name in hints["cell_hashes"] if name in frame]
     if not names:
         return None

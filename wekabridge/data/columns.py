@@ -19,7 +19,7 @@ MAX_CLASS_CODES = 50
 
 
 def are_class_codes(numbers: np.ndarray) -> bool:
-    """Whether the numbers of a class column stand for labels: they are few and whole."""
+    """Return whether the numbers of a class column stand for labels: they are few and whole."""
     values = np.unique(numbers)
     return 0 < len(values) <= MAX_CLASS_CODES and bool((np.isfinite(values) & (values == values.round())).all())
 
@@ -29,7 +29,7 @@ def label_text(value: Any) -> str:
 
 
 def column_texts(column: pd.Series) -> list[str | None]:
-    """Each cell as text that tells it from any other value, or None if it is missing."""
+    """Return each cell as text that tells it from any other value, or None if it is missing."""
     if types.is_datetime64_any_dtype(column.dtype):
         return [None if pd.isna(moment) else moment.isoformat() for moment in column]
     cells = column.to_numpy(dtype=object)
@@ -78,12 +78,12 @@ def typed_column(column: pd.Series) -> Any:
 
 
 def is_sparse(dtype: Any) -> bool:
-    """Whether this is the type of a sparse file's numeric columns. Comparing two types takes far longer."""
+    """Return whether this is the type of a sparse file's numeric columns. Comparing two types takes far longer."""
     return isinstance(dtype, pd.SparseDtype) and dtype.subtype == np.float64 and dtype.fill_value == 0
 
 
 def sparse_column(rows: np.ndarray, cells: np.ndarray, length: int) -> pd.arrays.SparseArray:
-    """A numeric column that is 0 but in these rows, which ascend."""
+    """Return a numeric column that is 0 but in these rows, which ascend."""
     matrix = copy(_empty_column(length))  # SciPy takes ten times as long to make and check a new one
     matrix.data, matrix.indices, matrix.indptr = cells, rows.astype(np.int32, copy=False), np.array([0, len(rows)])
     return pd.arrays.SparseArray.from_spmatrix(matrix)
@@ -97,7 +97,7 @@ def _empty_column(length: int) -> Any:
 
 
 def attributes_of(frame: pd.DataFrame, declared: Mapping[str, Attribute]) -> tuple[Attribute, ...]:
-    """`attribute_of` for each column. One of floats is known by its type, which is quicker than fetching it."""
+    """Return `attribute_of` for each column. One of floats is known by its type, which is quicker than fetching it."""
     found = []
     for position, (name, dtype) in enumerate(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)):
         known = declared.get(name)
@@ -147,7 +147,7 @@ def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[An
 
 
 def decode_column(attribute: Attribute, cells: np.ndarray, pool: list[Any]) -> Any:
-    """The inverse of `encode_column`."""
+    """Return floats as a pandas column. This is the inverse of `encode_column`."""
     if attribute.kind == "numeric":
         return cells
     missing = np.isnan(cells)

@@ -108,7 +108,7 @@ class Dataset(Plotted):
 
     @classmethod
     def from_encoded(cls, encoded: Encoded) -> "Dataset":
-        """The inverse of `encode`.
+        """Make a dataset of plain arrays. This is the inverse of `encode`.
 
         Parameters
         ----------
@@ -153,7 +153,7 @@ class Dataset(Plotted):
         return cls.from_encoded(from_liac(content))
 
     def to_liac(self) -> dict[str, Any]:
-        """The dictionary that liac-arff's `dump` takes. What it cannot hold is refused.
+        """Return the dictionary that liac-arff's `dump` takes. What it cannot hold is refused.
 
         Examples
         --------
@@ -175,7 +175,10 @@ class Dataset(Plotted):
         return predictors
 
     def _hints(self) -> dict[str, Any]:
-        """What decides WEKA's results beyond X and y. RandomTree, for one, seeds itself from a row's ARFF text."""
+        """Return what decides WEKA's results beyond X and y.
+
+        RandomTree, for one, seeds itself from a row's ARFF text.
+        """
         hints = {"class": self.class_name, "class_index": self.class_index, "columns": self.frame.shape[1] - 1}
         hints["sparse"] = self.sparse_rows is not None and bool(self.sparse_rows.all())
         hints["strings"] = [name for name, a in self.declared.items() if a.kind == "string"]
@@ -225,7 +228,7 @@ class Dataset(Plotted):
         return self.classes if self.task == "classification" else self.y.to_numpy(dtype=float, na_value=np.nan)
 
     def with_class(self, name: str) -> "Dataset":
-        """The same rows with another column as the class.
+        """Return the same rows with another column as the class.
 
         Parameters
         ----------
@@ -243,7 +246,7 @@ class Dataset(Plotted):
         return replace(self, class_name=name if name in columns else find_column(name, list(columns)))
 
     def with_column(self, name: str, cells: Any) -> "Dataset":
-        """A copy in which one column is replaced or added.
+        """Return a copy in which one column is replaced or added.
 
         Parameters
         ----------
@@ -264,7 +267,7 @@ class Dataset(Plotted):
         return replace(self, frame=frame)
 
     def take(self, rows: np.ndarray | slice) -> "Dataset":
-        """Some of the rows with their weights, numbered anew.
+        """Return some of the rows with their weights, numbered anew.
 
         Parameters
         ----------
@@ -304,7 +307,7 @@ class Dataset(Plotted):
         return replace(self, frame=frame, class_name=self.class_name if self.class_name in frame else frame.columns[-1])
 
     def encode(self) -> Encoded:
-        """The rows as plain arrays of floats, which learners take.
+        """Return the rows as plain arrays of floats, which learners take.
 
         Examples
         --------
@@ -330,6 +333,8 @@ class Dataset(Plotted):
                 stored.append((cells.sp_index.indices, cells.sp_values) if is_sparse else stored_cells(cells))
         values = dense if self.sparse_rows is None else compressed(stored, len(self)).tocsr()
         return Encoded(self.relation, attributes, values, self.weights, self.class_index, pools, self.sparse_rows)
+
+    """Return what the frame holds for each attribute, by name."""
 
 
 def decoded_columns(encoded: Encoded) -> dict[str, Any]:

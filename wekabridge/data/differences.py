@@ -9,7 +9,10 @@ from wekabridge.utils.text import join_names, quoted
 
 
 def changed_values(first: Dataset, second: Dataset) -> list[str]:
-    """Differences in names, rows, weights and cells: the first one in each column. A cell is compared as text."""
+    """Return the differences in names, rows, weights and cells: the first one in each column.
+
+    A cell is compared as text.
+    """
     ours, theirs = list(first.frame.columns), list(second.frame.columns)
     if ours != theirs:
         odd = [name for name in ours if name not in theirs] or ours
@@ -36,7 +39,7 @@ def _are_equal_numbers(first: pd.Series, second: pd.Series) -> bool:
 
 
 def changed_header(first: Dataset, second: Dataset) -> list[str]:
-    """What the second header lacks or says otherwise, for the attributes that both have."""
+    """Return what the second header lacks or says otherwise, for the attributes that both have."""
     others = {attribute.name: attribute for attribute in second.attributes}
     pairs = [(a, others[a.name]) for a in first.attributes if a.name in others]
     changes = {

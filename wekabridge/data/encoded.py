@@ -42,7 +42,7 @@ class Encoded:
         return self.values[:, index] if self.sparse_rows is None else self.values[:, index].toarray()[:, 0]
 
     def row(self, index: int) -> np.ndarray:
-        """One row's cells. Unlike SciPy's `toarray`, this keeps the sign of -0, which shows in a row's text."""
+        """Return one row's cells. Unlike SciPy's `toarray`, this keeps the sign of -0, which shows in a row's text."""
         if self.sparse_rows is None:
             return self.values[index]
         cells, span = np.zeros(len(self.attributes)), slice(*self.values.indptr[index : index + 2])
@@ -50,16 +50,16 @@ class Encoded:
         return cells
 
     def columns(self) -> "np.ndarray | SparseColumns":
-        """Each attribute's cells, by its position. Sparse data is made dense one column at a time."""
+        """Return each attribute's cells, by its position. Sparse data is made dense one column at a time."""
         return self.values.T if self.sparse_rows is None else SparseColumns(self.values)
 
     def dense(self, columns: Sequence[int] | np.ndarray | None = None) -> np.ndarray:
-        """All cells as an array, or those of some attributes."""
+        """Return all cells as an array, or those of some attributes."""
         values = self.values if columns is None else self.values[:, columns]
         return values if self.sparse_rows is None else values.toarray()
 
     def in_dense_blocks(self, answer: Callable[["Encoded"], np.ndarray], width: int | None = None) -> np.ndarray:
-        """The answers for all rows, from a function that makes all their attributes dense, or `width` of them.
+        """Return the answers for all rows, from a function that makes all their attributes dense, or `width` of them.
 
         It gets sparse rows a few at a time.
         """
@@ -70,7 +70,7 @@ class Encoded:
         return np.concatenate([answer(self.take(rows)) for rows in blocks])
 
     def ranges(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each attribute's least and greatest value. One that has no value has infinity and minus infinity."""
+        """Return each attribute's least and greatest value. One that has no value has infinity and minus infinity."""
         if self.sparse_rows is None:
             return np.fmin.reduce(self.values, initial=np.inf), np.fmax.reduce(self.values, initial=-np.inf)
         lows, highs = np.full(len(self.attributes), np.inf), np.full(len(self.attributes), -np.inf)
@@ -81,7 +81,7 @@ class Encoded:
         return lows, highs
 
     def has_gaps(self, axis: int = 0) -> np.ndarray:
-        """Whether each attribute lacks a value in any row. Along axis 1, whether each row does."""
+        """Return whether each attribute has a missing value in any row. Along axis 1, whether each row does."""
         if self.sparse_rows is None:
             return np.isnan(self.values).any(axis=axis)
         cells = self.values.tocoo()
@@ -128,20 +128,20 @@ class SparseColumns:
         return cells
 
     def stored(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        """The rows and the values that the matrix holds of one column."""
+        """Return the rows and the values that the matrix holds of one column."""
         index %= len(self)
         span = slice(self._starts[index], self._starts[index + 1])
         return self._matrix.indices[span], self._matrix.data[span]
 
 
 def stored_cells(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and values of a column that a sparse matrix must hold."""
+    """Return the rows and values of a column that a sparse matrix must hold."""
     rows = np.flatnonzero((cells != 0) | np.signbit(cells))
     return rows, cells[rows]
 
 
 def compressed(columns: list[tuple[np.ndarray, np.ndarray]], rows: int) -> Any:
-    """A CSC matrix of the `stored_cells` of each column."""
+    """Return a CSC matrix of the `stored_cells` of each column."""
     from scipy.sparse import csc_matrix
 
     starts = np.cumsum([0] + [len(positions) for positions, _ in columns])

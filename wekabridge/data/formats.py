@@ -45,7 +45,7 @@ _SIGNATURES = {b"PK\x03\x04": XLSX, b"PAR1": PARQUET, b"\xd0\xcf\x11\xe0": XLS, 
 
 
 def format_of(path: Source) -> Format:
-    """The format that a name ends in. An open file without such a name is known by its first bytes."""
+    """Return the format that a name ends in. An open file without such a name is known by its first bytes."""
     name = (name_of(path) or "").lower()
     if name.endswith(".data") and pkgutil.resolve_name("wekabridge.data.c45:has_names")(path):
         return C45
@@ -61,7 +61,7 @@ def format_of(path: Source) -> Format:
 
 
 def written_format(path: FilePath) -> Format:
-    """The format of a file that is to be written."""
+    """Return the format of a file that is to be written."""
     writable = [kind for kind in FORMATS if kind.writer]
     for kind in writable:
         if os.fspath(path).lower().endswith(kind.suffixes):
@@ -71,5 +71,5 @@ def written_format(path: FilePath) -> Format:
 
 
 def relation_of(path: Source) -> str:
-    """The relation name of a table, which has none of its own."""
+    """Return the relation name of a table, which has none of its own."""
     return Path(Path(name_of(path) or "data").name.removesuffix(".gz")).stem

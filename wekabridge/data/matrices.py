@@ -49,7 +49,7 @@ def in_label_order(found: Sequence[str], matrix: np.ndarray, labels: Sequence[st
 
 
 def label_positions(found: Sequence[str], labels: Sequence[str], subject: str) -> list[int]:
-    """Where each of `labels` stands in `found`. Letter case counts only where it tells labels apart."""
+    """Return where each of `labels` stands in `found`. Letter case counts only where it tells labels apart."""
     for spell in (str, lambda label: label.strip().casefold()):
         positions = {spell(label): position for position, label in enumerate(found)}
         if len(found) == len(positions) and sorted(positions) == sorted(map(spell, labels)):
@@ -102,7 +102,7 @@ def _full_form(lines: Lines, size: int) -> np.ndarray:
 
 
 def _old_form(lines: Lines, size: int) -> np.ndarray:
-    """Lines of true index, predicted index and cost. Errors that are not listed cost 1."""
+    """Read lines of true index, predicted index and cost. Errors that are not listed cost 1."""
     matrix, seen = 1 - np.eye(size), set()
     for (number, _), (*cell, cost) in zip(lines, _numbers(lines, "."), strict=True):
         if len(cell) != 2 or not set(cell) <= set(range(size)) or tuple(cell) in seen or cost <= 0:
@@ -181,7 +181,10 @@ def _filled(row: list[str]) -> list[int]:
 
 
 def _labelled_rows(labels: list[str], width: int, rows: Lines, usual_mark: str) -> np.ndarray:
-    """A row or a column beyond those of the labels holds totals."""
+    """Return the matrix, with its rows in the order of its columns.
+
+    A row or a column beyond those of the labels holds totals.
+    """
     size = len(labels)
     for number, row in rows:
         if len(row) != width + 1:

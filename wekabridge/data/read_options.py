@@ -57,7 +57,7 @@ class ReadOptions:
         return self.task == "regression" or (self.task is None and self.prefers_numbers)
 
     def columns_named(self, names: Sequence[str] | str, columns: Sequence[str]) -> list[str]:
-        """The columns that an option names. A test set need not have those that its training data had."""
+        """Return the columns that an option names. A test set need not have those that its training data had."""
         return find_columns(names, columns, must_exist=self.training is None)
 
 
@@ -71,7 +71,7 @@ def find_column(name: str, columns: Sequence[str]) -> str:
 
 
 def find_columns(names: Sequence[str] | str, columns: Sequence[str], *, must_exist: bool = True) -> list[str]:
-    """Like `find_column`, for names given one by one or with commas between them."""
+    """Return the columns that `find_column` finds for names given one by one or with commas between them."""
     entries = [names] if isinstance(names, str) else map(str, names)
     parts = [part for entry in entries for part in ([entry] if entry in columns else entry.split(","))]
     if not must_exist:

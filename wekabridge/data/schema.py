@@ -65,7 +65,10 @@ def with_target(
 
 
 def predictors_of(X: Any, header: Header) -> Any:
-    """The columns of new rows that a model needs, in its order. Those of a frame or a `Dataset` are found by name."""
+    """Return the columns of new rows that a model needs, in its order.
+
+    Those of a frame or a `Dataset` are found by name.
+    """
     names = [attribute.name for attribute in header.predictors]
     if isinstance(X, Dataset):
         X = X.frame
@@ -99,7 +102,10 @@ def rows_to_predict(X: Any, header: Header) -> Encoded:
 
 
 def task_of(hints: dict[str, Any], y: Any) -> Task:
-    """Numbers stand for labels if they are few and whole, as in a table, unless X's `Dataset` knows better."""
+    """Return the task that y sets.
+
+    Numbers stand for labels if they are few and whole, as in a table, unless X's `Dataset` knows better.
+    """
     values = np.asarray(y).ravel()
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) or values.dtype.kind not in "iuf":
         return "classification"
@@ -111,7 +117,7 @@ def task_of(hints: dict[str, Any], y: Any) -> Task:
 
 
 def is_sparse_matrix(X: Any) -> bool:
-    """Whether this is one of SciPy's, without the time that importing SciPy takes."""
+    """Return whether this is one of SciPy's, without the time that importing SciPy takes."""
     return hasattr(type(X), "tocsr")
 
 

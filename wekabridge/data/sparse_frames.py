@@ -10,7 +10,7 @@ from wekabridge.data.encoded import SparseColumns, compressed
 
 
 def rows_of(frame: pd.DataFrame, rows: np.ndarray | slice) -> pd.DataFrame:
-    """`frame.iloc[rows]`"""
+    """Return `frame.iloc[rows]`."""
     if not any(map(is_sparse, frame.dtypes.tolist())):
         return frame.iloc[rows]
     positions = np.arange(len(frame))[rows]
@@ -30,7 +30,7 @@ def rows_of(frame: pd.DataFrame, rows: np.ndarray | slice) -> pd.DataFrame:
 
 
 def _arrays_of(frame: pd.DataFrame) -> dict[Any, Any]:
-    """Each column's array. The frame's `attrs` are set aside, since pandas would copy them for every column."""
+    """Return each column's array. The frame's `attrs` are set aside, since pandas would copy them for every column."""
     return {name: column.array for name, column in pd.DataFrame(frame, copy=False).items()}
 
 

@@ -15,7 +15,7 @@ def inert(cell: Any) -> Any:
 
 
 def original(text: str) -> str:
-    """The inverse of `inert`."""
+    """Remove the apostrophe that `inert` adds."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 

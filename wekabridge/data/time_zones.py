@@ -23,7 +23,7 @@ _LAST_DAY = (datetime(9999, 12, 30) - _EPOCH) / _MILLISECOND
 
 @cache
 def zone_named(name: str) -> tzinfo:
-    """For a name of the time zone database, or one such as GMT+02:00."""
+    """Return the zone for a name of the time zone database, or one such as GMT+02:00."""
     if name == "UTC":
         return UTC
     try:
@@ -36,7 +36,10 @@ def zone_named(name: str) -> tzinfo:
 
 
 def moments_of(clock_times: np.ndarray, zone: str) -> np.ndarray:
-    """Where the clocks were put back and a time came twice, Java takes the second."""
+    """Return the moments at which the clocks of a zone show these times.
+
+    Where the clocks were put back and a time came twice, Java takes the second.
+    """
 
     def offset(time: datetime) -> timedelta | None:
         return time.replace(tzinfo=zone_named(zone), fold=1).utcoffset()
@@ -45,7 +48,7 @@ def moments_of(clock_times: np.ndarray, zone: str) -> np.ndarray:
 
 
 def clock_times_of(moments: np.ndarray, zone: str) -> np.ndarray:
-    """The inverse of `moments_of`."""
+    """Return what the clocks of a zone show at these moments."""
 
     def offset(time: datetime) -> timedelta | None:
         return time.replace(tzinfo=UTC).astimezone(zone_named(zone)).utcoffset()
@@ -54,7 +57,10 @@ def clock_times_of(moments: np.ndarray, zone: str) -> np.ndarray:
 
 
 def distinct_zones(clock_times: np.ndarray) -> list[str]:
-    """One zone for each other way than UTC to read these times. Those that many zones share come first."""
+    """Return one zone for each reading of these times that differs from UTC's.
+
+    Those that many zones share come first.
+    """
     times = np.unique(clock_times[~np.isnan(clock_times)])
     sample, alike = times[:: 1 + len(times) // _SAMPLED_TIMES], defaultdict(list)
     for zone in sorted(name for name in available_timezones() if name.startswith(_REGIONS)):
@@ -64,7 +70,7 @@ def distinct_zones(clock_times: np.ndarray) -> list[str]:
 
 
 def _offsets(times: np.ndarray, zone: str, offset: Callable[[datetime], timedelta | None]) -> np.ndarray:
-    """How far the zone is ahead of UTC at each time. It is 0 where the time is missing."""
+    """Return how far the zone is ahead of UTC at each time. It is 0 where the time is missing."""
     winter_and_summer = (datetime(2037, month, 1, tzinfo=zone_named(zone)).utcoffset() for month in (1, 7))
     standard = min(found or timedelta() for found in winter_and_summer)
     distinct, places = np.unique(np.nan_to_num(times), return_inverse=True)

@@ -109,7 +109,7 @@ def _verified(kind: Format, data: Dataset, file: Path, name: str) -> list[str]:
 
 @contextmanager
 def _renamed(file: Path, name: str) -> Iterator[Path]:
-    """A reader goes by a file's name."""
+    """Yield the file under another name for the length of the block. A reader goes by a file's name."""
     with tempfile.TemporaryDirectory(prefix=".", dir=file.parent) as folder:
         moved = file.rename(Path(folder) / name)
         yield moved

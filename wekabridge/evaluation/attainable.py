@@ -23,7 +23,10 @@ class Span:
 
     @classmethod
     def of(cls, claim: Claim, scale: float = 1) -> "Span":
-        """The figure may have been rounded, rounded twice or cut off. `scale` is 100 for a percentage."""
+        """Return the span of a printed figure.
+
+        The figure may have been rounded, rounded twice or cut off. `scale` is 100 for a percentage.
+        """
         size, unit = abs(claim.value), claim.last_place
         low, high = (size - _ROUNDED_TWICE * unit) / scale, (size + unit) / scale - 2 * _NOISE
         if claim.value < 0:
@@ -43,6 +46,8 @@ class Span:
     def is_below(self, bound: float) -> bool:
         return self.high < bound - _NOISE
 
+    """Return whether a whole number, divided by one of the denominators, lies in the span."""
+
 
 def is_attainable(share: Span, denominators: Iterable[int]) -> bool:
     """Whether a whole number, divided by one of the denominators, lies in the span."""
@@ -50,12 +55,14 @@ def is_attainable(share: Span, denominators: Iterable[int]) -> bool:
     totals = totals[totals > 0]
     low, high = max(share.low - _NOISE, 0), min(share.high + _NOISE, 1)
     return bool((np.ceil(low * totals) <= np.floor(high * totals)).any())
+    """Return the denominator of the mean of the shares of test sets of these sizes."""
 
 
 def denominator_of_mean(sizes: Sequence[int]) -> int:
     """The mean of the shares of test sets of these sizes is a whole number divided by this."""
     sizes = [size for size in sizes if size]
     return min(math.lcm(*sizes) * len(sizes), 2**53)
+    """Return the denominators for cross-validation, once or repeated, with the folds pooled or averaged."""
 
 
 def denominators_of_folds(rows: int, folds: int) -> list[int]:
@@ -63,6 +70,10 @@ def denominators_of_folds(rows: int, folds: int) -> list[int]:
     size, larger_folds = divmod(rows, folds)
     sizes = [size + 1 if fold < larger_folds else size for fold in range(min(folds, rows))]
     return [each * repeats for each in (rows, denominator_of_mean(sizes)) for repeats in USUAL_REPEATS]
+    """Return the denominators for a split, once or repeated.
+
+    The percentage may be that of either side, and each class may be split apart.
+    """
 
 
 def denominators_of_split(class_sizes: Sequence[int], percent: float) -> list[int]:

@@ -23,7 +23,7 @@ class Interval:
 
 
 def cost_intervals(predictions: Predictions, cost: np.ndarray, other: Predictions | None = None) -> dict[str, Interval]:
-    """95% percentile intervals for `mcm` and `average_cost`, or for those less the `other`'s.
+    """Return 95% percentile intervals for `mcm` and `average_cost`, or for those less the `other`'s.
 
     Test rows are drawn with replacement. A row that several repeats tested is one row, so repeats add no certainty.
     """

@@ -46,7 +46,7 @@ def kappa(confusion: Confusion) -> float:
 
 
 def class_rates(confusion: Confusion) -> dict[str, np.ndarray]:
-    """Each class against the rest."""
+    """Return the rates of each class against the rest."""
     counts = confusion.counts
     tp = np.diag(counts)
     wrong = counts - np.diag(tp)
@@ -80,6 +80,6 @@ def macro_average(values: np.ndarray) -> float:
 
 
 def never_predicted(confusion: Confusion) -> list[str]:
-    """The classes that have test rows but no predictions."""
+    """Return the classes that have test rows but no predictions."""
     missed = (confusion.counts.sum(axis=1) > 0) & (confusion.counts.sum(axis=0) == 0)
     return [label for label, is_missed in zip(confusion.labels, missed, strict=True) if is_missed]

@@ -53,7 +53,10 @@ class Circumstances:
 
 
 def contradictions(figures: Mapping[str, Span], known: Circumstances) -> list[Contradiction]:
-    """`figures` holds shares as fractions, by the names of measures and by error, incorrect and false_positive_rate."""
+    """Return the groups of figures that cannot all be right.
+
+    `figures` holds shares as fractions, by the names of measures and by error, incorrect and false_positive_rate.
+    """
     found = list(_out_of_range(figures))
     rest = {name: span for name, span in figures.items() if not any(name in fault.measures for fault in found)}
     for rule in (_complements, _counts, _kappa, _errors, _f_measure, _rates_and_accuracy):
@@ -99,7 +102,10 @@ def _counts(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contr
 
 
 def _count_without_total(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contradiction]:
-    """One count beside a share tells the number of rows, which must be whole."""
+    """Yield a contradiction if a count and a share fit no number of rows.
+
+    One count beside a share tells the number of rows, which must be whole.
+    """
     name = next((name for name in ("correct", "incorrect") if name in figures), None)
     if name is None or not (told := _accuracy(figures, known)):
         return
@@ -113,7 +119,7 @@ def _count_without_total(figures: Mapping[str, Span], known: Circumstances) -> I
 
 
 def _accuracy(figures: Mapping[str, Span], known: Circumstances) -> tuple[str, Span] | None:
-    """The share of the classified rows that are right, and the measure that tells it."""
+    """Return the share of the classified rows that are right, and the measure that tells it."""
     name = next((name for name in ("accuracy", "error") if name in figures), None)
     if name is None or known.may_abstain:
         return None
@@ -144,7 +150,10 @@ def _harmonic_mean(first: float, second: float) -> float:
 
 
 def _f_measure(figures: Mapping[str, Span], known: Circumstances) -> Iterator[Contradiction]:
-    """An average of F, over classes or folds, is at most the F of the averages, and may be much less."""
+    """Yield a contradiction if F does not fit the precision and the recall.
+
+    An average of F, over classes or folds, is at most the F of the averages, and may be much less.
+    """
     names = ("f_measure", "precision", "sensitivity")
     if not set(names) <= figures.keys():
         return
@@ -174,7 +183,7 @@ def _rates_and_accuracy(figures: Mapping[str, Span], known: Circumstances) -> It
 
 
 def misranked(values: Sequence[float], ranks: Sequence[float]) -> list[tuple[int, int]]:
-    """The pairs of positions whose ranks contradict their values. Rank 1 may be the highest value or the lowest.
+    """Return the pairs of positions whose ranks contradict their values. Rank 1 may be the highest value or the lowest.
 
     Equal values may have different ranks, since their unprinted digits may differ. Different values may share a rank,
     as a tie within some margin, unless two values that lie closer together are ranked apart.

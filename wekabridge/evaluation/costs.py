@@ -15,7 +15,7 @@ DEFAULT_FACTOR = 0.9
 def cost_from_ranks(
     ranks: Sequence[float] | Mapping[str, float], scale: float = DEFAULT_SCALE, factor: float = DEFAULT_FACTOR
 ) -> np.ndarray:
-    """Ramaswami's matrix: `scale * d / sum(ranks)` for a rank difference d, times `factor` if it is negative."""
+    """Return Ramaswami's matrix: `scale * d / sum(ranks)` for a rank difference d, times `factor` if it is negative."""
     values = np.array(list(ranks.values()) if isinstance(ranks, Mapping) else ranks, dtype=float)
     if not (np.isfinite(values).all() and values.min() >= 0 and values.sum() > 0):
         raise UsageError("Ranks must be numbers from 0 up, and not all 0, as in `ranks` good=0,fair=0.3,fail=0.9.")
@@ -32,7 +32,7 @@ def _unclassified(confusion: Confusion) -> np.ndarray:
 
 
 def _class_costs(confusion: Confusion, cost: np.ndarray) -> np.ndarray:
-    """An unclassified row costs the most that its class can cost."""
+    """Return the total cost of each true class. An unclassified row costs the most that its class can cost."""
     return (confusion.counts * cost).sum(axis=1) + _unclassified(confusion) * cost.max(axis=1)
 
 
@@ -45,7 +45,7 @@ def average_cost(confusion: Confusion, cost: np.ndarray) -> float:
 
 
 def mcm(confusion: Confusion, cost: np.ndarray) -> float:
-    """The misclassification cost measure: the mean cost of each true class, summed over the classes."""
+    """Return the misclassification cost measure: the mean cost of each true class, summed over the classes."""
     totals = confusion.counts.sum(axis=1) + _unclassified(confusion)
     present = totals != 0
     return (_class_costs(confusion, cost)[present] / totals[present]).sum() if present.any() else math.nan

@@ -29,7 +29,7 @@ class Ranking:
         return self.positive.cumsum(axis=-1)
 
     def positives_above(self, ties: Ties = "expected") -> np.ndarray:
-        """For a negative at each score, the positive weight that counts as scored above it."""
+        """Return, for a negative at each score, the positive weight that counts as scored above it."""
         tied_share_below = {"optimistic": 0.0, "expected": 0.5, "pessimistic": 1.0}[ties]
         return self._true_positives - tied_share_below * self.positive
 
@@ -38,7 +38,7 @@ class Ranking:
         return ratio(np.vecdot(self.positives_above(ties), self.negative), pairs)
 
     def roc_curve(self, ties: Ties = "expected") -> tuple[np.ndarray, np.ndarray]:
-        """False and true positive rates. Among tied rows, the optimistic curve takes the positives first."""
+        """Return the false and true positive rates. Among tied rows, the optimistic curve takes the positives first."""
         x = ratio(np.append(0, np.cumsum(self.negative)), self.negative.sum())
         y = ratio(np.append(0, np.cumsum(self.positive)), self.positive.sum())
         if ties == "expected":
@@ -47,14 +47,13 @@ class Ranking:
         return (x[:-1], y[1:]) if ties == "optimistic" else (x[1:], y[:-1])
 
     def prc_area(self) -> Any:
-        precision = np.where(
-            self.positive > 0, ratio(self._true_positives, self._true_positives + self.negative.cumsum(axis=-1)), 0
-        )
+        predicted_positive = self._true_positives + self.negative.cumsum(axis=-1)
+        precision = np.where(self.positive > 0, ratio(self._true_positives, predicted_positive), 0)
         return ratio(np.vecdot(precision, self.positive), self.positive.sum(axis=-1))
 
 
 def _tally(predictions: Predictions, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each of these classes: each row's place in its ranking, and the weights there, as three arrays.
+    """Return, for each of these classes, each row's place in its ranking, and the weights there, as three arrays.
 
     They are the weights of positives, of negatives and of rows of unknown class. Only the positives' scores need be
     sorted: the odd places are those scores, and each even place holds all rows that lie between two of them.
@@ -81,7 +80,7 @@ def ranking(predictions: Predictions, label: int) -> Ranking:
 
 
 def class_areas(predictions: Predictions) -> dict[str, np.ndarray]:
-    """All areas for each class. Those named weka_ count rows of unknown class as negatives, as WEKA does."""
+    """Return all areas for each class. Those named weka_ count rows of unknown class as negatives, as WEKA does."""
     size, known = len(predictions.labels), predictions.actual >= 0
     totals = np.bincount(predictions.actual[known], predictions.weight[known], size)
     names = ("auc", "auc_optimistic", "auc_pessimistic", "weka_auc", "prc_area", "weka_prc_area", "auc_hand_till")
@@ -108,12 +107,11 @@ def class_areas(predictions: Predictions) -> dict[str, np.ndarray]:
 def _mean_pairwise_areas(
     predictions: Predictions, labels: np.ndarray, positives_above: np.ndarray, totals: np.ndarray
 ) -> np.ndarray:
-    """Each class against each other class alone. `positives_above` is classes by rows."""
+    """Return the mean AUC of each class against each other class alone. `positives_above` is classes by rows."""
     positions, width = np.arange(len(labels)), len(totals) + 1
     cells = width * positions[:, None] + (predictions.actual + 1)
-    won = np.bincount(cells.ravel(), (positives_above * predictions.weight).ravel(), width * len(labels)).reshape(
-        -1, width
-    )[:, 1:]
+    pair_weights = (positives_above * predictions.weight).ravel()
+    won = np.bincount(cells.ravel(), pair_weights, width * len(labels)).reshape(-1, width)[:, 1:]
     pairwise = ratio(won, totals[labels, None] * totals)
     pairwise[positions, labels] = np.nan
     return ratio(np.nansum(pairwise, axis=1), (~np.isnan(pairwise)).sum(axis=1))

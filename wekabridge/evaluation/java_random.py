@@ -12,7 +12,7 @@ _OFFSETS = np.cumsum(np.append(np.uint64(1), _POWERS[:-1])) * np.uint64(INCREMEN
 
 
 def java_int(number: int) -> int:
-    """A whole number as it overflows into 32 bits."""
+    """Return a whole number as it overflows into 32 bits."""
     return (number + 2**31) % 2**32 - 2**31
 
 
@@ -47,7 +47,7 @@ class JavaRandom:
         return ((high >> 22 << 27) + (self.state >> 21)) / 2**53
 
     def reals(self, count: int) -> np.ndarray:
-        """As `count` calls of `real`."""
+        """Draw what `count` calls of `real` would."""
         parts = [np.zeros(0)]
         for done in range(0, 2 * count, len(_POWERS)):
             states = self._states(min(2 * count - done, len(_POWERS)))
@@ -56,7 +56,7 @@ class JavaRandom:
         return np.concatenate(parts)
 
     def any_integer(self) -> int:
-        """Any integer of 32 bits."""
+        """Draw any integer of 32 bits."""
         self.state = (self.state * MULTIPLIER + INCREMENT) & MASK
         return java_int(self.state >> 16)
 

@@ -61,7 +61,7 @@ class Evidence:
         return class_rates(self.confusion) | (class_areas(self.predictions) if self.predictions and scored else {})
 
     def mean_error(self, power: int, *, of_priors: bool = False) -> float:
-        """The mean absolute or squared error. Both sum over classified rows; the priors' divides by all rows."""
+        """Return the mean absolute or squared error. Both sum over classified rows; the priors' divides by all rows."""
         if self.numbers is not None:
             return regression.mean_error(self.numbers, power, of_priors=of_priors)
         if self.predictions is None:
@@ -81,7 +81,7 @@ class Evidence:
 
 
 def _summed_errors(predictions: Predictions, estimates: np.ndarray | None) -> tuple[float, float]:
-    """The absolute and the squared error of class probabilities, summed over the classified rows."""
+    """Return the absolute and the squared error of class probabilities, summed over the classified rows."""
     if estimates is None:
         return math.nan, math.nan
     used = np.flatnonzero((predictions.actual >= 0) & (predictions.predicted >= 0))

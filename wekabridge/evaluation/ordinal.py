@@ -8,7 +8,7 @@ from wekabridge.evaluation.predictions import Predictions
 
 
 def volume_under_surface(predictions: Predictions, ranks: np.ndarray) -> float:
-    """The chance that one row drawn from each rank is put in the right order by its expected rank.
+    """Return the chance that one row drawn from each rank is put in the right order by its expected rank.
 
     Ties are broken at random. With two ranks this is the AUC, and guessing among K gives 1 / K!.
     """

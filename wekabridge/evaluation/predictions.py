@@ -103,7 +103,7 @@ class Predictions:
 
     @classmethod
     def joined(cls, parts: Sequence["Predictions"]) -> "Predictions":
-        """The entries of all parts, in order. Probabilities and priors are kept if every part has them."""
+        """Return the entries of all parts, in order. Probabilities and priors are kept if every part has them."""
         arrays = [part._arrays() for part in parts]
         shared = [name for name in arrays[0] if all(name in others for others in arrays)]
         return cls(parts[0].labels, **{name: np.concatenate([of_part[name] for of_part in arrays]) for name in shared})
@@ -125,7 +125,10 @@ class Predictions:
 
 
 def most_probable(probabilities: np.ndarray) -> np.ndarray:
-    """WEKA's rule: the largest probability, the first declared class on exact ties, and -1 if all are zero."""
+    """Return each row's class by WEKA's rule.
+
+    That is the class of the largest probability, the first declared class on exact ties, and -1 if all are zero.
+    """
     return np.where(probabilities.max(axis=1) > 0, probabilities.argmax(axis=1), -1)
 
 
@@ -140,7 +143,7 @@ def _mean(targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def differing(first: Predictions, second: Predictions) -> np.ndarray:
-    """Which test rows get another label, or another number, from two learners on the same splits."""
+    """Return which test rows get another label, or another number, from two learners on the same splits."""
     if first.task == "classification":
         return first.predicted != second.predicted
     values = first.actual[first.is_known]
@@ -151,5 +154,5 @@ def differing(first: Predictions, second: Predictions) -> np.ndarray:
 
 
 def agreement(first: Predictions, second: Predictions) -> float:
-    """The share of test rows that get the same prediction from two learners on the same splits."""
+    """Return the share of test rows that get the same prediction from two learners on the same splits."""
     return float(np.mean(~differing(first, second)))

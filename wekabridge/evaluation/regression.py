@@ -21,7 +21,10 @@ def unpredicted(predictions: Predictions) -> float:
 
 
 def mean_error(predictions: Predictions, power: int, *, of_priors: bool = False) -> float:
-    """The mean absolute or squared error. As in WEKA, that of the training means divides by unpredicted rows too."""
+    """Return the mean absolute or squared error.
+
+    As in WEKA, that of the training means divides by unpredicted rows too.
+    """
     used = _used(predictions)
     if not of_priors:
         estimates, weight = predictions.predicted, float(predictions.weight[used].sum())
@@ -34,7 +37,7 @@ def mean_error(predictions: Predictions, power: int, *, of_priors: bool = False)
 
 
 def correlation(predictions: Predictions) -> float:
-    """Pearson's coefficient, with weights. As in WEKA, it is 0 if either side is constant."""
+    """Return Pearson's coefficient, with weights. As in WEKA, it is 0 if either side is constant."""
     used = _used(predictions) & (predictions.weight > 0)
     if not used.any():
         return math.nan

@@ -23,7 +23,7 @@ class PairedTest:
 
 
 def corrected_t_test(first: np.ndarray, second: np.ndarray, test_share: float) -> PairedTest:
-    """The Experimenter's test on paired fold results. `test_share` is all test weight over all training rows."""
+    """Run the Experimenter's test on paired fold results. `test_share` is all test weight over all training rows."""
     from scipy import special
 
     differences = (second - first)[~np.isnan(second - first)]
@@ -38,7 +38,7 @@ def corrected_t_test(first: np.ndarray, second: np.ndarray, test_share: float) -
 
 
 def mcnemar_test(first: Predictions, second: Predictions) -> PairedTest:
-    """The exact test on the rows that only one of two learners gets right. It counts rows, not weights."""
+    """Run the exact test on the rows that only one of two learners gets right. It counts rows, not weights."""
     from scipy import special
 
     known = first.actual >= 0
@@ -58,7 +58,10 @@ class Friedman:
 
 
 def friedman_test(values: np.ndarray) -> Friedman:
-    """`values` is data sets by learners, higher being better. The statistic is corrected for ties."""
+    """Run Friedman's test.
+
+    `values` is data sets by learners, higher being better. The statistic is corrected for ties.
+    """
     from scipy import stats
 
     sets, learners = values.shape

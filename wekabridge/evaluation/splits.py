@@ -95,7 +95,7 @@ class Resampling:
         return f"{text}, seed {self.seed}" if self.is_random else text
 
     def training_size(self, rows: int) -> int:
-        """How many of these rows the Explorer's percentage split trains on."""
+        """Return how many of these rows the Explorer's percentage split trains on."""
         return math.floor(rows * self.percent / 100 + 0.5)
 
     def splits(self, classes: np.ndarray, label_count: int, test_rows: int = 0) -> Splits:

@@ -9,7 +9,10 @@ from wekabridge.utils.shell import typed_command
 
 
 def missing_extra(job: str, extra: str) -> SetupError:
-    """The command names the extra's libraries and this Python, so it works however wekabridge was installed."""
+    """Return the error for a job whose extra is not installed.
+
+    The command names the extra's libraries and this Python, so it works however wekabridge was installed.
+    """
     entries = (entry.partition(";") for entry in requires("wekabridge") or ())
     libraries = [library.strip() for library, _, marker in entries if re.search(rf"extra == .{extra}\b", marker)]
     return missing_libraries(f"{job} needs the extra [{extra}]", *libraries)

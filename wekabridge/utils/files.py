@@ -42,7 +42,7 @@ def path_of(source: object) -> str | None:
 
 
 def name_of(source: object) -> str | None:
-    """The path of a file, or the name of an open one, if it has a name."""
+    """Return the path of a file, or the name of an open one, if it has a name."""
     is_open = isinstance(source, Content) or callable(getattr(source, "read", None))
     return path_of(getattr(source, "name", None) if is_open else source) or None
 
@@ -145,7 +145,7 @@ def working_folder() -> str:
 
 
 def cache_folder() -> Path:
-    """Where fetched jars and compiled code are kept."""
+    """Return where fetched jars and compiled code are kept."""
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("WEKABRIDGE_CACHE") or user_cache_path("wekabridge", appauthor=False)).absolute()

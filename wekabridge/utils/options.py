@@ -22,7 +22,10 @@ def split_options(text: str) -> list[str]:
 
 
 def _unescaped(group: str) -> str:
-    """WEKA doubles the backslashes of a path. In one that a person typed, as in C:\\new, they start no escapes."""
+    """Return a quoted group without its escapes.
+
+    WEKA doubles the backslashes of a path. In one that a person typed, as in C:\\new, they start no escapes.
+    """
     escapes = {'\\"': '"'} if _TYPED_WINDOWS_PATH.search(group) else _UNESCAPES
     return re.sub(r"\\.", lambda escape: escapes.get(escape[0], escape[0]), group)
 

@@ -21,7 +21,7 @@ _loaded: dict[str, str | None] = {}
 
 
 def digest(path: str | os.PathLike[str]) -> str | None:
-    """The SHA-256 sum of a file, or None if there is no such file."""
+    """Return the SHA-256 sum of a file, or None if there is no such file."""
     try:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -30,7 +30,7 @@ def digest(path: str | os.PathLike[str]) -> str | None:
 
 
 def unrepeatable() -> str:
-    """Stands for an input that cannot be recognised later, so that nothing is reused."""
+    """Return a random text that stands for an input that cannot be recognised later, so that nothing is reused."""
     return os.urandom(8).hex()
 
 
@@ -62,7 +62,7 @@ def _watch_opened_files() -> None:
 
 
 def is_users(path: str) -> bool:
-    """Whether a file is the user's own, and not part of Python, of an installed library or of the system."""
+    """Return whether a file is the user's own, and not part of Python, of an installed library or of the system."""
     is_installed = bool({"site-packages", "dist-packages", "__pycache__"} & set(Path(path).parts))
     return not is_installed and not path.startswith(_not_users())
 
@@ -81,7 +81,7 @@ def _not_users() -> tuple[str, ...]:
 
 
 def users_modules() -> list[ModuleType]:
-    """The loaded modules that are the user's own."""
+    """Return the loaded modules that are the user's own."""
     files = [(module, getattr(module, "__dict__", {}).get("__file__")) for module in list(sys.modules.values())]
     return [module for module, file in files if isinstance(file, str) and is_users(file) and os.path.isfile(file)]
 
@@ -96,7 +96,7 @@ def import_watched(name: str) -> ModuleType:
 
 
 def sums_of(paths: Iterable[str]) -> dict[str, str | None]:
-    """The sums of the user's files among `paths`, and of all the user's code that is loaded."""
+    """Return the sums of the user's files among `paths`, and of all the user's code that is loaded."""
     for path in {os.path.abspath(module.__file__ or "") for module in users_modules()} - _loaded.keys():
         _loaded[path] = digest(path)
     return {path: digest(path) for path in paths if is_users(path) and not os.path.isdir(path)} | _loaded
@@ -107,7 +107,7 @@ def are_unchanged(sums: Mapping[str, str | None]) -> bool:
 
 
 def installed_libraries() -> str:
-    """A sum over the names and versions of all installed libraries."""
+    """Return a sum over the names and versions of all installed libraries."""
     folders = [folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)]
     names = sorted(name for folder in folders for name in os.listdir(folder) if name.endswith("-info"))
     return hashlib.sha256(" ".join(names).encode()).hexdigest()

@@ -27,7 +27,7 @@ def fixed(value: float, decimals: int, rule: Rule = "exact") -> str:
 
 
 def _printed_digits(whole: int) -> int:
-    """A double of 17 digits or more as Java's number formats show it, which is not always its shortest form."""
+    """Return a double of 17 digits or more as Java's number formats show it, which is not always its shortest form."""
     bits = whole.bit_length()
     if bits <= 58:
         return whole
@@ -43,7 +43,7 @@ def _printed_digits(whole: int) -> int:
 
 
 def trimmed(value: float, decimals: int, rule: Rule = "exact") -> str:
-    """Like `fixed`, without trailing zeros."""
+    """Round as `fixed` does, without trailing zeros."""
     text = fixed(value, decimals, rule)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -55,7 +55,7 @@ def rule_of(weka_version: str | None, *, class_table: bool = False) -> Rule:
 
 
 def java_text(value: float) -> str:
-    """A number as Java prints a double."""
+    """Return a number as Java prints a double."""
     if not math.isfinite(value):
         return fixed(value, 0)
     if value == 0 or 1e-3 <= abs(value) < 1e7:

@@ -11,7 +11,7 @@ _PLAIN_IN_CMD = re.compile(r"[\w+=:./\\-]+")
 
 
 def typed_command(words: Iterable[str]) -> str:
-    """The line that gives a program exactly these words."""
+    """Return the line that gives a program exactly these words."""
     return " ".join(map(_quoted_for_cmd, words)) if sys.platform == "win32" else shlex.join(words)
 
 
@@ -28,14 +28,17 @@ def with_paths_expanded(words: Iterable[str]) -> list[str]:
 
 
 def how_to_set(variable: str, value: str) -> str:
-    """A clause that says how to give an environment variable a value, which must need no quotes."""
+    """Return a clause that says how to give an environment variable a value, which must need no quotes."""
     if sys.platform == "win32":
         return f'run `set {variable}={value}` (in PowerShell, `$env:{variable}="{value}"`)'
     return f"set {variable}={value}"
 
 
 def _quoted_for_cmd(word: str) -> str:
-    """Within quotes cmd.exe still expands %NAME%. So each % stands outside them, and %"NAME"% names no variable."""
+    """Quote one word for cmd.exe.
+
+    Within quotes cmd.exe still expands %NAME%. So each % stands outside them, and %"NAME"% names no variable.
+    """
     if _PLAIN_IN_CMD.fullmatch(word):
         return word
     word = re.sub(r"[\r\n]", " ", word)  # cmd.exe would run what follows a line break, in quotes or not
@@ -43,6 +46,9 @@ def _quoted_for_cmd(word: str) -> str:
 
 
 def _in_quotes(text: str) -> str:
-    """An inner quote is doubled, since cmd.exe would take \\" for the end. Backslashes before any quote are doubled."""
+    """Put a text in double quotes for cmd.exe.
+
+    An inner quote is doubled, since cmd.exe would take \\" for the end. Backslashes before any quote are doubled.
+    """
     text = re.sub(r'(\\+)(?="|\Z)', r"\1\1", text)
     return '"' + text.replace('"', '""') + '"'

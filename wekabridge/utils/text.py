@@ -8,7 +8,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 def comment_text(text: str) -> str:
-    """The text with its unprintable characters escaped, so that it cannot end the comment which it stands in."""
+    """Return the text with its unprintable characters escaped, so that it cannot end the comment which it stands in."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 

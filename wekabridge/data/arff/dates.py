@@ -60,7 +60,10 @@ class DatePattern:
         raise DataError(f"{quoted(text)} is not a date of the form {quoted(self.pattern)}. Mend it, or write ?.")
 
     def lacks_century(self, text: str) -> bool:
-        """Whether a date has two digits for a year that the pattern wants in full. Java reads 20 as the year 20."""
+        """Return whether a date has two digits for a year that the pattern wants in full.
+
+        Java reads 20 as the year 20.
+        """
         match = self._regex.match(text)
         if not match:
             return False
@@ -174,6 +177,7 @@ def _value(letter: str, width: int, text: str) -> int:
     if not low <= value <= high:
         raise ValueError
     return value
+    """Return the days since 1970."""
 
 
 def _days(year: int, month: int, day: int) -> int:
@@ -184,6 +188,7 @@ def _days(year: int, month: int, day: int) -> int:
         raise ValueError
     day_of_year = date(2001 if year % 4 else 2000, month, day).timetuple().tm_yday
     return (year - 1) * 365 + (year - 1) // 4 + day_of_year - 2 - _EPOCH
+    """Return the year, month and day, as the inverse of `_days`."""
 
 
 def _calendar(days: int) -> tuple[int, int, int]:

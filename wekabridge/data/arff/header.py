@@ -103,7 +103,7 @@ def _close(levels: list[dict[str, Attribute]]) -> None:
 
 
 def _output_index(tokens: list[str], names: list[str]) -> int:
-    """The position of the class. Of several outputs it is the last, as it would be without the line."""
+    """Return the position of the class. Of several outputs it is the last, as it would be without the line."""
     return names.index(find_column(unquote(tokens[-1]), names)) if tokens else -1
 
 

@@ -77,7 +77,10 @@ def match_sheet(sheet: Sheet, header: Header, options: ReadOptions) -> MatchedSh
 
 
 def _positions(names: list[str], header: Header) -> dict[str, int]:
-    """A name is found as it is spelt or, failing that, in another letter case, as InputMappedClassifier does."""
+    """Return each attribute's column.
+
+    A name is found as it is spelt or, failing that, in another letter case, as InputMappedClassifier does.
+    """
     needed = {attribute.name for attribute in header.attributes}
     exact, folded = defaultdict(list), defaultdict(list)
     for position, name in enumerate(names):
@@ -102,7 +105,10 @@ def _positions(names: list[str], header: Header) -> dict[str, int]:
 def _check_no_summaries(
     sheet: Sheet, positions: Mapping[str, int], typed_in: Mapping[str, TableColumn], class_name: str
 ) -> None:
-    """A total would be predicted, and scored if the class is a number. Its caption may be in a column of IDs."""
+    """Refuse a row of totals.
+
+    A total would be predicted, and scored if the class is a number. Its caption may be in a column of IDs.
+    """
     columns = [typed_in[name] for name in sorted(positions, key=positions.__getitem__)]
     lines = columns[0].lines
     if 0 not in positions.values():
@@ -111,7 +117,7 @@ def _check_no_summaries(
 
 
 def _objects(cells: pd.Series) -> np.ndarray:
-    """The cells as texts, numbers and dates, as a workbook gives them, with None for what is missing."""
+    """Return the cells as texts, numbers and dates, as a workbook gives them, with None for what is missing."""
     values = cells.to_numpy(dtype=object, copy=True)
     values[pd.isna(values)] = None
     if types.infer_dtype(values, skipna=True) == "string":
@@ -135,7 +141,10 @@ def _numbers(
     options: ReadOptions,
     separator: str | None,
 ) -> tuple[dict[str, Any], Notes]:
-    """They are read together, since one column may show the decimal mark of another."""
+    """Return the numeric columns, and what they showed of the decimal mark.
+
+    They are read together, since one column may show the decimal mark of another.
+    """
     ready, columns = {}, []
     for name, cells in given.items():
         if isinstance(cells.dtype, pd.SparseDtype):
@@ -152,7 +161,10 @@ def _numbers(
 
 
 def _numbers_as_labels(sheet: Sheet, position: int, attribute: Attribute) -> pd.Series:
-    """A workbook keeps the number 1.1 for a cell that shows 1.10. Such a cell becomes the label that has its value."""
+    """Return a nominal column with a workbook's numbers as labels.
+
+    A workbook keeps the number 1.1 for a cell that shows 1.10. Such a cell becomes the label that has its value.
+    """
     cells, by_value = sheet.column(position), defaultdict(list)
     for label in attribute.labels:
         if (value := parse_number(label)) is not None:
@@ -205,7 +217,10 @@ def _labels(
 
 
 def _spelling(label: str) -> str:
-    """People type a label in several ways, a spreadsheet writes 1.0 as 1, and a table's reader strips spaces."""
+    """Return the form in which labels are compared.
+
+    People type a label in several ways, a spreadsheet writes 1.0 as 1, and a table's reader strips spaces.
+    """
     text = folded_label(label.strip())
     return text.removesuffix(".0") if text.removesuffix(".0").lstrip("-").isdecimal() else text
 
@@ -225,7 +240,7 @@ def _dates(cells: pd.Series, attribute: Attribute, lines: Sequence[int]) -> np.n
 
 
 def _milliseconds(value: Any, pattern: DatePattern, zone: str) -> float:
-    """Since 1970, by the model's own pattern or else by ISO 8601. NaN if it is neither.
+    """Return the milliseconds since 1970, by the model's own pattern or else by ISO 8601. NaN if it is neither.
 
     A date that names no time zone is taken to be in the model's.
     """

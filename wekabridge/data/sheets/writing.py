@@ -56,7 +56,7 @@ def _table(sheet: Sheet) -> pd.DataFrame:
 
 
 def _texts(cells: pd.Series, number_format: str = "") -> list[str]:
-    """Each cell as its owner sees it. A missing one is empty."""
+    """Return each cell as its owner sees it. A missing one is empty."""
     if cells.dtype == np.float64:  # Numbers repeat, so each distinct one is spelled once.
         places, distinct = pd.factorize(cells.to_numpy().view(np.int64))
         texts = _texts(pd.Series(distinct.view(np.float64), dtype=object), number_format)
@@ -93,7 +93,7 @@ def _write_delimited(sheet: Sheet, added: pd.DataFrame, separator: str, decimal:
 
 
 def _fields(texts: list[str], separator: str) -> list[str]:
-    """A number is no formula, even if it is written -1e-5."""
+    """Return the texts as fields of CSV. A number is no formula, even if it is written -1e-5."""
     if not re.search(r"""[,;\t|"'\n\r=@]|\0\s*[+-]""", "\0" + "\0".join(texts)):
         return texts
     fields = {}
@@ -106,7 +106,7 @@ def _fields(texts: list[str], separator: str) -> list[str]:
 
 
 def _exact_numbers(texts: list[str]) -> np.ndarray | None:
-    """The column as numbers, if each would be shown as it was typed. That rules out 007, 1.50 and long IDs."""
+    """Return the column as numbers, if each would be shown as it was typed. That rules out 007, 1.50 and long IDs."""
     try:
         numbers = np.array([float(text) if text else np.nan for text in texts])
     except ValueError:
@@ -152,7 +152,10 @@ def _workbook_value(cell: Any) -> Any:
 
 
 def _distinct_names(names: list[str], taken: Iterable[str]) -> list[str]:
-    """ARFF and Parquet need a name for each column, and no name twice."""
+    """Return the names, with empty and repeated ones replaced.
+
+    ARFF and Parquet need a name for each column, and no name twice.
+    """
     distinct: dict[str, None] = {}
     reserved = {*names, *taken}
     for position, name in enumerate(names):

@@ -36,13 +36,13 @@ class TableColumn:
         return np.append(of_values, np.array([missing]))[self.codes]
 
     def numbers(self, decimal: str) -> np.ndarray:
-        """Each value as a number under this decimal mark, or under the other if it allows only that."""
+        """Return each value as a number under this decimal mark, or under the other if it allows only that."""
         first: np.ndarray = self.comma if decimal == "," else self.point
         second: np.ndarray = self.point if decimal == "," else self.comma
         return np.where(np.isnan(first), second, first)
 
     def fault(self, which: np.ndarray, message: str) -> DataError:
-        """An error about the first of the values that `which` selects."""
+        """Return an error about the first of the values that `which` selects."""
         first = int(which.argmax())
         line = self.lines[int((self.codes == first).argmax())]
         return DataError(f"{quoted(self.values[first])} in column {quoted(self.name)} {message}", line=line)

@@ -52,7 +52,7 @@ def text_dataset(text: str, relation: str, options: ReadOptions) -> Dataset:
 
 
 def text_rows(text: str) -> tuple[list[Row], str]:
-    """The cells of each line, and what separates them."""
+    """Return the cells of each line, and what separates them."""
     if "\0" in text:
         raise DataError("is not a text file. If it is a workbook, give it the ending .xlsx.")
     separator = _separator(text)
@@ -153,7 +153,10 @@ def _fields(column: pd.Series) -> list[str]:
 
 
 def text_field(text: str) -> str:
-    """Any separator is quoted, so that a reader who guesses the dialect guesses right."""
+    """Return a text as a field of CSV.
+
+    Any separator is quoted, so that a reader who guesses the dialect guesses right.
+    """
     text = inert(text)
     if not re.search(r"""[,;\t|"'\n\r]""", text):
         return text

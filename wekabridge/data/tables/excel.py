@@ -121,7 +121,10 @@ def write(data: Dataset, file: IO[bytes]) -> None:
 def write_cells(
     table: pd.DataFrame, file: IO[bytes], *, header: str | None = None, formats: dict[int, str] | None = None
 ) -> None:
-    """`header` goes on a hidden sheet. `formats` says how the columns at some positions show their numbers."""
+    """Write a table as a workbook.
+
+    `header` goes on a hidden sheet. `formats` says how the columns at some positions show their numbers.
+    """
     if len(table) >= MAX_ROWS or table.shape[1] > _EXCEL_COLUMNS or table.size > MAX_CELLS:
         raise DataError(f"{len(table):,} rows by {table.shape[1]:,} columns do not fit a sheet. Write Parquet or CSV.")
     rows = [list(table.columns), *table.astype(object).to_numpy().tolist()]

@@ -53,7 +53,7 @@ def _columns(table: FoundTable) -> list[TableColumn]:
 
 
 def _nominal_names(options: ReadOptions) -> set[str]:
-    """The names of the columns that are known to hold labels, as far as that can be told before the header is."""
+    """Return the names of the columns that hold labels, as far as that is known before the header is found."""
     entries = [options.nominal] if isinstance(options.nominal, str) else options.nominal
     trained = options.training.attributes.values() if options.training else ()
     named = {part for entry in map(str, entries) for part in (entry, *entry.split(","))}
@@ -79,7 +79,7 @@ def _without_margins(
 
 
 def _holds_row_numbers(column: TableColumn) -> bool:
-    """Whether it counts the rows, also after they were joined, shuffled or sampled.
+    """Return whether it counts the rows, also after they were joined, shuffled or sampled.
 
     Whole numbers that repeat, or a few that lie far apart, may be measurements.
     """

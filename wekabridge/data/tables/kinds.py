@@ -102,7 +102,7 @@ def _cells(column: TableColumn, *, keeps_marks: bool) -> np.ndarray:
 
 
 def _is_typed_as_labels(column: TableColumn) -> bool:
-    """Whether a class of whole numbers would lose a label, or the spelling of one, if it were read as numbers."""
+    """Return whether a class of whole numbers would lose a label, or the spelling of one, if read as numbers."""
     numbers = column.numbers(".")[column.is_number]
     if not are_class_codes(numbers):
         return False
@@ -112,7 +112,10 @@ def _is_typed_as_labels(column: TableColumn) -> bool:
 
 
 def _class_labels(column: TableColumn) -> pd.Categorical:
-    """Codes stand in ascending order. Beside a word, they stand in order of appearance, as in WEKA's loader."""
+    """Return a class of codes as labels.
+
+    Codes stand in ascending order. Beside a word, they stand in order of appearance, as in WEKA's loader.
+    """
     texts = [label_text(value) for value in column.values]
     numbers = column.numbers(".")
     # 01 and 1 are two codes, but 1.0 and 1 may be one.
@@ -157,7 +160,7 @@ def _labels_or_dates(column: TableColumn) -> Any:
 
 
 def folded_label(label: str) -> str:
-    """What is left of a label if letter case, the encoding of accents and a final full stop do not count."""
+    """Return what is left of a label if letter case, the encoding of accents and a final full stop do not count."""
     return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 

@@ -100,7 +100,10 @@ def is_filled(cell: Any) -> bool:
 
 
 def _is_rule(cells: Iterable[Any]) -> bool:
-    """Dashes under the header. A row of single dashes in every cell may be labels."""
+    """Return whether a row is a line of dashes, as under the header.
+
+    A row of single dashes in every cell may be labels.
+    """
     texts = {str(cell).strip() for cell in cells}
     return texts != {"-"} and not "".join(texts).strip("-=")
 
@@ -136,7 +139,7 @@ class _Sample:
         """The columns known to hold labels, in which a word among numbers shows nothing."""
 
     def _below(self, position: int, column: int) -> list[Any]:
-        """The known values of a column below a row, except in a few copies of it, as joined files repeat a header."""
+        """Return the known values of a column below a row, except in a few copies of that row, as joined files have."""
         rows = self.rows[position + 1 :]
         others = [row for row in rows if row != self.rows[position]]
         kept = others if 4 * len(others) >= 3 * len(rows) else rows
@@ -153,16 +156,16 @@ class _Sample:
         return position > 0 and self.lines[position] > self.lines[position - 1] + 1
 
     def is_complete(self, position: int) -> bool:
-        """Whether a row could name every column. Only the first, an index, may lack a name."""
+        """Return whether a row could name every column. Only the first, an index, may lack a name."""
         return set(self.used[1:] if len(self.used) > 2 else self.used[-1:]) <= self.rows[position].keys()
 
     def is_wide(self, position: int) -> bool:
-        """Whether a row has too many cells for a title: it fills most columns, or reaches across them."""
+        """Return whether a row has too many cells for a title: it fills most columns, or reaches across them."""
         row = self.rows[position]
         return len(row) > 1 and (2 * len(row) > len(self.used) or max(row) >= max(self.used, default=0))
 
     def holds_values(self, position: int) -> bool:
-        """Whether a row is like the data below it."""
+        """Return whether a row is like the data below it."""
         cells = self._known(position)
         texts = [label_text(cell) for cell in cells.values()]
         if position + 1 == len(self.rows) or texts == list(map(str, range(len(texts)))):  # pandas' names for an array
@@ -180,7 +183,7 @@ class _Sample:
         return 2 * max(sum(recurs), fractions) > len(cells)
 
     def shares_values(self, position: int, header: int) -> bool:
-        """Whether any cell of a row would fit into its column below the row `header`."""
+        """Return whether any cell of a row would fit into its column below the row `header`."""
         return any(
             self._is_numeric(header, column)
             if _is_quantity(cell)
@@ -189,7 +192,7 @@ class _Sample:
         )
 
     def holds_names(self, position: int, *, label_columns: float = 2) -> bool:
-        """Whether a row is unlike the data below it.
+        """Return whether a row is unlike the data below it.
 
         None of its cells fits its column, and that cannot be chance: a word stands above numbers, every cell is in
         brackets, or `label_columns` columns repeat a few labels, of which the row has none.
@@ -237,7 +240,7 @@ def _only_header(sample: _Sample, header: int, nominal: Collection[str]) -> int:
 
 
 def _first_header(sample: _Sample) -> int:
-    """The first row that names every column, unless the rows just above it are a header that lacks a name."""
+    """Return the first row that names every column, unless the rows just above it are a header that lacks a name."""
     top = range(min(len(sample.rows), _TITLE_ROWS))
     complete = [position for position in top if sample.is_complete(position)]
     if not complete:

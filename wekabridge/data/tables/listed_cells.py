@@ -17,19 +17,22 @@ _MOST_PLAIN_CELLS = 10**6
 
 
 def listed_attributes(attributes: Sequence[Attribute], class_name: str) -> list[int]:
-    """The positions of the attributes whose cells are listed. The others keep their columns."""
+    """Return the positions of the attributes whose cells are listed. The others keep their columns."""
     return [at for at, a in enumerate(attributes) if a.kind in ("numeric", "nominal") and a.name != class_name]
 
 
 def is_listed(data: Dataset) -> bool:
-    """Whether this data is written with lists."""
+    """Return whether this data is written with lists."""
     if data.sparse_rows is None or INDICES in data.frame or VALUES in data.frame:
         return False
     return len(data) * len(listed_attributes(data.attributes, data.class_name)) > _MOST_PLAIN_CELLS
 
 
 def lists_of(data: Encoded, listed: list[int]) -> dict[str, pa.Array]:
-    """For each row, the positions in the header and the values. A label is its position, and missing is NaN."""
+    """Return each row's lists of the positions in the header and the values.
+
+    A label is its position, and missing is NaN.
+    """
     matrix = data.values[:, listed].sorted_indices()
     starts, positions = matrix.indptr.astype(np.int64), np.array(listed, np.int32)[matrix.indices]
     return {
@@ -39,7 +42,7 @@ def lists_of(data: Encoded, listed: list[int]) -> dict[str, pa.Array]:
 
 
 def listed_columns(lists: pa.Table, attributes: Sequence[Attribute], listed: list[int]) -> dict[str, Any]:
-    """The inverse of `lists_of`: the columns of the listed attributes, by name."""
+    """Return the columns of the listed attributes, by name. This is the inverse of `lists_of`."""
     from scipy.sparse import csr_matrix
 
     (starts, positions), (value_starts, cells) = _flat(lists, INDICES), _flat(lists, VALUES)
@@ -56,7 +59,7 @@ def listed_columns(lists: pa.Table, attributes: Sequence[Attribute], listed: lis
 
 
 def _flat(lists: pa.Table, name: str) -> tuple[np.ndarray, Any]:
-    """Where each row's list starts, and all lists end to end."""
+    """Return where each row's list starts, and all lists end to end."""
     if name not in lists.column_names:
         raise _damaged()
     column = lists[name].cast(pa.large_list(pa.float64())).combine_chunks()

@@ -22,13 +22,13 @@ def is_missing_mark(cell: Any) -> bool:
 
 
 def has_unit(cell: Any) -> bool:
-    """Whether a text that is no number is one with a currency, a percent sign, brackets or a final minus."""
+    """Return whether a text that is no number is one with a currency, a percent sign, brackets or a final minus."""
     text = cell.translate(_TYPOGRAPHY) if isinstance(cell, str) else ""
     return bool(_WITH_UNIT.fullmatch(text)) and (text.endswith("-") or any(sign in text for sign in "$€£¥₹%("))
 
 
 def are_dotted_dates(cells: Collection[Any]) -> bool:
-    """Whether the distinct numbers of a column are all written like 03.2020 or 2020.03, or like 08.30 and 24.12."""
+    """Return whether the distinct numbers of a column are all like 03.2020 or 2020.03, or like 08.30 and 24.12."""
     if len(cells) < 2 or not all(isinstance(cell, str) for cell in cells):
         return False
     if all(map(_MONTHS.fullmatch, cells)):
@@ -37,7 +37,7 @@ def are_dotted_dates(cells: Collection[Any]) -> bool:
 
 
 def readings(cell: Any) -> tuple[float, float]:
-    """A cell's value if the decimal mark is a point, and if it is a comma. NaN where it is no number."""
+    """Return a cell's value if the decimal mark is a point, and if it is a comma. NaN where it is no number."""
     if not isinstance(cell, str):
         return (cell, cell) if isinstance(cell, int | float) else (math.nan, math.nan)
     if _PLAIN.fullmatch(cell):

@@ -78,7 +78,7 @@ def _rows(content: bytes, ods_outlines: dict[str, "_OdsOutline"], choice: str | 
 
 
 def _value(value: Any) -> Any:
-    """A cell as the reader of xlsx gives it."""
+    """Return a cell as the reader of xlsx gives it."""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
     if isinstance(value, date) and not isinstance(value, datetime):
@@ -104,7 +104,7 @@ def _check_xls_formulas(content: bytes, sheet: int) -> None:
 
 
 def _xls_records(stream: bytes, start: int) -> Iterator[tuple[int, bytes]]:
-    """The kind and the data of each record of one part: a sheet, or that for the whole workbook."""
+    """Yield the kind and the data of each record of one part: a sheet, or that for the whole workbook."""
     while start + 4 <= len(stream):
         kind, size = struct.unpack_from("<HH", stream, start)
         if kind == _END:

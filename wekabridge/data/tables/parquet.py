@@ -48,7 +48,7 @@ def read(path: Source, options: ReadOptions) -> Dataset:
 
 
 def _with_listed(columns: dict[str, Any], file: parquet.ParquetFile, stored: StoredHeader) -> dict[str, Any]:
-    """All columns in the order of the header, and then those that it does not declare."""
+    """Return all columns in the order of the header, and then those that it does not declare."""
     attributes = list(stored.attributes.values())
     listed = listed_attributes(attributes, stored.class_name)
     found = listed_columns(file.read(columns=[INDICES, VALUES]), attributes, listed) | columns
@@ -56,7 +56,7 @@ def _with_listed(columns: dict[str, Any], file: parquet.ParquetFile, stored: Sto
 
 
 def foreign_frame(path: Source) -> pd.DataFrame | None:
-    """The columns with the types that the file gives them. None if it has our header, or is not whole."""
+    """Return the columns with the types that the file gives them. None if it has our header, or is not whole."""
     try:
         file = parquet.ParquetFile(pa.BufferReader(read_bytes(path)))
         _check_size(file.metadata)

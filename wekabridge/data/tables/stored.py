@@ -34,7 +34,7 @@ def weighted(frame: pd.DataFrame, relation: str) -> Dataset:
 
 
 def table_of(data: Dataset, without: Sequence[str] = ()) -> pd.DataFrame:
-    """The frame to write: weights first, if there are any, and each relational cell as its ARFF rows."""
+    """Return the frame to write: weights first, if there are any, and each relational cell as its ARFF rows."""
     frame = data.frame.drop(columns=without) if without else data.frame.copy(deep=False)
     if WEIGHT_COLUMN in data.frame:
         raise DataError(f"in a table, the column name {WEIGHT_COLUMN} stands for row weights. Rename that attribute.")

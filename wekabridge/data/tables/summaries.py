@@ -17,7 +17,10 @@ _CHANCE_SUM = 10
 
 
 def check_no_summaries(columns: Sequence[TableColumn], target: TableColumn) -> None:
-    """A summary is known by its arithmetic in any language, and by its first cell where no arithmetic shows it."""
+    """Raise `DataError` for the first row that is a total, an average or a note.
+
+    A summary is known by its arithmetic in any language, and by its first cell where no arithmetic shows it.
+    """
     rows = len(target.codes)
     if len(columns) < 2 or rows < 3:
         return
@@ -37,7 +40,7 @@ def check_no_summaries(columns: Sequence[TableColumn], target: TableColumn) -> N
 
 
 def _adds_up(columns: Sequence[TableColumn], is_odd: np.ndarray) -> np.ndarray:
-    """Which rows hold the sums of the rows above, or, at either end, the sums or means of all other rows.
+    """Return which rows hold the sums of the rows above, or, at either end, the sums or means of all other rows.
 
     Only the first subtotal is found, which is enough to refuse. Where the row's class is no sign that it is a
     summary, the arithmetic must be beyond chance.
@@ -70,7 +73,7 @@ def _adds_up(columns: Sequence[TableColumn], is_odd: np.ndarray) -> np.ndarray:
 
 
 def _is_captioned(columns: Sequence[TableColumn], target: TableColumn, lacks_class: np.ndarray) -> np.ndarray:
-    """Which rows start with a text that no row of data has, and are called a total or hold nothing else."""
+    """Return which rows start with a text that no row of data has, and are called a total or hold nothing else."""
     first = columns[0]
     is_last = np.arange(len(lacks_class)) == len(lacks_class) - 1
     is_suspect = lacks_class | is_last
@@ -88,7 +91,7 @@ def _is_captioned(columns: Sequence[TableColumn], target: TableColumn, lacks_cla
 
 
 def _is_captioned_further_right(columns: Sequence[TableColumn], target: TableColumn) -> np.ndarray:
-    """Which rows lack the number or the name that the others start with, and start with a word such as `Average`."""
+    """Return which rows lack the number or the name that the others start with, and have a word such as `Average`."""
     first = columns[0]
     found = np.zeros(len(first.codes), bool)
     is_empty_so_far = first.codes < 0
@@ -106,7 +109,7 @@ def _is_captioned_further_right(columns: Sequence[TableColumn], target: TableCol
 
 
 def _summary_words(column: TableColumn, is_caption: np.ndarray) -> np.ndarray:
-    """Which of a column's captions call their row a total or an average."""
+    """Return which of a column's captions call their row a total or an average."""
     is_summary = is_caption.copy()
     is_summary[is_caption] = [bool(_SUMMARY_WORD.fullmatch(str(v).rstrip(": "))) for v in column.values[is_caption]]
     return is_summary

@@ -52,7 +52,10 @@ class Worksheet:
 def chosen_sheet(
     titles: list[str], choice: str | int | None, top_rows: Callable[[str], Iterable[Sequence[Any]]]
 ) -> str:
-    """`top_rows` gives the first rows of a sheet, or none if it is hidden."""
+    """Return the title of the sheet that `choice` names, or else of the first that holds a table.
+
+    `top_rows` gives the first rows of a sheet, or none if it is hidden.
+    """
     if choice is None:
         tops = {title: [set(row) - {None, ""} for row in top_rows(title)] for title in titles}
         filled = [title for title in titles if any(map(any, tops[title]))]
@@ -108,7 +111,7 @@ def fill_merged(rows: list[Row], ranges: Iterable[Merged]) -> None:
 
 
 def unsaved_formula(line: int, column: int) -> DataError:
-    """For a cell whose line and column are counted from 1."""
+    """Return the error for a cell whose line and column are counted from 1."""
     from openpyxl.utils import get_column_letter
 
     cell = f"{get_column_letter(column)}{line}"
