@@ -1,5 +1,5 @@
 """What the scikit-learn equivalents are made of.
 
-`description` says what an equivalent is, as plain data. The classes that stand in where stock ones cannot do the job
-are copied into ports by `source`, so their modules import nothing of wekabridge but each other.
+`description` says what an equivalent is, as plain data. Where no class of scikit-learn acts as WEKA does, one of the
+classes here is used. `source` copies those into ports, so their modules import nothing of wekabridge but each other.
 """

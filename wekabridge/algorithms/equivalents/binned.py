@@ -14,9 +14,11 @@ from wekabridge.algorithms.equivalents.pruning import inner_folds
 
 class _OnBins(ClassifierMixin, BaseEstimator):
     def _prepare(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Fit the bins, and return the rows' codes, classes and weights."""
         self.classes_, classes = np.unique(np.asarray(y), return_inverse=True)
         self.bins_ = Bins().fit(X, classes, sample_weight)
-        return self.bins_.transform(X), classes, np.ones(len(classes)) if sample_weight is None else sample_weight
+        weights = np.ones(len(classes)) if sample_weight is None else sample_weight
+        return self.bins_.transform(X), classes, weights
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
@@ -48,20 +50,24 @@ class BayesTree(_OnBins):
     def fit(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> Self:
         codes, classes, weights = self._prepare(X, y, sample_weight)
         rows = codes, one_hot(codes, self.bins_.counts_), classes, weights
-        leaves, errors = 1, self._errors(1, rows) if self.max_leaves > 1 else 0
-        while 2 * leaves <= self.max_leaves and (fewer := self._errors(2 * leaves, rows)) < 0.95 * errors:
-            leaves, errors = 2 * leaves, fewer
+        leaves = 1
+        errors = self._errors(leaves, rows) if self.max_leaves > 1 else 0
+        while 2 * leaves <= self.max_leaves:
+            new_errors = self._errors(2 * leaves, rows)
+            if not new_errors < 0.95 * errors:
+                break
+            leaves, errors = 2 * leaves, new_errors
         self.model_ = self._grow(leaves, *rows)
         return self
 
     def _errors(self, leaves: int, rows: tuple[np.ndarray, ...]) -> float:
+        """Return the weight of the rows that a tree with so many leaves gets wrong in cross-validation."""
         codes, indicators, classes, weights = rows
         errors = 0.0
         for train, test in inner_folds(classes):
             model = self._grow(leaves, *(part[train] for part in rows))
-            errors += weights[test] @ (
-                self._apply(model, codes[test], indicators[test]).argmax(axis=1) != classes[test]
-            )
+            predicted = self._probabilities(model, codes[test], indicators[test]).argmax(axis=1)
+            errors += weights[test] @ (predicted != classes[test])
         return errors
 
     def _grow(self, leaves: int, *rows: np.ndarray) -> tuple[DecisionTreeClassifier, dict[int, CategoricalNB]]:
@@ -81,7 +87,7 @@ class BayesTree(_OnBins):
             models[leaf] = bayes.partial_fit(codes[inside], classes[inside], np.arange(len(prior)), weights[inside])
         return tree, models
 
-    def _apply(self, model: Any, codes: np.ndarray, indicators: np.ndarray) -> np.ndarray:
+    def _probabilities(self, model: Any, codes: np.ndarray, indicators: np.ndarray) -> np.ndarray:
         tree, models = model
         reached = tree.apply(indicators)
         probabilities = np.empty((len(codes), len(self.classes_)))
@@ -91,4 +97,4 @@ class BayesTree(_OnBins):
 
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
         codes = self.bins_.transform(X)
-        return self._apply(self.model_, codes, one_hot(codes, self.bins_.counts_))
+        return self._probabilities(self.model_, codes, one_hot(codes, self.bins_.counts_))

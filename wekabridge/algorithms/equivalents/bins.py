@@ -16,7 +16,7 @@ class _Binning(TransformerMixin, BaseEstimator):
     cuts_: dict[str, Any]
 
     def _numbers(self, X: Any) -> Iterator[tuple[str, np.ndarray]]:
-        """One column at a time, so that sparse data is never dense as a whole."""
+        """Yield the numeric columns one at a time, so that sparse data is never dense as a whole."""
         chosen = pd.DataFrame(X).select_dtypes("number").items()
         return ((name, cells.to_numpy(float)) for name, cells in chosen if name not in self.spared)
 
@@ -60,18 +60,21 @@ class EntropyBins(_Binning):
         self.spared = spared
 
     def fit(self, X: Any, y: Any) -> Self:
-        classes, self.cuts_ = pd.get_dummies(np.asarray(y)).to_numpy(float), {}
+        self.cuts_ = {}
+        classes = pd.get_dummies(np.asarray(y)).to_numpy(float)
         whole = classes.sum(axis=0)
         for name, numbers in self._numbers(X):
-            filled = np.flatnonzero(numbers != 0)
-            values, counts = numbers[filled], classes[filled]
-            if len(filled) < len(numbers):  # all zeros count as one value
+            nonzero = np.flatnonzero(numbers != 0)
+            values, counts = numbers[nonzero], classes[nonzero]
+            if len(nonzero) < len(numbers):  # all zeros count as one value
                 values, counts = np.append(values, 0), np.vstack([counts, whole - counts.sum(axis=0)])
             order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
             self.cuts_[name] = self._cuts(values[order], counts[order])
         return self
 
     def _cuts(self, numbers: np.ndarray, classes: np.ndarray) -> list[float]:
+        """Return the cuts of sorted numbers. `classes` has the count of each class for each number."""
+
         def bits(counts: np.ndarray) -> np.ndarray:
             return (xlogy(counts.sum(-1), counts.sum(-1)) - xlogy(counts, counts).sum(-1)) / np.log(2)
 
@@ -83,7 +86,8 @@ class EntropyBins(_Binning):
         best = gains.argmax()
         parts = whole, below[best], whole - below[best]
         before, left, right = (np.count_nonzero(part) * bits(part) / part.sum() for part in parts)
-        if gains[best] <= np.log2((whole.sum() - 1) * (3.0 ** np.count_nonzero(whole) - 2)) - before + left + right:
+        description = np.log2((whole.sum() - 1) * (3.0 ** np.count_nonzero(whole) - 2)) - before + left + right
+        if gains[best] <= description:
             return []
         end = ends[best]
         cut = (numbers[end - 1] + numbers[end]) / 2

@@ -33,7 +33,7 @@ class BoostM1(ClassifierMixin, BaseEstimator):
         first = self.members_[0][0]
         if len(self.members_) == 1 and hasattr(first, "predict_proba"):
             return first.predict_proba(X)
-        votes = sum(say * np.eye(len(self.classes_))[member.predict(X)] for member, say in self.members_)
+        votes = sum(weight * np.eye(len(self.classes_))[member.predict(X)] for member, weight in self.members_)
         return softmax(votes, axis=1)
 
     def predict(self, X: Any) -> np.ndarray:

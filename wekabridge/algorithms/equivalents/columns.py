@@ -68,9 +68,13 @@ class LabelIndicators(TransformerMixin, BaseEstimator):
         for name in self.nominal_:
             cells = columns.pop(name)
             labels = cells.cat.categories
-            for label in labels[1:] if self.one_for_a_pair and len(labels) == 2 else labels:
+            if self.one_for_a_pair and len(labels) == 2:
+                labels = labels[1:]
+            for label in labels:
                 key = f"{name}={label}"
-                columns[key + "_" * (key in X or key in columns)] = np.where(cells.isna(), np.nan, cells == label)
+                if key in X or key in columns:
+                    key += "_"
+                columns[key] = np.where(cells.isna(), np.nan, cells == label)
         return pd.DataFrame(columns, index=X.index)
 
 

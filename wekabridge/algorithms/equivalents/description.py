@@ -1,5 +1,6 @@
 """A scikit-learn equivalent as plain data, from which both its estimator and its source are made."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, Literal
@@ -33,7 +34,7 @@ class PipelineStep:
     numbers_only: bool = False
     """It sees the numeric columns of a frame, and the nominal ones pass by it."""
     like: str = ""
-    """For a class of our own, the path of the stock class that it replaces, and whose names its settings have."""
+    """For a class of this package, the path of the scikit-learn class that it replaces, whose parameters it shares."""
 
     @property
     def class_name(self) -> str:
@@ -43,11 +44,11 @@ class PipelineStep:
         return getattr(import_module(self.class_path.rpartition(".")[0]), self.class_name)
 
     def bare(self) -> Any:
-        """A fresh instance of the class."""
-        return self.loaded_class()(**{setting.name: _made(setting.value) for setting in self.settings})
+        """Return a fresh instance of the class, without the wrapper that `numbers_only` asks for."""
+        return self.loaded_class()(**{setting.name: _instantiated(setting.value) for setting in self.settings})
 
     def estimator(self) -> Any:
-        """A fresh instance as it stands in the pipeline."""
+        """Return a fresh instance as it stands in the pipeline."""
         if not self.numbers_only:
             return self.bare()
         from wekabridge.algorithms.equivalents.columns import on_numbers
@@ -76,13 +77,17 @@ class Equivalent:
         return "imblearn.pipeline.Pipeline" if resamples else "sklearn.pipeline.Pipeline"
 
     def named_steps(self) -> list[tuple[str, PipelineStep]]:
-        """Each step under its role, with a number if an earlier step has that role too."""
-        roles = [step.role for step in self.steps]
-        earlier = [roles[:at].count(role) for at, role in enumerate(roles)]
-        return [(f"{s.role}_{n + 1}" if n else s.role, s) for s, n in zip(self.steps, earlier, strict=True)]
+        """Return each step under its role, with a number if an earlier step has that role too."""
+        named: list[tuple[str, PipelineStep]] = []
+        counts: Counter[str] = Counter()
+        for step in self.steps:
+            counts[step.role] += 1
+            name = step.role if counts[step.role] == 1 else f"{step.role}_{counts[step.role]}"
+            named.append((name, step))
+        return named
 
     def estimator(self) -> Any:
-        """A fresh pipeline."""
+        """Return a fresh pipeline."""
         pipeline = import_module(self.pipeline_path.rpartition(".")[0]).Pipeline
         return pipeline([(name, step.estimator()) for name, step in self.named_steps()])
 
@@ -96,7 +101,7 @@ class Preparation:
 
     steps: tuple[PipelineStep, ...]
     header: Header
-    """Of the data after it. Labels that depend on the rows, such as those of bins, are left out."""
+    """The header of the data after it. Labels that depend on the rows, such as those of bins, are left out."""
     differences: tuple[str, ...] = ()
     is_random: bool = False
 
@@ -106,9 +111,9 @@ class Preparation:
 
 
 def own(name: str) -> str:
-    """The path of one of this package's classes, from its module and its name."""
+    """Return the path of one of this package's classes, from its module and its name."""
     return f"{__package__}.{name}"
 
 
-def _made(value: Any) -> Any:
+def _instantiated(value: Any) -> Any:
     return value.estimator() if isinstance(value, PipelineStep | Equivalent) else value

@@ -15,7 +15,7 @@ MAX_DENSE_CELLS = 2**22
 
 
 def sparse_matrix(columns: list[pd.Series]) -> Any:
-    """A CSC matrix of these columns, in which a label is its position."""
+    """Return a CSC matrix of these columns, in which a label is its position."""
     rows, cells = [], []
     for column in columns:
         if isinstance(column.dtype, pd.SparseDtype) and column.dtype.fill_value == 0:
@@ -38,6 +38,7 @@ class FrameEncoder(TransformerMixin, BaseEstimator):
     """Takes a frame, or a sparse matrix of numbers."""
 
     def learn_columns(self, X: Any) -> Any:
+        """Note which columns are nominal, and whether the data is to stay sparse. Return its `values`."""
         self.dtypes_ = pd.Series([pd.SparseDtype(float, 0.0)] * X.shape[1]) if sparse.issparse(X) else X.dtypes
         self.label_counts_ = np.array([len(getattr(dtype, "categories", ())) for dtype in self.dtypes_], dtype=int)
         self.nominal_ = np.flatnonzero(self.label_counts_)
@@ -47,6 +48,7 @@ class FrameEncoder(TransformerMixin, BaseEstimator):
         return self.values(X)
 
     def values(self, X: Any) -> Any:
+        """Return the cells as an array or a CSR matrix, in which a label is its position."""
         if sparse.issparse(X):
             return X.tocsr() if self.is_sparse_ else X.toarray()
         if self.is_sparse_:
@@ -54,7 +56,7 @@ class FrameEncoder(TransformerMixin, BaseEstimator):
         return np.column_stack([_numbers(column) for _, column in X.items()])
 
     def _imputers(self, values: Any) -> list[tuple[np.ndarray, SimpleImputer]]:
-        """Modes and means, as WEKA's ReplaceMissingValues."""
+        """Return imputers of modes and of means, as in WEKA's ReplaceMissingValues, each with its columns."""
         return [
             (columns, SimpleImputer(strategy=strategy, keep_empty_features=True).fit(values[:, columns]))
             for columns, strategy in ((self.nominal_, "most_frequent"), (self.numeric_, "mean"))
@@ -78,20 +80,29 @@ class Indicators(FrameEncoder):
         return self
 
     def features(self) -> list[tuple[int, int | None]]:
-        """For each output column, its input column, and its label if it is an indicator."""
-        counts = self.label_counts_
-        indicators = [(int(c), label) for c in self.nominal_ for label in range(int(counts[c] == 2), counts[c])]
-        return [*indicators, *((int(column), None) for column in self.numeric_)]
+        """Return, for each output column, its input column, and its label if it is an indicator."""
+        features: list[tuple[int, int | None]] = []
+        for column in self.nominal_:
+            count = self.label_counts_[column]
+            labels = [1] if count == 2 else range(count)
+            features += [(int(column), label) for label in labels]
+        return features + [(int(column), None) for column in self.numeric_]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         names, dtypes = self.dtypes_.index, self.dtypes_.tolist()
-        spelled = [names[c] if at is None else f"{names[c]}={dtypes[c].categories[at]}" for c, at in self.features()]
-        return np.array(spelled, dtype=object)
+        names_out = [
+            names[column] if label is None else f"{names[column]}={dtypes[column].categories[label]}"
+            for column, label in self.features()
+        ]
+        return np.array(names_out, dtype=object)
 
     def transform(self, X: pd.DataFrame) -> Any:
         values = self.values(X)
-        parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]
-        parts = parts or [values[:, columns] for columns in (self.nominal_, self.numeric_) if len(columns)]
+        # The nominal columns, if there are any, are the first part.
+        if self.imputers_:
+            parts = [imputer.transform(values[:, columns]) for columns, imputer in self.imputers_]
+        else:
+            parts = [values[:, columns] for columns in (self.nominal_, self.numeric_) if len(columns)]
         if len(self.nominal_) and sparse.issparse(values):
             parts[0] = self._sparse_indicators(parts[0])
         elif len(self.nominal_):
@@ -103,14 +114,14 @@ class Indicators(FrameEncoder):
         return sparse.hstack(parts, format="csr") if sparse.issparse(values) else np.hstack(parts)
 
     def _sparse_indicators(self, codes: Any) -> Any:
-        """The position of one of a pair of labels is its indicator already."""
+        """Return the indicators of sparse codes. The position of one of a pair of labels is its indicator already."""
         counts = self.label_counts_[self.nominal_]
         pairs, others = np.flatnonzero(counts == 2), np.flatnonzero(counts != 2)
         parts = [codes[:, pairs]]
         if len(others):
             parts.append(one_hot(codes[:, others].toarray(), counts[others], as_sparse=True))
-        owners = np.append(pairs, np.repeat(others, counts[others]))
-        return sparse.hstack(parts, format="csc")[:, np.argsort(owners, kind="stable")]
+        input_columns = np.append(pairs, np.repeat(others, counts[others]))
+        return sparse.hstack(parts, format="csc")[:, np.argsort(input_columns, kind="stable")]
 
 
 def one_hot(codes: np.ndarray, counts: np.ndarray, as_sparse: bool = False) -> Any:

@@ -30,7 +30,8 @@ class RidgeLogistic(ClassifierMixin, BaseEstimator):
         weights = np.ones(len(X)) if sample_weight is None else np.asarray(sample_weight, float)
         # WEKA's deviations are those of a weighted sample, which divides by n - 1.
         means = np.average(X, axis=0, weights=weights)
-        deviations = np.sqrt(weights @ (X - means) ** 2 / (weights.sum() - 1 if weights.sum() > 1 else np.inf))
+        degrees_of_freedom = weights.sum() - 1 if weights.sum() > 1 else np.inf
+        deviations = np.sqrt(weights @ (X - means) ** 2 / degrees_of_freedom)
         scales = np.where(deviations > 1e-12, deviations, np.inf)
         inputs = np.column_stack([np.ones(len(X)), (X - means) / scales])
         ridge = np.append(0, np.full(X.shape[1], 1 / self.C))

@@ -1,4 +1,4 @@
-"""Nearest neighbours with WEKA's distance, and its way with ties."""
+"""Nearest neighbours with WEKA's distance, and its treatment of ties."""
 
 from typing import Any, Self
 
@@ -26,14 +26,17 @@ class _Neighbours(BaseEstimator):
         return np.column_stack(list(columns)).astype(float)
 
     def _votes(self, row: np.ndarray) -> np.ndarray:
-        """The weight of each training row in the answer for this one."""
-        gaps, known = np.abs(self.rows_ - row), np.fmax(self.rows_, row)
-        gaps = np.where(np.isnan(gaps), np.nan_to_num(np.maximum(known, 1 - known), nan=1), gaps)
-        sums = (np.where(self.is_nominal_, self.rows_ != row, gaps) ** self.p).sum(axis=1)
-        last = np.sort(sums)[: self.n_neighbors][-1]
+        """Return the weight of each training row in the answer for this one."""
+        differences = np.abs(self.rows_ - row)
+        # The numbers lie from 0 to 1. A missing one is as far from the other as it can be, and two are 1 apart.
+        known = np.fmax(self.rows_, row)
+        furthest = np.nan_to_num(np.maximum(known, 1 - known), nan=1)
+        differences = np.where(np.isnan(differences), furthest, differences)
+        sums = (np.where(self.is_nominal_, self.rows_ != row, differences) ** self.p).sum(axis=1)
+        is_neighbour = sums <= np.sort(sums)[: self.n_neighbors][-1]
         distances = np.sqrt(sums ** (2 / self.p) / len(row))
-        by_name = {"uniform": 1, "distance": 1 / (distances + 0.001), "similarity": 1 - distances}
-        return (sums <= last) * by_name[self.weights] * self.row_weights_
+        weightings = {"uniform": 1, "distance": 1 / (distances + 0.001), "similarity": 1 - distances}
+        return is_neighbour * weightings[self.weights] * self.row_weights_
 
 
 class NeighboursClassifier(ClassifierMixin, _Neighbours):
@@ -49,7 +52,7 @@ class NeighboursClassifier(ClassifierMixin, _Neighbours):
         return votes / votes.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> np.ndarray:
-        """A tie goes to the first category of `y`."""
+        """Return the most probable classes. A tie goes to the first category of `y`."""
         return self.classes_[self.order_[self.predict_proba(X)[:, self.order_].argmax(axis=1)]]
 
 

@@ -28,10 +28,12 @@ class _Perceptron(BaseEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def _network(self, kind: Any, X: Any, outputs: int) -> Any:
+    def _network(self, network_class: Any, X: Any, outputs: int) -> Any:
         rows, inputs = X.shape
         sizes = {"a": max((inputs + outputs) // 2, 1), "i": inputs, "o": outputs, "t": inputs + outputs}
-        network = kind(**self.get_params(), activation="logistic", solver="sgd", alpha=0, nesterovs_momentum=False)
+        network = network_class(
+            **self.get_params(), activation="logistic", solver="sgd", alpha=0, nesterovs_momentum=False
+        )
         layers = [sizes.get(size, size) for size in self.hidden_layer_sizes]
         return network.set_params(hidden_layer_sizes=layers, batch_size=min(32, rows))
 

@@ -21,7 +21,7 @@ def inner_folds(classes: np.ndarray, count: int = 5, seed: int = 1) -> list[tupl
 class PrunedTree(ClassifierMixin, BaseEstimator):
     """A tree, pruned to the `ccp_alpha` with the fewest estimated errors. Ties go to the smaller tree.
 
-    `estimate` is "pessimistic" (C4.5's upper confidence limit on each leaf's errors) or "folds" (CART's way).
+    `estimate` is "pessimistic" (C4.5's upper confidence limit on each leaf's errors) or "folds" (as in CART).
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class PrunedTree(ClassifierMixin, BaseEstimator):
 
 
 def _errors_when_pruned(grown: DecisionTreeClassifier, alphas: np.ndarray, as_leaf: np.ndarray) -> np.ndarray:
-    """The errors of the tree that each alpha leaves, given those that each node would make as a leaf."""
+    """Return the errors of the tree that each alpha leaves, given those that each node would make as a leaf."""
     tree = grown.tree_
     risk = tree.impurity * tree.weighted_n_node_samples / tree.weighted_n_node_samples[0]
     costs, errors = risk[:, None] + alphas, np.tile(as_leaf[:, None], len(alphas))
@@ -78,12 +78,14 @@ def _errors_when_pruned(grown: DecisionTreeClassifier, alphas: np.ndarray, as_le
 
 
 def _pessimistic_errors(grown: DecisionTreeClassifier, confidence: float) -> np.ndarray:
+    """Return the upper confidence limit on the errors that each node would make as a leaf."""
     weight = grown.tree_.weighted_n_node_samples
     wrong = weight * (1 - grown.tree_.value[:, 0].max(axis=1))
     return weight * beta.ppf(1 - confidence, wrong + 1, weight - wrong)
 
 
 def _test_errors(grown: DecisionTreeClassifier, X: Any, classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the weight of the test rows that each node would get wrong as a leaf."""
     rows, nodes = grown.decision_path(X).nonzero()
     is_wrong = grown.classes_[grown.tree_.value[:, 0].argmax(axis=1)][nodes] != classes[rows]
     return np.bincount(nodes, weights[rows] * is_wrong, grown.tree_.node_count)

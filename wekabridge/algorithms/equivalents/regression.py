@@ -12,7 +12,8 @@ class OrderedIndicators(TransformerMixin, BaseEstimator):
     """Orders each column's labels by the mean of `y`. Each indicator says whether a label is past a place in that."""
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
-        numbers, self.orders_ = pd.Series(np.asarray(y, float), X.index), {}
+        self.orders_ = {}
+        numbers = pd.Series(np.asarray(y, float), X.index)
         for name, cells in X.select_dtypes("category").items():
             means = numbers.groupby(cells, observed=False).mean().fillna(numbers[cells.notna()].mean())
             self.orders_[name] = list(means.sort_values(kind="stable").index)
@@ -41,6 +42,7 @@ class SelectiveRidge(RegressorMixin, BaseEstimator):
         scaled = X / self.scales_
 
         def fitted(kept: np.ndarray) -> tuple[Ridge, np.ndarray, float]:
+            """Return the ridge on the kept columns, the sizes of its coefficients, and its squared error."""
             ridge = Ridge(self.alpha, solver="svd").fit(scaled * kept, y, sample_weight)
             return ridge, np.abs(ridge.coef_) * kept, ((ridge.predict(scaled * kept) - y) ** 2).sum()
 
@@ -52,10 +54,10 @@ class SelectiveRidge(RegressorMixin, BaseEstimator):
         variance = error / max(len(y) - kept.sum() - 1, 1)
         while self.drop_weak and kept.any():
             fewer = kept & (places != np.where(kept, sizes, np.inf).argmin())
-            trial = fitted(fewer)
-            if trial[2] - error >= 2 * variance:  # a term costs 2 in the criterion
+            new_ridge, new_sizes, new_error = fitted(fewer)
+            if new_error - error >= 2 * variance:  # a term costs 2 in the criterion
                 break
-            kept, (ridge, sizes, error) = fewer, trial
+            kept, ridge, sizes, error = fewer, new_ridge, new_sizes, new_error
         self.coef_, self.intercept_ = ridge.coef_ * kept / self.scales_, ridge.intercept_
         return self
 

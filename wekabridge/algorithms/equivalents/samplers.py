@@ -26,9 +26,11 @@ class Smote(BaseEstimator):
             "k_neighbors": min(self.k_neighbors, int(counts[label]) - 1),
             "random_state": self.random_state,
         }
-        if is_nominal.any() and not is_nominal.all():
-            return SMOTENC("auto", **settings).fit_resample(X, y)
-        return (SMOTEN if is_nominal.any() else SMOTE)(**settings).fit_resample(X, y)
+        if not is_nominal.any():
+            return SMOTE(**settings).fit_resample(X, y)
+        if is_nominal.all():
+            return SMOTEN(**settings).fit_resample(X, y)
+        return SMOTENC("auto", **settings).fit_resample(X, y)
 
 
 class ClassSample(BaseEstimator):
@@ -61,6 +63,7 @@ class LimitedSpread(BaseEstimator):
 
 
 def _drawn(X: Any, y: Any, sizes: np.ndarray, replace: bool, seed: int) -> tuple[Any, Any]:
+    """Return a random sample with the given size for each class."""
     classes, random = np.unique(np.asarray(y), return_inverse=True)[1], np.random.default_rng(seed)
     by_class = [random.choice(np.flatnonzero(classes == at), int(size), replace) for at, size in enumerate(sizes)]
     rows = np.concatenate(by_class)

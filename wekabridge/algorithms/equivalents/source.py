@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -23,12 +24,17 @@ LABELS hold those texts, all others hold numbers or dates, and a missing value i
 
 
 def module_text(equivalent: Equivalent, name: str, scheme: str) -> str:
-    """The module, which defines `model`. `name` is that of the WEKA class, and `scheme` has its options too."""
+    """Return the text of a module that defines `model`.
+
+    `name` is the WEKA class's, and `scheme` has its options too.
+    """
     module = _Module()
     model = module.pipeline(equivalent, "")
     notes = [f"WEKA's scheme: {scheme}", "What must still differ:", *(f"- {text}" for text in equivalent.differences)]
     comments = [f"# {line}" for note in notes for line in textwrap.wrap(comment_text(note), _WIDTH - 2)]
-    head = "\n\n".join([_DOCSTRING.format(name=name), module.import_lines(), f"LABELS = {_table(module.labels)}"])
+    head = "\n\n".join(
+        [_DOCSTRING.format(name=name), module.import_lines(), f"LABELS = {_labels_literal(module.labels)}"]
+    )
     return "\n\n\n".join([head, *module.definitions.values(), "\n".join([*comments, f"model = {model}"])]) + "\n"
 
 
@@ -42,12 +48,13 @@ class _Module:
         self.labels: dict[str, list[str]] = {}
 
     def pipeline(self, equivalent: Equivalent, indent: str) -> str:
-        inner, lines = indent + _INDENT, [f"{self.named(equivalent.pipeline_path)}(["]
+        inner, lines = indent + _INDENT, [f"{self.use(equivalent.pipeline_path)}(["]
         for name, step in equivalent.named_steps():
             lines += [f"{inner}# {comment_text(step.stands_for)}", f'{inner}("{name}", {self.call(step, inner)}),']
         return "\n".join([*lines, f"{indent}])"])
 
     def call(self, step: PipelineStep, indent: str) -> str:
+        """Return the call that makes a step, with a comment on each setting."""
         inner, lines = indent + _INDENT, []
         for setting in step.settings:
             if step.role == "reading" and setting.name == "labels":
@@ -56,16 +63,16 @@ class _Module:
                 value = self.value(setting.value, inner)
             first, newline, rest = f"{inner}{setting.name}={value},".partition("\n")
             lines.append(f"{first}  # {comment_text(setting.stands_for)}{newline}{rest}")
-        start = f"{self.named(step.class_path)}("
+        start = f"{self.use(step.class_path)}("
         text = "\n".join([start, *lines, f"{indent})"]) if lines else f"{start})"
-        return f"{self.named(own('columns.on_numbers'))}({text})" if step.numbers_only else text
+        return f"{self.use(own('columns.on_numbers'))}({text})" if step.numbers_only else text
 
     def value(self, value: Any, indent: str) -> str:
         if isinstance(value, Equivalent):
             return self.pipeline(value, indent)
         return self.call(value, indent) if isinstance(value, PipelineStep) else _literal(value)
 
-    def named(self, path: str) -> str:
+    def use(self, path: str) -> str:
         """Import or copy what a path names, and return its name."""
         module, _, name = path.rpartition(".")
         if module.startswith(own("")):
@@ -81,15 +88,20 @@ class _Module:
         text = inspect.getsource(import_module(module))
         for node in ast.parse(text).body:
             if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in (alias for alias in node.names if (alias.asname or alias.name) == name):
-                    if isinstance(node, ast.ImportFrom):
-                        self.named(f"{node.module}.{name}")
-                    else:
-                        self.imports.add(("", ast.unparse(alias)))
+                self._repeat_import(node, name)
             elif _defined_by(node) == name:
                 for used in sorted({part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - {name}):
                     self._copy(module, used)
                 self.definitions[module, name] = ast.get_source_segment(text, node) or ""
+
+    def _repeat_import(self, node: ast.Import | ast.ImportFrom, name: str) -> None:
+        for alias in node.names:
+            if (alias.asname or alias.name) != name:
+                continue
+            if isinstance(node, ast.ImportFrom):
+                self.use(f"{node.module}.{name}")
+            else:
+                self.imports.add(("", ast.unparse(alias)))
 
     def import_lines(self) -> str:
         standard, others = [], []
@@ -104,6 +116,7 @@ class _Module:
 
 
 def _defined_by(node: ast.stmt) -> str | None:
+    """Return the name that a function, a class or an assignment defines, or None."""
     return getattr(node.targets[0], "id", None) if isinstance(node, ast.Assign) else getattr(node, "name", None)
 
 
@@ -112,19 +125,24 @@ def _literal(value: Any) -> str:
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, str) and '"' not in value:
         return f'"{repr(value)[1:-1]}"'
-    return f'float("{value}")' if isinstance(value, float) and value - value != 0 else repr(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    return repr(value)
 
 
-def _table(labels: dict[str, list[str]]) -> str:
+def _labels_literal(labels: dict[str, list[str]]) -> str:
     rows = []
     for name, texts in labels.items():
         row = f"{_INDENT}{_literal(name)}: {_literal(texts)},"
-        rows += [row] if len(row) <= _WIDTH else [f"{_INDENT}{_literal(name)}: [", *_filled(texts), f"{_INDENT}],"]
+        if len(row) <= _WIDTH:
+            rows.append(row)
+        else:
+            rows += [f"{_INDENT}{_literal(name)}: [", *_wrapped_literals(texts), f"{_INDENT}],"]
     return "\n".join(["{", *rows, "}"]) if rows else "{}"
 
 
-def _filled(texts: Iterable[str]) -> list[str]:
-    """Lines of literals. `textwrap` would break one at a space."""
+def _wrapped_literals(texts: Iterable[str]) -> list[str]:
+    """Return the texts as literals on lines that fit. `textwrap` would break one at a space."""
     lines: list[str] = []
     for literal in map(_literal, texts):
         if lines and len(lines[-1]) + len(literal) + 2 <= _WIDTH:

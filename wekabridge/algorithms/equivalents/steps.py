@@ -26,7 +26,7 @@ OTHER_RANDOM_NUMBERS = "scikit-learn draws other random numbers than Java, whate
 
 
 def reading(header: Header, keep_sparse: bool) -> PipelineStep:
-    """The first step of every whole equivalent."""
+    """Return the first step of every whole equivalent."""
     labels = {attribute.name: list(attribute.labels) for attribute in header.predictors if attribute.kind == "nominal"}
     settings = [Setting("labels", labels, "the @attribute lines")]
     if keep_sparse:
@@ -35,13 +35,13 @@ def reading(header: Header, keep_sparse: bool) -> PipelineStep:
 
 
 def changed(header: Header, changes: dict[str, list[Attribute]]) -> Header:
-    """The header in which each named attribute has given way to others, or to none."""
+    """Return the header with each named attribute replaced by others, or by none."""
     attributes = tuple(new for old in header.attributes for new in changes.get(old.name, [old]))
     return Header(header.relation, attributes, attributes.index(header.target))
 
 
 def for_task(header: Header, path: str) -> str:
-    """The path of a classifier or a regressor, from the start that they share."""
+    """Return the path of a classifier or a regressor, from the start that they share."""
     return path + ("Classifier" if header.task == "classification" else "Regressor")
 
 
@@ -56,7 +56,7 @@ def criterion(header: Header) -> Setting:
 
 
 def random_tree_settings(header: Header, num_features: int, min_num: float, max_depth: int) -> tuple[Setting, ...]:
-    """What RandomTree and RandomForest share."""
+    """Return the settings that RandomTree and RandomForest share."""
     count = max(len(header.predictors), 1)
     tried = min(num_features if num_features > 0 else int(math.log2(count)) + 1, count)
     # Indicators make more columns than attributes, so it is a share. The half keeps it from being rounded down.
@@ -70,7 +70,7 @@ def random_tree_settings(header: Header, num_features: int, min_num: float, max_
 
 
 def decision_tree(header: Header, stands_for: str, *settings: Setting) -> PipelineStep:
-    """A stock tree. Unless it is given a seed, it gets a fixed one, since chance settles its ties."""
+    """Return a scikit-learn tree. Unless it is given a seed, it gets a fixed one, since chance settles its ties."""
     if not any(setting.name == "random_state" for setting in settings):
         settings = (*settings, Setting("random_state", 1, "WEKA settles ties between splits the same way each time"))
     return PipelineStep("learner", for_task(header, "sklearn.tree.DecisionTree"), stands_for, settings)
@@ -86,11 +86,12 @@ def tree_differences(header: Header) -> tuple[str, ...]:
 
 
 def around(member: Equivalent) -> tuple[str, ...]:
-    """What differs in an ensemble of this member, whose steps before the learner stand before the ensemble."""
+    """Return what differs in an ensemble of this member, whose steps before the learner stand before the ensemble."""
     if all(step.role == "indicators" for step in member.steps[:-1]):
         return member.differences
     return *member.differences, "The data is prepared once for all members, where WEKA prepares it for each."
 
 
 def no_counterpart(owner: str, what: str) -> NoReturn:
+    """Raise `UsageError` for an option or a part that scikit-learn cannot imitate."""
     raise UsageError(f"{what} of {owner} has no counterpart in scikit-learn. Remove it, or run WEKA's own learner.")

@@ -18,37 +18,50 @@ class _Stump(BaseEstimator):
         return tags
 
     def _fit(self, X: Any, targets: np.ndarray, sample_weight: Any) -> None:
-        """`targets` has a column for each class, or one of numbers. A tally has their sums, and then the weight."""
+        """Find the best test. `targets` has a column for each class, or one of numbers.
+
+        A tally holds the weighted sums of the targets, and then the weight.
+        """
         weights = np.ones(len(targets)) if sample_weight is None else np.asarray(sample_weight, float)
         tallies = np.column_stack([targets, np.ones(len(targets))]) * weights[:, None]
-        whole, X = tallies.sum(axis=0), sparse.csc_matrix(X) if sparse.issparse(X) else np.asarray(X, float)
-        self.column_, self.threshold_, branches, least = 0, np.inf, np.zeros((3, len(whole))), np.inf
-        for column, (cells, own) in enumerate(self._columns(X, tallies)):
-            order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
-            if not len(order):
+        whole = tallies.sum(axis=0)
+        X = sparse.csc_matrix(X) if sparse.issparse(X) else np.asarray(X, float)
+        self.column_, self.threshold_ = 0, np.inf
+        least, branches = np.inf, np.zeros((3, len(whole)))
+        for column, (cells, cell_tallies) in enumerate(self._columns(X, tallies)):
+            if np.isnan(cells).all():
                 continue
-            # A column with one value can still set the missing ones apart.
-            numbers, sums = np.append(cells[order], np.inf), np.cumsum(own[order], axis=0)
-            ends = np.flatnonzero(np.diff(numbers))
-            ends = ends[: max(len(ends) - 1, 1)]
-            missing = np.tile(own[np.isnan(cells)].sum(axis=0), (len(ends), 1))
-            splits = np.stack([sums[ends], sums[-1] - sums[ends], missing], axis=1)
-            losses = self._losses(splits[..., :-1], splits[..., -1]).sum(axis=1)
-            if losses.min() < least:
-                best = losses.argmin()
-                least, branches = losses[best], splits[best]
-                self.column_, self.threshold_ = column, numbers[ends[best] : ends[best] + 2].mean()
-        branches = np.where(branches[:, -1:] > 0, branches, whole)
+            loss, threshold, split = self._best_cut(cells, cell_tallies)
+            if loss < least:
+                least, branches = loss, split
+                self.column_, self.threshold_ = column, threshold
+        branches = np.where(branches[:, -1:] > 0, branches, whole)  # an empty branch answers as all rows do
         self.answers_ = branches[:, :-1] / branches[:, -1:]
 
+    def _best_cut(self, cells: np.ndarray, tallies: np.ndarray) -> tuple[float, float, np.ndarray]:
+        """Return a column's least loss, its threshold, and the tallies of the lower, higher and missing values."""
+        order = np.argsort(cells)[: np.count_nonzero(~np.isnan(cells))]
+        # A column with one value can still set the missing ones apart.
+        numbers, sums = np.append(cells[order], np.inf), np.cumsum(tallies[order], axis=0)
+        ends = np.flatnonzero(np.diff(numbers))
+        ends = ends[: max(len(ends) - 1, 1)]
+        missing = np.tile(tallies[np.isnan(cells)].sum(axis=0), (len(ends), 1))
+        splits = np.stack([sums[ends], sums[-1] - sums[ends], missing], axis=1)
+        losses = self._losses(splits[..., :-1], splits[..., -1]).sum(axis=1)
+        best = losses.argmin()
+        return losses[best], numbers[ends[best] : ends[best] + 2].mean(), splits[best]
+
     def _columns(self, X: Any, tallies: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each column's cells and their tallies. Where sums are exact, a sparse column's zeros count as one cell."""
+        """Yield each column's cells and their tallies.
+
+        Where sums are exact, a sparse column's zeros count as one cell.
+        """
         whole, is_merged = tallies.sum(axis=0), sparse.issparse(X) and (tallies % 1 == 0).all()
         for column in range(X.shape[1]):
             if is_merged and X.indptr[column + 1] - X.indptr[column] < len(tallies):
                 span = slice(X.indptr[column], X.indptr[column + 1])
-                own = tallies[X.indices[span]]
-                yield np.append(X.data[span], 0.0), np.vstack([own, whole - own.sum(axis=0)])
+                stored = tallies[X.indices[span]]
+                yield np.append(X.data[span], 0.0), np.vstack([stored, whole - stored.sum(axis=0)])
             else:
                 yield self._cells(X, column), tallies
 
