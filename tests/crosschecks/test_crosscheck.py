@@ -11,7 +11,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEnc
 from sklearn.tree import DecisionTreeClassifier
 
 from wekabridge import WekaClassifier, WekaKFold, crosscheck, read_arff
-from wekabridge.crosschecks.native import native_estimator
+from wekabridge.crosschecks.reference import native_estimator
 from wekabridge.testing import assert_same_predictions
 
 from support.helpers import LOANS, STUDENTS, cli, written

@@ -1,4 +1,4 @@
-"""`crosscheck`."""
+"""`crosscheck`: run a port beside its reference, and explain the gap between them."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -11,15 +11,17 @@ import pandas as pd
 from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.crosschecks.edits import edited
 from wekabridge.crosschecks.explanation import Advice, Explainer, Explanation
-from wekabridge.crosschecks.listing_seed import depends_on_seed, seed_of, with_seed
-from wekabridge.crosschecks.own_score import OwnScore
-from wekabridge.crosschecks.pair import Pair, probability_difference
-from wekabridge.crosschecks.samplers import Move, move_of, port_sampler_of
-from wekabridge.crosschecks.scoring import Averaging, port_splitter
+from wekabridge.crosschecks.listing_seed import depends_on_seed, run_on_listings_folds
+from wekabridge.crosschecks.pair import Pair, Phase, port_as_estimator, prediction_difference, probability_difference
+from wekabridge.crosschecks.reference import ReferencePipeline, filter_role
+from wekabridge.crosschecks.scoring import (
+    PortScoring,
+    ScoringTrail,
+    port_sampler_of,
+    sampler_difference,
+)
 from wekabridge.crosschecks.seed_variance import SeedVariance
 from wekabridge.crosschecks.step import Step, causes_among
-from wekabridge.crosschecks.target import Target, filter_role
-from wekabridge.crosschecks.trials import changeable_port
 from wekabridge.data.costs import Costs
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
@@ -34,6 +36,7 @@ from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import Scheme, find_release
+from wekabridge.learners.base import Learner
 from wekabridge.learners.listed import ListedLearner
 from wekabridge.learners.lookup import find_learner, need_numbers
 from wekabridge.learners.user import UserLearner
@@ -43,9 +46,14 @@ from wekabridge.utils.display import Plotted
 from wekabridge.utils.files import FilePath
 from wekabridge.utils.options import join_options
 
+Loader = Callable[[Sequence[Scheme]], Problem]
+"""Loads the data through the given filters."""
+
 
 @dataclass(frozen=True, eq=False)
 class Crosscheck(Plotted):
+    """How far a port agrees with its reference, why they differ, and what to change."""
+
     comparison: Comparison = field(repr=False)
     """The reference and the port, on the same splits."""
     agreement: float
@@ -54,7 +62,7 @@ class Crosscheck(Plotted):
     test: PairedTest
     measure: str
     steps: list[Step]
-    """Those that changed anything, in order from WEKA's result to the port's."""
+    """The steps that changed anything, in order from WEKA's result to the port's."""
     seed_values: list[float]
     """WEKA's own result for ten seeds, which shows the noise. Empty if there is nothing to explain."""
     disagreements: pd.DataFrame = field(repr=False)
@@ -182,130 +190,140 @@ def crosscheck(
         raise UsageError(f"`min_agreement` is a share from 0 to 1, such as 0.95, not {min_agreement:g}.")
     resampling = Resampling.choose(folds, split, test is not None, on_train, seed, repeats, split_order)
     release, costs = find_release(weka, jars), Costs(cost, ranks, cost_scale, cost_factor)
-    first, second = find_learner(reference, release), find_learner(port, release)
-    reading["prefers_numbers"] = need_numbers([first, second])
-    schemes, sampler = filter_schemes(filters, release), None if port_sampler is None else port_sampler_of(port_sampler)
+    reference, port = find_learner(reference, release), find_learner(port, release)
+    reading["prefers_numbers"] = need_numbers([reference, port])
+    schemes = filter_schemes(filters, release)
+    sampler = None if port_sampler is None else port_sampler_of(port_sampler)
 
-    def load(chosen: Sequence[Scheme]) -> Problem:
-        return Problem.load(data, resampling, test=test, costs=costs, filters=chosen, reading=reading)
+    def load(applied: Sequence[Scheme]) -> Problem:
+        return Problem.load(data, resampling, test=test, costs=costs, filters=applied, reading=reading)
 
     problem = load(schemes)
-    task = problem.data.task
-    chosen = usable_measure(measure, has_costs=problem.cost is not None, task=task)
-    averaging = Averaging.parse(port_average or ("pooled" if port_cv is None else "fold-mean"), chosen)
-    splitter = None if port_cv is None else port_splitter(port_cv, task)
-    if not isinstance(first, WekaLearner | ListedLearner):
-        raise UsageError(f"The reference is a weka: learner or a listing, not {first.name}. Give the port last.")
-    second.name += " (port)" * (second.name == first.name)
-    pair = Pair(problem, first, second, chosen, Limits(jobs, timeout), progress)
-    if isinstance(first, ListedLearner) and task == "classification" and depends_on_seed(problem):
-        pair, ours, theirs = _on_the_listings_folds(pair, first)
-        problem = pair.problem
-    else:
-        check_learners(problem, [first, second])
-        ours = pair.predict(first, 0)
-        pair, theirs = _on_the_rows_that_it_takes(pair, (lambda: load(())) if schemes else None)
-    for learner, made in ((first, ours), (second, theirs)):
-        if task == "classification" and made.probabilities is None and math.isnan(chosen(made, problem.cost)):
-            raise UsageError(
-                f"{learner.name} gives no probabilities, so it has no {chosen.name}. Choose another `measure`."
-            )
-    outer = [SchemeSpec(scheme.class_name, join_options(scheme.options)) for scheme in schemes]
-    target = Target.of(first, pair.port_problem.data.header, outer if pair.unfiltered else ())
-    move = move_of(
-        changeable_port(second, pair.port_problem),
-        target,
-        [inner for inner in outer if filter_role(inner.name) == "resampling"],
-        sampler,
-        lambda: load([s for s in schemes if filter_role(s.class_name) != "resampling"]).resampled(problem.resampling),
-    )
-    found = _explanation(pair, target, ours, theirs, move, splitter, averaging)
-    results = [Result.of(problem, x, made).scored(problem) for x, made in ((first, ours), (second, theirs))]
-    share, comparison = agreement(ours, theirs), Comparison.of(problem, release.version, results)
+    chosen_measure = usable_measure(measure, has_costs=problem.cost is not None, task=problem.data.task)
+    scoring = PortScoring.of(port_cv, port_average, sampler, chosen_measure, problem.data.task)
+    if not isinstance(reference, WekaLearner | ListedLearner):
+        raise UsageError(f"The reference is a weka: learner or a listing, not {reference.name}. Give the port last.")
+    if port.name == reference.name:
+        port.name += " (port)"
+    pair = Pair(problem, reference, port, chosen_measure, Limits(jobs, timeout), progress)
+    pair, reference_run, port_run = _run_both(pair, schemes, load)
+    _check_measurable(pair, reference, reference_run)
+    _check_measurable(pair, port, port_run)
+    explanation = _explain(pair, reference_run, port_run, scoring, schemes, load)
+
+    problem = pair.problem  # a listing may have given it another seed
+    results = [
+        Result.of(problem, reference, reference_run).scored(problem),
+        Result.of(problem, port, port_run).scored(problem),
+    ]
+    comparison = Comparison.of(problem, release.version, results)
+    share = agreement(reference_run, port_run)
     return Crosscheck(
-        comparison,
-        share,
-        share >= min_agreement,
-        probability_difference(ours, theirs),
-        _test(comparison, chosen.name),
-        chosen.name,
-        found.steps,
-        pair.seed_values() if found.steps else [],
-        _disagreements(problem, ours, theirs),
-        pair.parting() if share < 1 and task == "classification" and not pair.unfiltered else None,
-        None if problem.resampling.seed == seed else problem.resampling.seed,
-        float(np.fmax.reduce(np.abs(ours.predicted - theirs.predicted))) if task == "regression" else math.nan,
-        found.floor,
-        found.changes,
-        found.replacement,
+        comparison=comparison,
+        agreement=share,
+        passed=share >= min_agreement,
+        probability_difference=probability_difference(reference_run, port_run),
+        test=_significance_test(comparison, chosen_measure.name),
+        measure=chosen_measure.name,
+        steps=explanation.steps,
+        seed_values=pair.seed_values() if explanation.steps else [],
+        disagreements=_disagreements(problem, reference_run, port_run),
+        parting=pair.tree_difference() if share < 1 else None,
+        listing_seed=None if problem.resampling.seed == seed else problem.resampling.seed,
+        prediction_difference=prediction_difference(reference_run, port_run),
+        floor=explanation.variance,
+        changes=explanation.changes,
+        replacement=explanation.replacement,
     )
 
 
-def _on_the_rows_that_it_takes(pair: Pair, unfiltered: Callable[[], Problem] | None) -> tuple[Pair, Predictions]:
-    """A port that does the work of WEKA's filters itself may fail on filtered rows. Then it gets them as they were."""
+def _run_both(pair: Pair, filters: Sequence[Scheme], load: Loader) -> tuple[Pair, Predictions, Predictions]:
+    """Return the pair as it was run, the reference's predictions, and the port's.
+
+    A port that does the work of WEKA's filters itself may fail on filtered rows. Then it gets the unfiltered ones.
+    """
+    problem = pair.problem
+    if isinstance(pair.reference, ListedLearner) and problem.data.task == "classification" and depends_on_seed(problem):
+        return run_on_listings_folds(pair, pair.reference)
+    check_learners(problem, [pair.reference, pair.port])
+    reference_run = pair.predict(pair.reference, Phase.REFERENCE)
     try:
-        return pair, pair.predict(pair.port, 1)
+        return pair, reference_run, pair.predict(pair.port, Phase.PORT)
     except LearnerError:
-        plain = unfiltered and unfiltered()
-        if plain is None or not plain.data.y.equals(pair.problem.data.y):
+        if not filters:
             raise
-    return replace(pair, unfiltered=plain), pair.predict(pair.port, 1, plain)
+        unfiltered = load(())
+        if not unfiltered.data.y.equals(problem.data.y):
+            raise
+    return replace(pair, unfiltered=unfiltered), reference_run, pair.predict(pair.port, Phase.PORT, unfiltered)
 
 
-def _explanation(
+def _check_measurable(pair: Pair, learner: Learner, run: Predictions) -> None:
+    """Raise `UsageError` if the measure needs probabilities that the learner does not give."""
+    if pair.problem.data.task == "classification" and run.probabilities is None and math.isnan(pair.value(run)):
+        raise UsageError(
+            f"{learner.name} gives no probabilities, so it has no {pair.measure.name}. Choose another `measure`."
+        )
+
+
+def _explain(
     pair: Pair,
-    target: Target,
-    ours: Predictions,
-    theirs: Predictions,
-    move: Move | None,
-    splitter: Any,
-    averaging: Averaging,
+    reference_run: Predictions,
+    port_run: Predictions,
+    scoring: PortScoring,
+    filters: Sequence[Scheme],
+    load: Loader,
 ) -> Explanation:
-    """First the predictions on WEKA's rows and folds, with any sampler where WEKA has it, and then the scoring."""
-    model = changeable_port(pair.port, pair.port_problem)
-    if move and move.edits:
-        model = edited(model, move.edits)
-        theirs = pair.predict(UserLearner(pair.port.name, model), 1)
-    found = Explainer(pair, target, model, ours, theirs).explanation()
-    score = OwnScore(pair, pair.value(ours), pair.value(theirs))
-    score.follow(theirs, move, splitter, averaging)
-    code = [found.changes.code] if found.changes else []
-    if move and (score.steps[0].remedy or (code and move.edits)):  # the other changes were made after this one
-        code.insert(0, move.code)
-    code += score.code
-    share = found.changes.agreement if found.changes else agreement(ours, theirs)
-    return replace(found, steps=found.steps + score.steps, changes=Advice("\n".join(code), share) if code else None)
+    """Explain the predictions on WEKA's rows and folds, with any sampler where WEKA has it, and then the scoring."""
+
+    def load_unsampled() -> Problem:
+        others = [scheme for scheme in filters if filter_role(scheme.class_name) != "resampling"]
+        return load(others).resampled(pair.problem.resampling)
+
+    outer_filters = [SchemeSpec(scheme.class_name, join_options(scheme.options)) for scheme in filters]
+    outer_samplers = [scheme for scheme in outer_filters if filter_role(scheme.name) == "resampling"]
+    weka = ReferencePipeline.of(pair.reference, pair.port_problem.data.header, outer_filters if pair.unfiltered else ())
+    model = port_as_estimator(pair.port, pair.port_problem)
+    sampling = sampler_difference(model, weka, outer_samplers, scoring.sampler, load_unsampled)
+    if sampling and sampling.edits:
+        model = edited(model, sampling.edits)
+        port_run = pair.predict(UserLearner(pair.port.name, model), Phase.PORT)
+    explanation = Explainer(pair, weka, model, reference_run, port_run).explanation()
+    trail = ScoringTrail(pair, pair.value(reference_run), pair.value(port_run))
+    trail.follow(port_run, sampling, scoring)
+
+    code = []
+    # The sampler's edits are needed if they help, or if the other changes were made on top of them.
+    if sampling and (trail.steps[0].remedy or (explanation.changes and sampling.edits)):
+        code.append(sampling.code)
+    share = agreement(reference_run, port_run)
+    if explanation.changes:
+        code.append(explanation.changes.code)
+        share = explanation.changes.agreement
+    code += trail.code
+    changes = Advice("\n".join(code), share) if code else None
+    return replace(explanation, steps=explanation.steps + trail.steps, changes=changes)
 
 
-def _test(comparison: Comparison, measure: str) -> PairedTest:
+def _significance_test(comparison: Comparison, measure: str) -> PairedTest:
+    """Return the paired test over the splits or, for classes on a single split, McNemar's test."""
     reference, port = comparison.results
-    if found := paired_test(comparison, measure, reference, port):
-        return found
+    if test := paired_test(comparison, measure, reference, port):
+        return test
     if comparison.task == "regression":
         return PairedTest("no test on a single split", port.value(measure) - reference.value(measure), math.nan)
     return mcnemar_test(reference.predictions, port.predictions)
 
 
-def _on_the_listings_folds(pair: Pair, listing: ListedLearner) -> tuple[Pair, Predictions, Predictions]:
-    """The pair with the seed that made the listing, as far as that can be told, and the predictions of both."""
-    check_learners(pair.problem, [pair.port])
-    theirs = pair.predict(pair.port, 0)
-    seed = seed_of(listing, pair.problem, theirs)
-    if seed is None:
-        pair = replace(pair, are_folds_certain=False)
-    elif seed != pair.problem.resampling.seed:
-        pair = replace(pair, problem=with_seed(pair.problem, seed))
-        theirs = pair.predict(pair.port, 1)
-    return pair, pair.predict(listing, 1), theirs
-
-
-def _disagreements(problem: Problem, ours: Predictions, theirs: Predictions) -> pd.DataFrame:
-    """The rows, numbered from 0, that get different predictions, with their attribute values."""
-    entries = np.flatnonzero(differing(ours, theirs))
-    columns = {"actual": ours.actual, "reference": ours.predicted, "port": theirs.predicted}
+def _disagreements(problem: Problem, reference_run: Predictions, port_run: Predictions) -> pd.DataFrame:
+    """Return the rows, numbered from 0, that get different predictions, with their attribute values."""
+    entries = np.flatnonzero(differing(reference_run, port_run))
+    columns = {"actual": reference_run.actual, "reference": reference_run.predicted, "port": port_run.predicted}
     found = pd.DataFrame({name: column[entries] for name, column in columns.items()})
-    if ours.task == "classification":
-        found = pd.DataFrame({name: pd.Categorical.from_codes(found[name], list(ours.labels)) for name in found})
-    values = problem.data.X.iloc[ours.row[entries] + (problem.train_rows if problem.test_rows else 0)]
+    if reference_run.task == "classification":
+        found = pd.DataFrame(
+            {name: pd.Categorical.from_codes(found[name], list(reference_run.labels)) for name in found}
+        )
+    values = problem.data.X.iloc[reference_run.row[entries] + (problem.train_rows if problem.test_rows else 0)]
     joined = pd.concat([found, values.reset_index(drop=True)], axis=1)
-    return joined.set_index(pd.Index(ours.row[entries], name="row")).sort_index(kind="stable")
+    return joined.set_index(pd.Index(reference_run.row[entries], name="row")).sort_index(kind="stable")

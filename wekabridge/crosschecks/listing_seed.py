@@ -9,8 +9,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import hypergeom
 
+from wekabridge.crosschecks.pair import Pair, Phase
 from wekabridge.errors import DataError
 from wekabridge.evaluation.predictions import Predictions
+from wekabridge.experiment.predicting import check_learners
 from wekabridge.experiment.problem import Problem
 from wekabridge.learners.base import Job
 from wekabridge.learners.listed import ListedLearner
@@ -24,17 +26,33 @@ def depends_on_seed(problem: Problem) -> bool:
     return problem.resampling.is_random and problem.resampling.repeats == 1
 
 
-def with_seed(problem: Problem, seed: int) -> Problem:
+def run_on_listings_folds(pair: Pair, listing: ListedLearner) -> tuple[Pair, Predictions, Predictions]:
+    """Return the pair with the seed that made the listing, as far as that can be told, and the predictions of both."""
+    check_learners(pair.problem, [pair.port])
+    port_run = pair.predict(pair.port, Phase.REFERENCE)  # this run serves to find the reference's folds
+    seed = _seed_of(listing, pair.problem, port_run)
+    if seed is None:
+        pair = replace(pair, are_folds_certain=False)
+    elif seed != pair.problem.resampling.seed:
+        pair = replace(pair, problem=_with_seed(pair.problem, seed))
+        port_run = pair.predict(pair.port, Phase.PORT)
+    return pair, pair.predict(listing, Phase.PORT), port_run
+
+
+def _with_seed(problem: Problem, seed: int) -> Problem:
     return problem.resampled(replace(problem.resampling, seed=seed))
 
 
-def seed_of(listing: ListedLearner, problem: Problem, port: Predictions) -> int | None:
-    """The seed that made the listing, or None if nothing shows it. `port` was run on the problem's own splits."""
+def _seed_of(listing: ListedLearner, problem: Problem, port: Predictions) -> int | None:
+    """Return the seed that made the listing, or None if nothing shows it.
+
+    `port` was run on the problem's own splits.
+    """
     port_is_wrong = np.zeros(len(problem.data), dtype=bool)
     port_is_wrong[port.row] = port.predicted != port.actual
     saved = listing.listing.predictions
     for seed in dict.fromkeys((problem.resampling.seed, *_USUAL_SEEDS)):
-        splits = with_seed(problem, seed).splits
+        splits = _with_seed(problem, seed).splits
         try:
             listing.check(Job(problem.data, splits))
         except DataError:
@@ -48,13 +66,15 @@ def seed_of(listing: ListedLearner, problem: Problem, port: Predictions) -> int 
 
 
 def _chance_of_overlap(first: np.ndarray, second: np.ndarray, classes: np.ndarray) -> float:
-    """How likely two sets of rows are to share as many as these do, if one is shuffled within each class."""
-    chances, fewest = np.ones(1), 0
+    """Return the chance that two sets of rows share as many as these do, if one is shuffled within each class."""
+    chances, fewest = np.ones(1), 0  # chances[k] is that of sharing fewest + k rows
     for label in np.unique(classes[classes >= 0]):
         members = classes == label
         sizes = first[members].sum(), second[members].sum()
-        own = np.exp(hypergeom.logpmf(np.arange(min(sizes) + 1), members.sum(), *sizes))
+        in_class = np.exp(hypergeom.logpmf(np.arange(min(sizes) + 1), members.sum(), *sizes))
         # With many rows most counts have a chance of exactly 0, and to convolve them would take quadratic time.
-        (possible,) = own.nonzero()
-        chances, fewest = np.convolve(chances, own[possible[0] : possible[-1] + 1]), fewest + possible[0]
-    return float(chances[max(np.count_nonzero(first & second & (classes >= 0)) - fewest, 0) :].sum())
+        (possible,) = in_class.nonzero()
+        chances = np.convolve(chances, in_class[possible[0] : possible[-1] + 1])
+        fewest += possible[0]
+    shared = np.count_nonzero(first & second & (classes >= 0))
+    return float(chances[max(shared - fewest, 0) :].sum())

@@ -23,29 +23,31 @@ class Step:
     share: float | None = None
     """The part of the disagreement that it accounts for. None where `rows_changed` is."""
     is_cause: bool = True
-    """False if it lies within the floor, or if it changes predictions without accounting for any disagreement."""
+    """False if it lies within the spread over seeds, or changes predictions but accounts for no disagreement."""
     is_remainder: bool = False
     """It is what is left when all others are accounted for."""
 
 
 def causes_among(steps: Sequence[Step]) -> list[Step]:
-    """Swapped classes are a plain bug, and lead. The rest go by their shares, and the remainder comes last.
+    """Return the steps that are causes, largest first.
 
-    A step in the scoring has no share. It goes before those that have one if it moves the measure more than any.
+    Swapped classes are a plain bug, and lead. The rest go by their shares, and the remainder comes last. A step in the
+    scoring has no share. It goes before those that have one if it moves the measure more than any.
     """
     causes = [step for step in steps if step.is_cause]
     largest = max((_size(step) for step in causes if step.share is not None and not step.is_remainder), default=0)
 
-    def place(step: Step) -> tuple[int, float]:
+    def rank(step: Step) -> tuple[int, float]:
         if step.kind == "swapped-classes":
             return 0, 0
         if step.is_remainder:
             return 4, 0
         if step.share is None:
-            return 1 if _size(step) > largest else 3, -_size(step)
+            group = 1 if _size(step) > largest else 3
+            return group, -_size(step)
         return 2, -step.share
 
-    return sorted(causes, key=place)
+    return sorted(causes, key=rank)
 
 
 def _size(step: Step) -> float:

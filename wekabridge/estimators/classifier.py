@@ -12,8 +12,7 @@ from sklearn.utils.validation import validate_data
 
 from wekabridge.data.schema import declared_classes, hints_of, training_rows, with_target
 from wekabridge.errors import DataError
-from wekabridge.estimators.base import ModelEstimator, single_column
-from wekabridge.estimators.weights import scoring_weights, training_weights
+from wekabridge.estimators.base import ModelEstimator, is_categorical, scoring_weights, single_column, training_weights
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.model import Model, answers_of
 from wekabridge.utils.text import join_names
@@ -30,7 +29,7 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
         """
         weights, name = training_weights(X, y, sample_weight), getattr(y, "name", None)
         y = single_column(y)
-        if not isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        if not is_categorical(y):
             y = validate_data(self, y=y)
             check_classification_targets(y)
         X = self._checked(X, reset=True)
@@ -42,10 +41,14 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
         if not totals.any():
             raise DataError("every row has an unknown class or a weight of zero. Give some rows a class and a weight.")
         self.model_ = self._train(data)
-        self._show_classes(values, np.unique(classes[classes >= 0]), int(totals.argmax()))
+        self._set_classes(values, np.unique(classes[classes >= 0]), int(totals.argmax()))
         return self
 
-    def _show_classes(self, values: np.ndarray, present: np.ndarray, majority: int) -> None:
+    def _set_classes(self, values: np.ndarray, present: np.ndarray, majority: int) -> None:
+        """Set `classes_` to the sorted classes that training had.
+
+        `values` has the user's value for each declared label. `present` and `majority` are positions in it.
+        """
         self._values, self._majority = values, majority
         self._columns = present[np.argsort(values[present], kind="stable")]
         self.classes_ = values[self._columns]
@@ -54,16 +57,16 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
     def adopt(self, model: Model) -> Self:
         """Become fitted with a model that was trained elsewhere."""
         super().adopt(model)
-        self._show_classes(np.array(model.labels, dtype=object), np.arange(len(model.labels)), 0)
+        self._set_classes(np.array(model.labels, dtype=object), np.arange(len(model.labels)), 0)
         return self
 
     def declared_proba(self, X: Any) -> np.ndarray:
-        """The model's own probabilities, with a column for each of `labels_`, unused ones too."""
+        """Return the model's own probabilities, with a column for each of `labels_`, unused ones too."""
         rows = self.encode(X)
         return answers_of(self.model_, rows)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities for `classes_`. A row that WEKA leaves unclassified is all zeros."""
+        """Return probabilities for `classes_`. A row that WEKA leaves unclassified is all zeros."""
         declared = self.declared_proba(X)
         probabilities = declared[:, self._columns]
         # Smoothing gives a share to labels that were declared but never seen.
@@ -72,28 +75,28 @@ class ModelClassifier(ClassifierMixin, ModelEstimator):
         return probabilities
 
     def predict(self, X: Any) -> np.ndarray:
-        """The most probable class. As in WEKA, a tie goes to the class that was declared first."""
-        chosen = self._chosen(X)
+        """Return the most probable class. As in WEKA, a tie goes to the class that was declared first."""
+        chosen = self._class_positions(X)
         if count := np.count_nonzero(chosen < 0):
             message = f"The model leaves {count} rows unclassified, which WEKA counts as not correct."
             warnings.warn(f"{message} They get the most frequent class here.", UserWarning, stacklevel=2)
         return self._values[np.where(chosen < 0, self._majority, chosen)]
 
-    def _chosen(self, X: Any) -> np.ndarray:
-        """Each row's class as a position in `labels_`, or -1 if it is left unclassified."""
+    def _class_positions(self, X: Any) -> np.ndarray:
+        """Return each row's class as a position in `labels_`, or -1 if it is left unclassified."""
         declared = self.declared_proba(X)
         return most_probable(declared * np.isin(np.arange(declared.shape[1]), self._columns))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy as WEKA counts it: an unclassified row is not correct, and a row of unknown class is left out.
+        """Return accuracy as WEKA counts it: an unclassified row is not correct, and one of unknown class is left out.
 
         Without `sample_weight`, the rows of a weighted `Dataset` bring their own weights.
         """
         weights = scoring_weights(X, y, sample_weight)
-        chosen, actual = self._chosen(X), column_or_1d(np.asarray(y))
+        chosen, actual = self._class_positions(X), column_or_1d(np.asarray(y))
         check_consistent_length(chosen, actual, weights)
-        has_own_predict = type(self).predict is not ModelClassifier.predict
-        predicted = np.asarray(self.predict(X)) if has_own_predict else self._values[chosen]
+        is_predict_overridden = type(self).predict is not ModelClassifier.predict
+        predicted = np.asarray(self.predict(X)) if is_predict_overridden else self._values[chosen]
         known = ~pd.isna(actual)
         if not known.any():
             raise DataError("no row has a known class, so there is nothing to score. Give the true classes as y.")

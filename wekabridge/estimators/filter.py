@@ -17,17 +17,16 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.schema import declared_classes, hints_of, task_of, training_rows, with_target
 from wekabridge.errors import DataError, UsageError
-from wekabridge.estimators.base import TableEstimator, single_column
+from wekabridge.estimators.base import TableEstimator, is_categorical, single_column, training_weights
 from wekabridge.estimators.regressor import numeric_targets
-from wekabridge.estimators.weights import training_weights
 from wekabridge.utils.text import join_names
 
-_ONE_CLASS_COLUMN = "The class counts as a column, last or where its file had it. Name only the columns of X."
+_CLASS_IS_A_COLUMN = "The class counts as a column, last or where its file had it. Name only the columns of X."
 _WEIGHT_HINTS = ("has_weights", "weights", "cell_hashes")
 
 
 class FittedFilter(Protocol):
-    """A fitted filter."""
+    """A filter that Java or its native form has fitted. `header` is that of the rows that it takes."""
 
     @property
     def header(self) -> Header: ...
@@ -43,15 +42,15 @@ class FilterEstimator(TransformerMixin, TableEstimator):
     """Holds a fitted filter in `filter_`. A subclass supplies `_train`, and says whether it changes the rows."""
 
     def _train(self, data: Encoded) -> tuple[FittedFilter, Encoded]:
-        """The fitted filter, and what it made of the training rows."""
+        """Return the fitted filter, and what it made of the training rows."""
         raise NotImplementedError
 
     def _changes_rows(self) -> bool:
-        """Whether it chooses, reorders or reweights rows."""
+        """Return whether it chooses, reorders or reweights rows."""
         return False
 
     def _takes_texts(self) -> bool:
-        """Whether a column of plain strings holds texts for it, and not labels."""
+        """Return whether a column of plain strings holds texts for it, and not labels."""
         return False
 
     def __getattribute__(self, name: str) -> Any:
@@ -77,15 +76,15 @@ class FilterEstimator(TransformerMixin, TableEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Fit on the training rows. A supervised filter needs y. Weights are taken as by the classifiers."""
-        self._fitted_rows(X, y, sample_weight)
+        self._fit_and_filter(X, y, sample_weight)
         return self
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
         """Fit, and return the filtered training rows. As in WEKA, AddNoise and its like change only these."""
-        return self._frame(self._fitted_rows(X, y, sample_weight), X)
+        return self._frame(self._fit_and_filter(X, y, sample_weight), X)
 
     def transform(self, X: Any) -> pd.DataFrame:
-        """New rows through the fitted filter, as a frame with the index of X."""
+        """Pass new rows through the fitted filter, and return them as a frame with the index of X."""
         rows = self.encode(X)
         output = self.filter_.apply(rows)
         _check_row_count(rows, output)
@@ -95,20 +94,23 @@ class FilterEstimator(TransformerMixin, TableEstimator):
         """Fit, and return the rows that the filter makes, as X and y. They carry their weights as a `Dataset`'s do."""
         if y is None:
             raise UsageError("fit_resample needs y, which it keeps beside X. Pass it.")
-        data = Dataset.from_encoded(self._fitted_rows(X, y, sample_weight))
+        data = Dataset.from_encoded(self._fit_and_filter(X, y, sample_weight))
         given = [column for _, column in X.items()] if isinstance(X, pd.DataFrame) else []
         for name, original in zip(data.frame.columns.drop(data.class_name), given, strict=False):
             data = data.with_column(name, _with_users_labels(data.frame[name], original))
         data = data.with_column(data.class_name, _with_users_labels(data.y, pd.Series(np.ravel(y))))
         new_X, new_y = data.X, data.y
-        if not isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
-            new_y = new_y if isinstance(y, pd.Series) and data.header.task == "regression" else np.asarray(new_y)
-        if isinstance(X, pd.DataFrame) or (data.weights != 1).any():
+        is_numeric_column = isinstance(y, pd.Series) and data.header.task == "regression"
+        if not (is_categorical(y) or is_numeric_column):
+            new_y = np.asarray(new_y)
+        if isinstance(X, pd.DataFrame) or (data.weights != 1).any():  # only a frame can carry weights
             return new_X, new_y
-        return (sparse.csr_matrix(new_X.to_numpy()) if sparse.issparse(X) else new_X.to_numpy()), new_y
+        if sparse.issparse(X):
+            return sparse.csr_matrix(new_X.to_numpy()), new_y
+        return new_X.to_numpy(), new_y
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """The names that WEKA gives the new columns. `input_features` may only repeat those of training."""
+        """Return the names that WEKA gives the new columns. `input_features` may only repeat those of training."""
         check_is_fitted(self)
         if input_features is not None:
             if len(input_features) != self.n_features_in_:
@@ -118,19 +120,21 @@ class FilterEstimator(TransformerMixin, TableEstimator):
                 raise UsageError(f"input_features is not equal to feature_names_in_, which are {names}.")
         return np.array(self._names_out, dtype=object)
 
-    def _fitted_rows(self, X: Any, y: Any, sample_weight: Any) -> Encoded:
+    def _fit_and_filter(self, X: Any, y: Any, sample_weight: Any) -> Encoded:
+        """Fit the filter, and return what it makes of the training rows."""
         weights = training_weights(X, y, sample_weight)
         X = self._checked(X, reset=True)
         check_consistent_length(X, weights)
         rows = training_rows(_with_texts(X) if self._takes_texts() else X, weights)
-        rows = rows if y is None else _with_any_target(rows, hints_of(X), y)
+        if y is not None:
+            rows = _with_any_target(rows, hints_of(X), y)
         fitted, output = self._train(rows)
         if y is not None and output.class_index < 0:
-            raise UsageError(f"The filter removes or renames the class. {_ONE_CLASS_COLUMN}")
+            raise UsageError(f"The filter removes or renames the class. {_CLASS_IS_A_COLUMN}")
         if not self._changes_rows():
             _check_row_count(rows, output)
             if y is not None and not _same_targets(rows, output):
-                raise UsageError(f"The filter changes the class, but y must stay as it is. {_ONE_CLASS_COLUMN}")
+                raise UsageError(f"The filter changes the class, but y must stay as it is. {_CLASS_IS_A_COLUMN}")
         self.filter_, self._names_out = fitted, [attribute.name for attribute in output.header.predictors]
         self._hints_out = _hints_for_next_step(output, hints_of(X))
         return output
@@ -144,9 +148,12 @@ class FilterEstimator(TransformerMixin, TableEstimator):
 
 
 def _with_any_target(rows: Encoded, hints: dict[str, Any], y: Any) -> Encoded:
+    """Return the rows with y as their class, which may be nominal or numeric."""
     name = getattr(y, "name", None)
     y = single_column(y)
-    cells = y if isinstance(y, pd.Series) else pd.Series(y if isinstance(y, pd.Categorical) else column_or_1d(y))
+    if not isinstance(y, pd.Series | pd.Categorical):
+        y = column_or_1d(y)
+    cells = y if isinstance(y, pd.Series) else pd.Series(y)
     check_consistent_length(rows.weights, cells)
     cells = cells.infer_objects()
     if task_of(hints, cells.rename(name)) == "regression":
@@ -157,6 +164,7 @@ def _with_any_target(rows: Encoded, hints: dict[str, Any], y: Any) -> Encoded:
 
 
 def _with_texts(X: Any) -> Any:
+    """Return X with the hint that its columns of plain strings hold texts, and not labels."""
     if not isinstance(X, pd.DataFrame):
         return X
     X = X.rename(columns=str)
@@ -178,16 +186,18 @@ def _same_targets(rows: Encoded, output: Encoded) -> bool:
 
 
 def _hints_for_next_step(output: Encoded, given: dict[str, Any]) -> dict[str, Any]:
-    """What WEKA's next step would know of the rows beyond their cells, such as the place of the class."""
+    """Return what WEKA's next step would know of the rows beyond their cells, such as the place of the class."""
     hints = hints_of(Dataset.from_encoded(replace(output, weights=np.ones(len(output.weights)))).X)
     of_class = ("class", "labels", "present")
-    left_out = (*_WEIGHT_HINTS, *of_class, *(("class_index", "columns") if output.class_index < 0 else ()))
+    left_out = [*_WEIGHT_HINTS, *of_class]
+    if output.class_index < 0:
+        left_out += ["class_index", "columns"]
     kept = {key: hint for key, hint in hints.items() if key not in left_out}
     return kept | {key: given[key] for key in of_class if key in given}
 
 
 def _handed_on_weights(X: Any, frame: pd.DataFrame) -> dict[str, Any]:
-    """The hints by which the filtered rows carry the weights of X."""
+    """Return the hints by which the filtered rows carry the weights of X."""
     try:
         weights = carried_weights(X, None)
     except DataError:  # only a later step that needs the weights should refuse these rows
@@ -200,7 +210,7 @@ def _handed_on_weights(X: Any, frame: pd.DataFrame) -> dict[str, Any]:
 
 
 def _with_users_labels(column: pd.Series, original: pd.Series) -> pd.Series:
-    """WEKA's labels are texts. Give back the booleans or numbers that they stand for."""
+    """Return the column with the booleans or numbers that WEKA's labels, which are texts, stand for."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return column
     values = {label_text(value): value for value in original.astype("category").cat.categories}

@@ -10,6 +10,7 @@ from wekabridge.models.trees.tree import Tree
 
 
 def estimator_of(model: Model) -> Any:
+    """Return a fitted estimator that holds the model."""
     if model.header.task == "regression":
         return ModelRegressor().adopt(model)
     return TreeClassifier.of(model) if isinstance(model, Tree) else ModelClassifier().adopt(model)

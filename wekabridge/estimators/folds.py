@@ -51,7 +51,8 @@ class WekaKFold(BaseCrossValidator):
             raise UsageError("WEKA's folds are stratified, so they need y. Pass it.")
         check_consistent_length(X, y)
         if (self.task or task_of(hints_of(X), y)) == "regression":
-            classes, labels = np.zeros(np.shape(X if y is None else y)[0]), ()
+            row_count = np.shape(X if y is None else y)[0]
+            classes, labels = np.zeros(row_count), ()
         else:
             classes, labels = pd.factorize(np.asarray(y).ravel())
         resampling = Resampling("folds", self.n_splits, seed=self.seed, repeats=self.repeats)

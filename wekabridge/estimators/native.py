@@ -1,4 +1,4 @@
-"""The native learners as scikit-learn estimators. They train WEKA's own models and filters, with no Java."""
+"""The native learners and filters as scikit-learn estimators. They give WEKA's own models, with no Java."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,10 +7,9 @@ from wekabridge.algorithms.registry import fitted_filter, native_learner_of
 from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.estimators.base import ModelEstimator
+from wekabridge.estimators.base import ModelEstimator, NamedEstimator
 from wekabridge.estimators.classifier import ModelClassifier
 from wekabridge.estimators.filter import FilterEstimator
-from wekabridge.estimators.named import NamedEstimator
 from wekabridge.estimators.regressor import ModelRegressor
 from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform, transformed
@@ -30,7 +29,7 @@ class NativeModelEstimator(NativeEstimator, ModelEstimator):
 
 
 class NativeClassifier(ModelClassifier, NativeModelEstimator):
-    """The native learner of a WEKA classifier. The fitted `Model` is in `model_`.
+    """A native learner: a WEKA classifier that needs no Java. The fitted `Model` is in `model_`.
 
     Parameters
     ----------
@@ -56,7 +55,7 @@ class NativeClassifier(ModelClassifier, NativeModelEstimator):
 
 
 class NativeRegressor(ModelRegressor, NativeModelEstimator):
-    """The native learner of a WEKA classifier that predicts numbers. The fitted `Model` is in `model_`.
+    """A native learner for a numeric class, which needs no Java. The fitted `Model` is in `model_`.
 
     Parameters
     ----------
@@ -83,7 +82,7 @@ class NativeRegressor(ModelRegressor, NativeModelEstimator):
 @dataclass(frozen=True, eq=False)
 class FittedNativeFilter:
     header: Header
-    """That of the rows that it takes."""
+    """The header of the rows that it takes."""
     transforms: list[Transform]
 
     def apply(self, rows: Encoded) -> Encoded:
@@ -91,12 +90,12 @@ class FittedNativeFilter:
 
 
 class NativeFilter(FilterEstimator, NativeEstimator):
-    """The native learner of a WEKA filter of attributes. It is fitted once, on the training rows, and hands on frames.
+    """A native filter of attributes, which needs no Java. It is fitted once, on the training rows, and hands on frames.
 
     Parameters
     ----------
     name
-        Its short or full class name. `wekabridge learners` lists the native learners.
+        Its short or full class name. `wekabridge learners` lists the native filters.
     options
         As WEKA spells them: one string, or a list of words.
     **properties

@@ -10,8 +10,7 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from wekabridge.data.schema import hints_of, training_rows, with_target
 from wekabridge.errors import DataError
-from wekabridge.estimators.base import ModelEstimator, single_column
-from wekabridge.estimators.weights import scoring_weights, training_weights
+from wekabridge.estimators.base import ModelEstimator, scoring_weights, single_column, training_weights
 from wekabridge.models.model import answers_of
 
 
@@ -33,12 +32,12 @@ class ModelRegressor(RegressorMixin, ModelEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's number, or NaN where WEKA predicts none."""
+        """Return each row's number, or NaN where WEKA predicts none."""
         rows = self.encode(X)
         return answers_of(self.model_, rows)[:, 0]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """R², as usual in scikit-learn, on the rows whose target is known.
+        """Return R², as usual in scikit-learn, on the rows whose target is known.
 
         Without `sample_weight`, the rows of a weighted `Dataset` bring their own weights.
         """
@@ -52,7 +51,10 @@ class ModelRegressor(RegressorMixin, ModelEstimator):
 
 
 def numeric_targets(y: Any) -> np.ndarray:
-    """y as floats. Only a pandas column may have unknown ones, since scikit-learn expects an array's to be refused."""
+    """Return y as floats.
+
+    Only a pandas column may have unknown ones, since scikit-learn expects an array's to be refused.
+    """
     if y is None:
         raise DataError("a regressor requires y to be passed, but the target y is None. Give the numbers.")
     y = single_column(y)
@@ -61,7 +63,8 @@ def numeric_targets(y: Any) -> np.ndarray:
     content = pd.api.types.infer_dtype(cells if is_column else cells.ravel(), skipna=True)
     if content in ("categorical", "string") or content.startswith(("date", "time")):
         raise DataError(f"y holds {content} values. Use a classifier, or give numbers, as with y.astype(float).")
-    cells = y.to_numpy(dtype=float, na_value=np.nan) if is_column else cells
+    if is_column:
+        cells = y.to_numpy(dtype=float, na_value=np.nan)
     finite = "allow-nan" if is_column else True
     numbers = check_array(cells, ensure_2d=False, dtype=float, ensure_all_finite=finite, input_name="y")
     return column_or_1d(numbers, warn=True)

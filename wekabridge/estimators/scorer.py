@@ -15,10 +15,11 @@ from wekabridge.data.costs import Costs
 from wekabridge.data.pairs import named_numbers
 from wekabridge.data.schema import hints_of
 from wekabridge.errors import UsageError
+from wekabridge.estimators.base import is_categorical
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import find_measure, usable_measure
 from wekabridge.evaluation.predictions import Predictions
-from wekabridge.learners.estimator import answer_of, numbers_of
+from wekabridge.learners.estimator import predicted_classes, predicted_numbers
 
 
 class Scorer:
@@ -35,7 +36,7 @@ class Scorer:
     cost
         A cost matrix with the true classes in its rows: an array, a WEKA cost file or a CSV file.
     ranks
-        A rank for each class, from which the cost matrix is made.
+        A rank for each class, from which the cost matrix is predictions.
     cost_scale
         The scale of the costs from `ranks`.
     cost_factor
@@ -78,15 +79,17 @@ class Scorer:
         if not hasattr(estimator, "classes_"):
             measure = usable_measure(self.measure, has_costs=False, task="regression")
             actual = np.ravel(np.asarray(y, dtype=float))
-            made = Predictions.of_rows((), actual, numbers_of(estimator, X), None, _weights(X, y, sample_weight))
-            return measure.direction * measure(made)
+            predictions = Predictions.of_rows(
+                (), actual, predicted_numbers(estimator, X), None, _weights(X, y, sample_weight)
+            )
+            return measure.direction * measure(predictions)
         measure = usable_measure(self.measure, has_costs=True)
         labels = self._labels(estimator.classes_, X, y)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The model leaves")  # here such rows do count as unclassified
-            answer = answer_of(estimator, X, labels, asks_for_labels=True)
-        made = Predictions.of_rows(labels, _positions(y, labels), *answer, _weights(X, y, sample_weight))
-        return measure.direction * measure(made, self.costs.matrix(labels))
+            answer = predicted_classes(estimator, X, labels, asks_for_labels=True)
+        predictions = Predictions.of_rows(labels, _positions(y, labels), *answer, _weights(X, y, sample_weight))
+        return measure.direction * measure(predictions, self.costs.matrix(labels))
 
     # scikit-learn's searches and TunedThresholdClassifierCV expect these four private names of any scorer.
 
@@ -102,31 +105,33 @@ class Scorer:
         return {}
 
     def _score_func(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
-        """The measure of the labels that one threshold gives."""
+        """Return the measure of the labels that one threshold gives."""
         labels, measure = self._labels(y_pred, None, y_true), find_measure(self.measure)
         cost, each_class = self.costs.matrix(labels), np.arange(len(labels))
         if len(labels) > 1 and math.isnan(measure(Predictions.of_rows(labels, each_class, each_class), cost)):
             raise UsageError(f"{self.measure} needs probabilities, so no threshold changes it. Choose another measure.")
-        if cost is not None and not isinstance(getattr(y_true, "dtype", None), pd.CategoricalDtype):
+        if cost is not None and not is_categorical(y_true):
             backwards = self.costs.matrix(labels[::-1])
             if not np.array_equal(np.flip(cost), np.asarray(backwards)):
                 raise UsageError("Only y can tell the order of the cost array's classes here. Give a categorical y.")
         weights = _weights(None, y_true, sample_weight)
-        made = Predictions.of_rows(labels, _positions(y_true, labels), _positions(y_pred, labels), None, weights)
-        value = measure(made, cost)
+        predictions = Predictions.of_rows(labels, _positions(y_true, labels), _positions(y_pred, labels), None, weights)
+        value = measure(predictions, cost)
         # Precision is undefined at a threshold where a class is never predicted, and a NaN would win the search.
         return 0.0 if math.isnan(value) and measure.direction > 0 else value
 
     def _labels(self, classes: Any, X: Any, y: Any) -> tuple[str, ...]:
-        if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        """Return the labels in declared order if y or X declares one, and else sorted."""
+        if is_categorical(y):
             return tuple(map(label_text, y.dtype.categories))
-        # A rare class may be absent from a fold, but its rank still counts.
         ranked = [name for name, _ in named_numbers(self.costs.ranks, "ranks")] if self.costs.ranks else []
         values = np.concatenate([classes, np.ravel(y)])
         seen = list(map(label_text, np.unique(values[~pd.isna(values)])))
         if set(seen) <= set(declared := hints_of(X).get("labels", ())):
             return tuple(declared)
-        return tuple(dict.fromkeys(seen + ranked if set(seen) <= set(ranked) else seen))
+        if set(seen) <= set(ranked):  # a rare class may be absent from a fold, but its rank still counts
+            seen += ranked
+        return tuple(dict.fromkeys(seen))
 
 
 def _positions(values: Any, labels: tuple[str, ...]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The native learners as scikit-learn classifiers. Their parameters have the names of WEKA's dialogs.
+"""The five native trees as scikit-learn classifiers. Their parameters have the names of WEKA's dialogs.
 
 A parameter that is None takes its value from `options`, or else WEKA's default. Any other overrides `options`.
 """
@@ -44,12 +44,14 @@ class TreeClassifier(ModelClassifier):
         return self.model_.encode(X) if is_printed else super().encode(X)
 
     def settings(self) -> Settings:
-        """WEKA's defaults, overridden by `options`, and those by every parameter that is not None."""
+        """Return WEKA's defaults, overridden by `options`, and those by every parameter that is not None."""
         given = {name: value for name, value in self.get_params().items() if value is not None}
         return algorithm_with("fit", self.kind or "").settings(**given)
 
     def _train(self, data: Encoded) -> Model:
-        return algorithm_with("fit", self.kind).train(data, self.settings()) if self.kind else super()._train(data)
+        if not self.kind:
+            return super()._train(data)
+        return algorithm_with("fit", self.kind).train(data, self.settings())
 
 
 class J48Classifier(TreeClassifier):

@@ -6,7 +6,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge.errors import UsageError
 from wekabridge.estimators.classifier import ModelClassifier
-from wekabridge.estimators.weka_estimator import WekaModelEstimator
+from wekabridge.estimators.weka import WekaModelEstimator
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.models.trees.single_tree import single_tree
 from wekabridge.models.trees.tree import Tree
@@ -47,7 +47,7 @@ class WekaClassifier(ModelClassifier, WekaModelEstimator):
         super().__init__(name, options, weka, jars, **properties)
 
     def to_tree(self) -> Tree:
-        """A fitted tree as a `Tree`, which needs no Java."""
+        """Return the fitted tree as a `Tree`, which needs no Java."""
         check_is_fitted(self)
         tree = single_tree(self.model_.without_java())
         if tree is None:

@@ -10,9 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge.data.header import Header
 from wekabridge.data.schema import training_rows
-from wekabridge.estimators.base import TableEstimator
-from wekabridge.estimators.weights import training_weights
-from wekabridge.estimators.weka_estimator import WekaEstimator
+from wekabridge.estimators.base import TableEstimator, training_weights
+from wekabridge.estimators.weka import WekaEstimator
 from wekabridge.jvm import runtime
 from wekabridge.jvm.fitted_in_java import FittedInJava
 from wekabridge.jvm.java import clusterers, models
@@ -80,16 +79,19 @@ class WekaClusterer(ClusterMixin, WekaEstimator, TableEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's cluster."""
+        """Return each row's cluster."""
         rows = self.encode(X)
         return self.clusterer_.call(clusterers.assign, rows)
 
     @available_if(lambda self: self._has_densities)
     def predict_proba(self, X: Any) -> np.ndarray:
-        """A probability for each cluster. Only a fitted clusterer with densities, such as EM, has this method."""
+        """Return a probability for each cluster.
+
+        Only a fitted clusterer with densities, such as EM, has this method.
+        """
         return self.clusterer_.call(clusterers.distributions, self.encode(X))
 
     def to_text(self) -> str:
-        """The clusters as WEKA prints them."""
+        """Return the clusters as WEKA prints them."""
         check_is_fitted(self)
         return self.clusterer_.call(models.text)

@@ -6,7 +6,7 @@ from typing import Any
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
 from wekabridge.estimators.filter import FilterEstimator
-from wekabridge.estimators.weka_estimator import WekaEstimator
+from wekabridge.estimators.weka import WekaEstimator
 from wekabridge.jvm import runtime
 from wekabridge.jvm.fitted_in_java import FittedInJava
 from wekabridge.jvm.java import filters
@@ -15,7 +15,7 @@ from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import FILTER
 from wekabridge.utils.files import FilePath
 
-# WEKA keeps the filters that choose, reorder or reweight rows in packages of their own. These three there do not.
+# The filters that choose, reorder or reweight rows are in WEKA's `instance` packages. Three of those keep the rows.
 _ROW_FILTER = re.compile(r"weka\.filters\.\w+\.instance\.(?!NonSparseToSparse|SparseToNonSparse|Normalize)")
 _COLUMN_FILTER = re.compile(r"weka\.filters\.\w+\.attribute\.")
 
@@ -67,7 +67,7 @@ class WekaFilter(FilterEstimator, WekaEstimator):
         super().__init__(name, options, weka, jars, **properties)
 
     def _spelled_out(self) -> str:
-        """The scheme with its class names in full, where the release has them. This starts no Java."""
+        """Return the scheme with its class names in full, where the release has them. This starts no Java."""
         try:
             return " ".join(find_release(self.weka, self.jars).words(self._scheme_text(), "weka.filters"))
         except UsageError:

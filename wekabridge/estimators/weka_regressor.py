@@ -3,7 +3,7 @@
 from typing import Any
 
 from wekabridge.estimators.regressor import ModelRegressor
-from wekabridge.estimators.weka_estimator import WekaModelEstimator
+from wekabridge.estimators.weka import WekaModelEstimator
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.utils.files import FilePath
 

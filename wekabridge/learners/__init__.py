@@ -1,1 +1,1 @@
-"""Real WEKA, the scikit-learn equivalents, and the lookup of learners by name."""
+"""The kinds of `Learner`, their lookup by name, attribute selection, and the models that stay in Java."""

@@ -23,14 +23,15 @@ class FoldPrediction:
     """
 
     position: int
+    """The place of the split among those of the job."""
     predicted: np.ndarray
     probabilities: np.ndarray | None
     files: dict[str, str | None] = field(default_factory=dict)
-    """The user's files that the learner read as it ran, with their sums."""
+    """The user's files that the learner read as it ran, with their checksums."""
 
     @classmethod
     def of(cls, position: int, distributions: np.ndarray, task: Task) -> "FoldPrediction":
-        """From what a `Model` or WEKA gives: a column for each class, or one column of numbers."""
+        """Make one from what a `Model` or WEKA gives: a column for each class, or one column of numbers."""
         if task == "regression":
             return cls(position, distributions[:, 0], None)
         return cls(position, most_probable(distributions), distributions)
@@ -57,15 +58,15 @@ class Learner(ABC):
     """Whether it can answer for some of the splits alone."""
 
     def can_do(self, task: Task) -> bool:
-        """Whether it takes a nominal class, or a numeric one."""
+        """Return whether it takes a class of this kind: nominal for classification, numeric for regression."""
         return task == "classification"
 
     def java_version(self) -> str | None:
-        """The version of the Java that runs it, if any does."""
+        """Return the version of the Java that runs it, if any does."""
         return None
 
     def add_ons(self) -> dict[str, str]:
-        """The version of each WEKA package that it needs."""
+        """Return the version of each WEKA package that it needs."""
         return {}
 
     def check(self, job: Job) -> None:  # noqa: B027
@@ -81,4 +82,7 @@ class Learner(ABC):
 
     @abstractmethod
     def identity(self) -> dict[str, Any]:
-        """All that decides its predictions besides the data, as JSON. Stored results are reused only if equal."""
+        """Return as JSON all that decides its predictions besides the data.
+
+        A stored result is reused only if this is equal.
+        """

@@ -33,14 +33,15 @@ _HARMLESS = (
 )
 """Warnings about what the runner handles itself, or what WEKA passes over too."""
 
-Fold = Callable[[int], tuple[Any, Any, Any]]
-"""From the position of a split to a fresh estimator, its training rows and its test rows."""
+FoldMaker = Callable[[int], tuple[Any, Any, Any]]
+"""Takes the position of a split, and returns a fresh estimator, its training rows and its test rows."""
 
 
 class EstimatorLearner(PythonLearner):
     """Runs the fresh estimators that `make` returns. As in WEKA, the most probable class is the prediction."""
 
     asks_for_labels = False
+    """Whether the estimator's own `predict` gives the class, as it does for the user's estimators."""
     libraries = ("sklearn.pipeline",)
 
     def __init__(self, name: str, make: Callable[[], Any], note: str = "") -> None:
@@ -49,7 +50,7 @@ class EstimatorLearner(PythonLearner):
         self.note = note
 
     def make_for(self, header: Header) -> Any:
-        """A fresh estimator for data with this header."""
+        """Return a fresh estimator for data with this header."""
         return self.make()
 
     def identity(self) -> dict[str, Any]:
@@ -59,7 +60,7 @@ class EstimatorLearner(PythonLearner):
         return partial(self._run_with, job, self._configuration())
 
     def _configuration(self) -> dict[str, Any]:
-        """What `sklearn.set_config` set, which no other thread or process inherits. It is for the user's own code."""
+        """Return what `sklearn.set_config` set, for the user's own code. No other thread or process inherits it."""
         from sklearn import get_config
 
         return get_config() if self.asks_for_labels else {}
@@ -73,38 +74,40 @@ class EstimatorLearner(PythonLearner):
     def run_here(self, job: Job) -> Iterator[FoldPrediction]:
         from sklearn import config_context
 
-        estimator_and_rows, configuration = self._prepared(job), self._configuration()
+        make_fold, configuration = self._fold_maker(job), self._configuration()
 
         def answer(position: int) -> FoldPrediction:
             with config_context(**configuration):
-                return self._answer(job, estimator_and_rows, position)
+                return self._answer(job, make_fold, position)
 
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "|".join(_HARMLESS))
             warnings.showwarning = partial(_show_unless_harmless, warnings.showwarning)
             yield from on_threads(answer, job)
 
-    def _prepared(self, job: Job) -> Fold:
+    def _fold_maker(self, job: Job) -> FoldMaker:
         predictors, header = job.data.X, job.data.header
 
-        def estimator_and_rows(position: int) -> tuple[Any, Any, Any]:
-            split, chosen = job.splits[position], predictors
-            if job.columns is not None:
-                chosen = predictors[job.data.frame.columns[job.columns[position]]]
-                chosen.attrs[HEADER_KEY] = chosen.attrs[HEADER_KEY] | {"class_index": chosen.shape[1]}
-            estimator = self.make_for(header if job.columns is None else _narrowed(header, chosen))
-            return estimator, rows_of(chosen, split.train), rows_of(chosen, split.test)
+        def make_fold(position: int) -> tuple[Any, Any, Any]:
+            if job.columns is None:
+                X, estimator = predictors, self.make_for(header)
+            else:
+                X = predictors[job.data.frame.columns[job.columns[position]]]
+                X.attrs[HEADER_KEY] = X.attrs[HEADER_KEY] | {"class_index": X.shape[1]}
+                estimator = self.make_for(_header_of_selection(header, X))
+            split = job.splits[position]
+            return estimator, rows_of(X, split.train), rows_of(X, split.test)
 
-        return estimator_and_rows
+        return make_fold
 
-    def _answer(self, job: Job, estimator_and_rows: Fold, position: int) -> FoldPrediction:
+    def _answer(self, job: Job, make_fold: FoldMaker, position: int) -> FoldPrediction:
         data, split = job.data, job.splits[position]
         try:
-            estimator, train, test = estimator_and_rows(position)
+            estimator, train, test = make_fold(position)
             fit(estimator, train, data.y.iloc[split.train], data.weights[split.train])
             if data.task == "regression":
-                return FoldPrediction(position, numbers_of(estimator, test), None)
-            return FoldPrediction(position, *answer_of(estimator, test, data.labels, self.asks_for_labels))
+                return FoldPrediction(position, predicted_numbers(estimator, test), None)
+            return FoldPrediction(position, *predicted_classes(estimator, test, data.labels, self.asks_for_labels))
         except WekabridgeError:
             raise
         except Exception as error:
@@ -124,17 +127,23 @@ class EquivalentLearner(EstimatorLearner):
     def make_for(self, header: Header) -> Any:
         return self.description(header).estimator()
 
-    def _prepared(self, job: Job) -> Fold:
-        """Sparse numbers go straight to a pipeline that takes a matrix, which spares it the work on each column."""
+    def _fold_maker(self, job: Job) -> FoldMaker:
+        """Give sparse numbers straight to a pipeline that takes a matrix, which spares it the work on each column."""
         data, types = job.data, job.data.frame.dtypes.drop(job.data.class_name)
         if job.columns is not None or data.sparse_rows is None or not all(map(is_sparse, types)):
-            return super()._prepared(job)
+            return super()._fold_maker(job)
         description = self.description(data.header)
         if description.steps[1].class_name not in TAKE_MATRICES:
-            return super()._prepared(job)
+            return super()._fold_maker(job)
         matrix = data.encode().values[:, np.arange(len(types) + 1) != data.class_index]
         matrix.eliminate_zeros()
-        return lambda at: (description.estimator()[1:], matrix[job.splits[at].train], matrix[job.splits[at].test])
+
+        def make_fold(position: int) -> tuple[Any, Any, Any]:
+            split = job.splits[position]
+            without_reading = description.estimator()[1:]
+            return without_reading, matrix[split.train], matrix[split.test]
+
+        return make_fold
 
     def can_do(self, task: Task) -> bool:
         return task in self.algorithm.tasks
@@ -145,23 +154,29 @@ class EquivalentLearner(EstimatorLearner):
 
 
 def _show_unless_harmless(show: Callable[..., None], message: Warning | str, *details: Any, **named: Any) -> None:
-    """scikit-learn's ensembles reset the filters of warnings, and on several threads they may lose them."""
+    """Show a warning unless it is harmless.
+
+    A filter is not enough: scikit-learn's ensembles reset the filters, and on several threads they may lose them.
+    """
     if not str(message).startswith(_HARMLESS):
         show(message, *details, **named)
 
 
-def _narrowed(header: Header, predictors: pd.DataFrame) -> Header:
+def _header_of_selection(header: Header, predictors: pd.DataFrame) -> Header:
     by_name = {attribute.name: attribute for attribute in header.predictors}
     return Header(header.relation, (*(by_name[name] for name in predictors), header.target), predictors.shape[1])
 
 
 def fit(estimator: Any, X: Any, y: pd.Series, weights: np.ndarray) -> Any:
-    """Fit an estimator on the rows of known class, with row weights if any differ from 1."""
+    """Fit an estimator, with row weights if any differ from 1.
+
+    Only wekabridge's own estimators get the rows of unknown class, which WEKA's learners make use of.
+    """
     from sklearn import config_context, get_config
     from sklearn.utils.metadata_routing import get_routing_for_object
 
     is_ours = any(kind.__module__.startswith("wekabridge.estimators.") for kind in type(estimator).__mro__)
-    if not is_ours and y.hasnans:  # WEKA's learners and their native learners make use of the others
+    if not is_ours and y.hasnans:
         known = y.notna().to_numpy()
         X, y, weights = X[known], y[known], weights[known]
     if (weights == 1).all():
@@ -174,7 +189,7 @@ def fit(estimator: Any, X: Any, y: pd.Series, weights: np.ndarray) -> Any:
 
 
 def _weight_keyword(estimator: Any) -> str:
-    """The keyword by which `fit` passes row weights to the learner at the end of any pipelines."""
+    """Return the keyword by which `fit` passes row weights to the learner at the end of any pipelines."""
     from sklearn.pipeline import Pipeline
 
     prefix, last = "", estimator
@@ -191,18 +206,21 @@ def _weight_keyword(estimator: Any) -> str:
     return f"{prefix}sample_weight"
 
 
-def numbers_of(estimator: Any, X: Any) -> np.ndarray:
-    """A fitted regressor's predictions."""
+def predicted_numbers(estimator: Any, X: Any) -> np.ndarray:
+    """Return a fitted regressor's predictions."""
     numbers = np.ravel(np.asarray(estimator.predict(X), dtype=float))
     if len(numbers) != np.shape(X)[0]:
         raise LearnerError(f"It answers {len(numbers)} numbers for {np.shape(X)[0]} rows. Return one for each row.")
     return numbers
 
 
-def answer_of(
+def predicted_classes(
     estimator: Any, X: Any, labels: tuple[str, ...], asks_for_labels: bool
 ) -> tuple[np.ndarray, np.ndarray | None]:
-    """A fitted estimator's classes and probabilities, in the order of `labels`."""
+    """Return a fitted estimator's classes, with -1 for an unclassified row, and its probabilities if it has any.
+
+    Both follow the order of `labels`. With `asks_for_labels` the class is that of `predict`, not the most probable.
+    """
     is_ours = type(estimator).__module__.startswith("wekabridge.")  # a user's subclass may have its own predict
     if is_ours and getattr(estimator, "labels_", None) == labels:
         declared = estimator.declared_proba(X)

@@ -22,30 +22,31 @@ class PythonLearner(Learner):
     """Modules to import before the clock of a time limit starts."""
 
     @abstractmethod
-    def run_here(self, job: Job) -> Iterator[FoldPrediction]: ...
+    def run_here(self, job: Job) -> Iterator[FoldPrediction]:
+        """Run the job in this process, with no time limit."""
 
     def run(self, job: Job) -> Iterator[FoldPrediction]:
         if job.timeout is None:
             return self.run_here(job)
-        return self.within(job.timeout, self.work_for(replace(job, timeout=None)))
+        return self.run_with_timeout(job.timeout, self.work_for(replace(job, timeout=None)))
 
-    def within(self, timeout: float, task: Callable[[], Iterable[Any]]) -> Iterator[Any]:
-        return within(timeout, task, (type(self).__module__, *self.libraries))
+    def run_with_timeout(self, timeout: float, task: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+        return run_with_timeout(timeout, task, (type(self).__module__, *self.libraries))
 
     def work_for(self, job: Job) -> Callable[[], Iterator[FoldPrediction]]:
-        """What another process must call to run the job."""
+        """Return what another process must call to run the job."""
         return partial(self.run_here, job)
 
 
-def within(timeout: float, task: Callable[[], Iterable[Any]], modules: tuple[str, ...]) -> Iterator[Any]:
-    """What a task yields, from another process, since only that can be stopped in the middle of a fit."""
+def run_with_timeout(timeout: float, task: Callable[[], Iterable[Any]], modules: tuple[str, ...]) -> Iterator[Any]:
+    """Return what a task yields. It runs in another process, since only that can be stopped in the middle of a fit."""
     work = cloudpickle.dumps(task)
     _worker.call(_load, modules)
     return _worker.stream(partial(_run_pickled, work), timeout=timeout)
 
 
 def on_threads(answer: Callable[[int], FoldPrediction], job: Job) -> Iterator[FoldPrediction]:
-    """The calling thread only waits, so that Ctrl-C reaches it during a fit."""
+    """Yield each split's answer as it is finished. The calling thread only waits, so that Ctrl-C reaches it."""
     with ThreadPool(min(job.jobs, len(job.splits))) as pool:
         yield from as_finished(pool, answer, len(job.splits))
 

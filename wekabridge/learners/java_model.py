@@ -24,7 +24,7 @@ from wekabridge.legacy.serialised import JavaObject, read_objects
 from wekabridge.models.model import Model
 from wekabridge.utils.files import FilePath, atomic, located, read_bytes
 
-_TRIED_ROWS = 200
+_ROWS_TO_CHECK = 200
 _REMEDY = "Give the data that it was trained on."
 
 
@@ -51,7 +51,7 @@ class JavaModel(Model):
     def open(
         cls, path: FilePath, weka: FilePath | None = None, data: Encoded | None = None, jars: Jars = None
     ) -> "JavaModel":
-        """`data`, its training data, is needed if the file has no header."""
+        """Open a .model file. `data`, its training data, is needed if the file has no header."""
         content = read_bytes(path)
         with located(path):
             return cls.of_saved(read_saved_model(content, data.header if data else None), content, weka, data, jars)
@@ -60,7 +60,7 @@ class JavaModel(Model):
     def of_saved(
         cls, saved: SavedModel, content: bytes, weka: FilePath | None, data: Encoded | None, jars: Jars
     ) -> "JavaModel":
-        """As `open`, for a file that has been read."""
+        """Do as `open` does, for a file that has been read."""
         opened = open_model(content, weka, jars)
         check_nested_streams(opened.content)
         sources = tuple(jar.source for jar in own_jars(jars))
@@ -77,8 +77,9 @@ class JavaModel(Model):
         return self.without_java().to_rules()
 
     def _check_answers(self, data: Encoded) -> None:
+        """Raise `DataError` if the model's answers show that it was not trained on this data."""
         try:
-            answers = self.distributions(data.take(np.arange(min(len(data.weights), _TRIED_ROWS))))
+            answers = self.distributions(data.take(np.arange(min(len(data.weights), _ROWS_TO_CHECK))))
         except LearnerError:
             raise DataError(f"fails on this data, and so was trained on other attributes. {_REMEDY}") from None
         if len(answers) and answers.shape[1] != max(len(self.labels), 1):
@@ -91,7 +92,7 @@ class JavaModel(Model):
         return runtime.call(models.predict, self._classpath(), self.content, rows)
 
     def to_text(self) -> str:
-        """The model as WEKA prints it."""
+        """Return the model as WEKA prints it."""
         return runtime.call(models.text, self._classpath(), self.content)
 
     def coefficients(self) -> Any:
@@ -105,7 +106,7 @@ class JavaModel(Model):
             raise AttributeError(f"This model has no feature_importances_: {error}") from None
 
     def without_java(self) -> Model:
-        """The same model as plain data. Raise `NotModelled` if only Java can run it."""
+        """Return the same model as plain data. Raise `NotModelled` if only Java can run it."""
         item = read_objects(self.content, 1)[0]
         return plain_model(item, self.header, self.content, None if self.rivals else self.weka)
 
@@ -119,7 +120,7 @@ class JavaModel(Model):
 
 
 def plain_model(item: JavaObject, header: Header, content: bytes, weka: FilePath | None) -> Model:
-    """A saved object as the named release runs it, or else as the likeliest does. It may raise `NotModelled`."""
+    """Return a saved object as the named release runs it, or else as the likeliest does. It may raise `NotModelled`."""
     if not depends_on_release(content):
         return model_of(item, header)
     version = find_release(weka).version if weka else likely_writers(content)[0]
@@ -127,11 +128,12 @@ def plain_model(item: JavaObject, header: Header, content: bytes, weka: FilePath
 
 
 def _rivals(item: JavaObject, header: Header, content: bytes, weka: FilePath | None) -> tuple[tuple[str, Model], ...]:
+    """Return each of the `_rival_writers`, with the model as that release would run it."""
     return tuple((version, model_of(as_run_by(item, version), header)) for version in _rival_writers(content, weka))
 
 
 def _rival_writers(content: bytes, weka: FilePath | None) -> list[str]:
-    """Releases that may have saved the file as well as the likeliest, and that would run it differently."""
+    """Return the releases besides the likeliest that may have saved the file, and that would run it differently."""
     if weka or not depends_on_release(content):
         return []
     return one_of_each_kind([*likely_writers(content), *possible_writers(content)], content)[1:]

@@ -33,7 +33,10 @@ class ListedLearner(Learner):
         self._classes(job)
 
     def _classes(self, job: Job) -> np.ndarray:
-        """Where each of the listing's classes stands among the data's, with -1 at the end for no class."""
+        """Return where each of the listing's classes stands among the data's, with -1 at the end for no class.
+
+        Raise `DataError` if its classes or its rows do not line up with the job's.
+        """
         saved, labels = self.listing.predictions, job.data.labels
         positions = [_position(name, place, labels) for place, name in enumerate(saved.labels)]
         if None in positions or len(set(positions)) < len(positions):
@@ -68,7 +71,12 @@ class ListedLearner(Learner):
 
 
 def _position(name: str, place: int, labels: tuple[str, ...]) -> int | None:
-    """WEKA 3.6 cuts labels short, and a class that never occurs is known only by its number."""
+    """Return the position among `labels` of the class that a listing has at `place`, or None if it is not there.
+
+    WEKA 3.6 cuts labels short, and a class that never occurs is known only by its number.
+    """
     if name in labels:
         return labels.index(name)
-    return place if place < len(labels) and (labels[place].startswith(name) or name == f"class {place + 1}") else None
+    if place < len(labels) and (labels[place].startswith(name) or name == f"class {place + 1}"):
+        return place
+    return None

@@ -62,12 +62,14 @@ def find_learner(choice: Any, release: Release) -> Learner:
 
 
 def family_of(name: str) -> str | None:
+    """Return the prefix of a learner's name, such as "weka", or None if it has no known one."""
     prefix, colon, _ = name.partition(":")
-    return prefix.strip().lower() if colon and prefix.strip().lower() in FAMILIES else None
+    family = prefix.strip().lower()
+    return family if colon and family in FAMILIES else None
 
 
 def prepared_id3(data: Dataset, release: Release, family: str = "weka") -> Learner:
-    """WEKA's Id3 or its native learner, with the filters that this data needs, fitted inside each training fold."""
+    """Return WEKA's Id3 or the native one, with the filters that this data needs, fitted inside each training fold."""
     steps = {}
     if data.X.isna().to_numpy().any():
         steps["imputed"] = _IMPUTE
@@ -84,7 +86,7 @@ def prepared_id3(data: Dataset, release: Release, family: str = "weka") -> Learn
 
 
 def need_no_java(learners: Sequence[Learner]) -> bool:
-    """Whether some are named, and none of them is WEKA's. Then filters and selections run natively too."""
+    """Return whether some are named, and none of them is WEKA's. Then filters and selections run natively too."""
     return bool(learners) and not any(isinstance(learner, WekaLearner) for learner in learners)
 
 
@@ -93,7 +95,7 @@ def weka_trees(data: Dataset, release: Release) -> list[Learner]:
 
 
 def default_line_up(data: Dataset, release: Release) -> list[Learner]:
-    """Each of the five trees, followed by its scikit-learn equivalent. For a numeric class, five of WEKA's."""
+    """Return the five trees, each followed by its scikit-learn equivalent. For a numeric class, five of WEKA's."""
     if data.task == "regression":
         return [find_learner(f"weka:{name}", release) for name in REGRESSORS]
     equivalents = [find_learner(f"sklearn:{tree}", release) for tree in TREES]
@@ -101,7 +103,7 @@ def default_line_up(data: Dataset, release: Release) -> list[Learner]:
 
 
 def need_numbers(learners: Iterable[Learner]) -> bool:
-    """Whether one of them takes only a numeric class, so that a class of a few whole numbers must stay numeric."""
+    """Return whether one of them takes only a numeric class. A class of a few whole numbers then stays numeric."""
     for learner in learners:
         try:
             if not learner.can_do("classification"):
@@ -112,12 +114,12 @@ def need_numbers(learners: Iterable[Learner]) -> bool:
 
 
 def counterpart(name: str) -> str | None:
-    """The name of the WEKA learner that a `sklearn:` or `native:` learner stands for."""
+    """Return the name of the WEKA learner that a `sklearn:` or `native:` learner stands for."""
     family, _, rest = name.partition(":")
     return f"weka:{rest}" if family in ("sklearn", "native") else None
 
 
 def weka_class_of(name: str) -> str | None:
-    """The short name of the class that a `weka:` learner or its native learner runs. None for any other learner."""
+    """Return the short name of the WEKA class of a `weka:` or `native:` learner, or None for any other."""
     family, _, scheme = name.partition(":")
     return scheme.partition(" ")[0].rpartition(".")[2] if family in ("weka", "native") else None

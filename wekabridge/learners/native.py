@@ -37,22 +37,24 @@ class NativeLearner(PythonLearner):
     def identity(self) -> dict[str, Any]:
         settings = json.loads(json.dumps(self.settings, default=str))
         identity = {"native": self.algorithm.name, "settings": settings, "wekabridge": version("wekabridge")}
-        files = [digest(path) for path in files_of(self.algorithm, self.settings)]
-        return identity | ({"files": files} if files else {})
+        if files := [digest(path) for path in files_of(self.algorithm, self.settings)]:
+            identity["files"] = files
+        return identity
 
     def fit(self, data: Dataset, timeout: float | None = None) -> Model:
         encoded, settings = data.encode(), self.settings
         if timeout is None:
             return self.algorithm.train(encoded, settings)
-        (model,) = self.within(timeout, lambda: iter([self.algorithm.train(encoded, settings)]))
+        (model,) = self.run_with_timeout(timeout, lambda: iter([self.algorithm.train(encoded, settings)]))
         return model
 
     def run_here(self, job: Job) -> Iterator[FoldPrediction]:
         data = job.data.encode()
 
         def answer(position: int) -> FoldPrediction:
-            split, whole = job.splits[position], data.select(job.columns[position]) if job.columns else data
-            model, test = self.algorithm.train(whole.take(split.train), self.settings), whole.take(split.test)
-            return FoldPrediction.of(position, tested_on(test, model), data.header.task)
+            split = job.splits[position]
+            rows = data.select(job.columns[position]) if job.columns else data
+            model = self.algorithm.train(rows.take(split.train), self.settings)
+            return FoldPrediction.of(position, tested_on(rows.take(split.test), model), data.header.task)
 
         return on_threads(answer, job)

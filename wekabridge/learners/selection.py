@@ -21,7 +21,7 @@ from wekabridge.jvm import runtime
 from wekabridge.jvm.java import selection
 from wekabridge.jvm.release import Release, Scheme, find_release
 from wekabridge.learners.base import Job
-from wekabridge.learners.in_python import within
+from wekabridge.learners.in_python import run_with_timeout
 from wekabridge.utils.text import join_names, quoted, suggestion
 
 ALL = "all"
@@ -32,8 +32,9 @@ METHODS = {
     "gain-ratio": ("GainRatioAttributeEval", "Ranker"),
     "info-gain": ("InfoGainAttributeEval", "Ranker"),
 }
+"""The evaluator and the search of each method."""
 RANKERS = [method for method, (_, search) in METHODS.items() if search == "Ranker"]
-_KEPT = 10
+_DEFAULT_KEEP = 10
 _PACKAGE = "weka.attributeSelection"
 _COMPLETE_RELEASE = "3.6.14"
 """It has every method built in. The add-on for consistency is not to be had from Maven Central."""
@@ -43,7 +44,7 @@ _COMPLETE_RELEASE = "3.6.14"
 class Selection:
     method: str
     release: Release
-    keep: int = _KEPT
+    keep: int = _DEFAULT_KEEP
     """How many attributes a ranker keeps."""
     on_all_rows: bool = False
     """Selecting before the split, as many old papers did. The test rows' classes leak into the choice."""
@@ -52,12 +53,13 @@ class Selection:
 
     @property
     def name(self) -> str:
-        return self.method + ", leaking" * self.on_all_rows
+        return f"{self.method}, leaking" if self.on_all_rows else self.method
 
     @property
     def version(self) -> str:
-        has_it = f"{_PACKAGE}.{METHODS[self.method][0]}" in self.release.class_names
-        return self.release.version if has_it else _COMPLETE_RELEASE
+        """The release that runs it: the chosen one if that has its evaluator, and else the complete one."""
+        has_evaluator = f"{_PACKAGE}.{METHODS[self.method][0]}" in self.release.class_names
+        return self.release.version if has_evaluator else _COMPLETE_RELEASE
 
     def identity(self) -> dict[str, Any]:
         evaluator, search = METHODS[self.method]
@@ -74,27 +76,31 @@ class Selection:
             self, is_native=self.release.has_native_learners and data.task == "classification" and has_plain_columns
         )
 
-    def _texts(self, predictors: int) -> tuple[str, str]:
+    def _scheme_texts(self, predictors: int) -> tuple[str, str]:
         evaluator, search = METHODS[self.method]
-        return evaluator, search + f" -N {min(self.keep, predictors)}" * (search == "Ranker")
+        if search == "Ranker":
+            search += f" -N {min(self.keep, predictors)}"
+        return evaluator, search
 
     def _schemes(self, predictors: int) -> list[Scheme]:
         release = self.release if self.version == self.release.version else find_release(self.version)
-        return [release.scheme(text, _PACKAGE) for text in self._texts(predictors)]
+        return [release.scheme(text, _PACKAGE) for text in self._scheme_texts(predictors)]
 
     def columns(self, job: Job) -> list[list[int]]:
-        """The kept attributes for each split."""
+        """Return the kept attributes for each split."""
         rows = np.arange(len(job.data))
         splits = (Split(0, 0, rows, rows),) if self.on_all_rows else job.splits
         predictors, data = job.data.frame.shape[1] - 1, job.data.encode()
         if self.is_native:
-            work = partial(self._natively, data, splits, self._texts(predictors))
-            found = dict(work() if job.timeout is None else within(job.timeout, work, (__name__,)))
+            work = partial(self._natively, data, splits, self._scheme_texts(predictors))
+            found = dict(work() if job.timeout is None else run_with_timeout(job.timeout, work, (__name__,)))
         else:
             evaluator, search = self._schemes(predictors)
             threads = job.jobs if self.release.is_examined else 1
             found = dict(runtime.each(job.timeout, selection.select, splits, evaluator, search, data, threads))
-        return [found[0 if self.on_all_rows else position] for position in range(len(job.splits))]
+        if self.on_all_rows:
+            return [found[0]] * len(job.splits)
+        return [found[position] for position in range(len(job.splits))]
 
     def _natively(
         self, data: Encoded, splits: Sequence[Split], texts: tuple[str, str]
@@ -115,13 +121,18 @@ def method_named(name: str) -> str:
 def selections_of(
     names: Sequence[str], release: Release, keep: int | None = None, on_all_rows: bool = False
 ) -> list[Selection | None]:
-    """None stands for all attributes, which is also what no name at all gives."""
+    """Return a selection for each name. None stands for all attributes, which is also what no name at all gives."""
     methods = dict.fromkeys(map(method_named, names or [ALL]))
-    return [None if method == ALL else Selection(method, release, keep or _KEPT, on_all_rows) for method in methods]
+    return [
+        None if method == ALL else Selection(method, release, keep or _DEFAULT_KEEP, on_all_rows) for method in methods
+    ]
 
 
 def _evenly_weighted(data: Encoded) -> Encoded:
-    """Later releases refuse weights. The complete one draws a sample by them, after ten numbers that it drops."""
+    """Return the rows of known class, without weights, as the complete release selects on them.
+
+    It draws a sample by uneven weights, after ten random numbers that it drops. Later releases refuse weights.
+    """
     data = of_known_class(data)
     if has_even_weights(data):
         return replace(data, weights=np.ones(len(data.weights)))

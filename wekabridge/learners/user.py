@@ -8,8 +8,8 @@ from typing import Any
 
 from wekabridge.data.header import Task
 from wekabridge.errors import UsageError
-from wekabridge.learners.base import FoldPrediction
-from wekabridge.learners.estimator import EstimatorLearner
+from wekabridge.learners.base import FoldPrediction, Job
+from wekabridge.learners.estimator import EstimatorLearner, FoldMaker
 from wekabridge.utils.files import working_folder
 from wekabridge.utils.provenance import (
     files_read,
@@ -23,7 +23,7 @@ from wekabridge.utils.text import quoted, suggestion
 
 
 class UserLearner(EstimatorLearner):
-    """Its own `predict` gives the label, since that is what the user's program does."""
+    """The user's estimator. Its own `predict` gives the label, since that is what the user's program does."""
 
     asks_for_labels = True
 
@@ -41,16 +41,18 @@ class UserLearner(EstimatorLearner):
         super().__init__(name, self.fresh)
 
     def can_do(self, task: Task) -> bool:
-        """An estimator that does not say what it is may try either task."""
+        """Return whether the estimator suits the task. One that does not say what it is may try either."""
         from sklearn.base import is_classifier, is_regressor
 
         try:
-            return not (is_classifier if task == "regression" else is_regressor)(self.estimator)
+            if task == "regression":
+                return not is_classifier(self.estimator)
+            return not is_regressor(self.estimator)
         except AttributeError:  # it has none of scikit-learn's tags
             return True
 
     def fresh(self) -> Any:
-        """A copy of the estimator in which every unset `random_state` is 1, so that a run can be repeated."""
+        """Return a copy of the estimator in which every unset `random_state` is 1, so that a run can be repeated."""
         from sklearn.base import clone
 
         estimator = clone(self.estimator, safe=False)
@@ -59,7 +61,7 @@ class UserLearner(EstimatorLearner):
         return estimator.set_params(**unset) if unset else estimator
 
     def own_modules(self) -> list[ModuleType]:
-        """The user's modules that are loaded: those in and below the folder of the named one."""
+        """Return the user's modules that are loaded: those in and below the folder of the named one."""
         return [module for module in users_modules() if self.folder in Path(module.__file__ or "").parents]
 
     def identity(self) -> dict[str, Any]:
@@ -74,14 +76,14 @@ class UserLearner(EstimatorLearner):
             settings = None
         return super().identity() | {"settings": settings, "libraries": installed_libraries(), "config": get_config()}
 
-    def _answer(self, *arguments: Any, **keywords: Any) -> FoldPrediction:
+    def _answer(self, job: Job, make_fold: FoldMaker, position: int) -> FoldPrediction:
         with files_read() as paths:
-            answer = super()._answer(*arguments, **keywords)
+            answer = super()._answer(job, make_fold, position)
         return replace(answer, files=self.files | sums_of(paths))
 
 
 def import_object(name: str) -> Any:
-    """What `py:package.module:name` names."""
+    """Return what `py:package.module:name` names."""
     module_name, _, attribute = name.removeprefix("py:").rpartition(":")
     if not module_name or not attribute:
         raise UsageError(f"{quoted(name)} lacks a part. Write py:package.module:name.")
@@ -101,6 +103,7 @@ def import_object(name: str) -> Any:
 
 
 def import_learner(name: str) -> UserLearner:
+    """Return the learner that `py:package.module:name` names, with the folder of its package or else its module."""
     source, module_name = import_object(name), name.removeprefix("py:").rpartition(":")[0]
     files = (getattr(sys.modules[module], "__file__", None) for module in (module_name.partition(".")[0], module_name))
     file = next(filter(None, files), None)

@@ -19,7 +19,7 @@ from wekabridge.learners.java_model import JavaModel
 from wekabridge.utils.options import join_options
 from wekabridge.utils.provenance import digest, unrepeatable
 
-_SEEDS = ("seed", "classifier__seed", "classifier__classifier__seed", "filter__random_seed")
+_SEED_OPTIONS = ("seed", "classifier__seed", "classifier__classifier__seed", "filter__random_seed")
 
 
 class WekaLearner(Learner):
@@ -31,9 +31,8 @@ class WekaLearner(Learner):
         self.weka_version = release.version
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self).items() if name != "runnable"
-        }  # it holds this machine's paths
+        """Return the state without `runnable`, which holds paths that are valid only here."""
+        return {name: value for name, value in vars(self).items() if name != "runnable"}
 
     @cached_property
     def runnable(self) -> Runnable:
@@ -49,13 +48,15 @@ class WekaLearner(Learner):
         return found
 
     def reseeded(self, seed: int) -> "WekaLearner | None":
-        """The same learner with this seed, in its base learner and its filter too. None if it has no seed."""
+        """Return the same learner with this seed, in its base learner and its filter too. None if it has no seed."""
         seeds: tuple[tuple[str, object], ...] = ()
         learner = WekaLearner(self.name, self.text, self.release)
         # A base learner whose seed is among its pruning options would refuse one that it does not use.
         parts = filter(None, map(algorithm_named, self.runnable.inspection.classes))
         may_refuse = any(algorithm.pruning_options for algorithm in parts)
-        for name in (name for name in _SEEDS if not (may_refuse and name.startswith("classifier__"))):
+        for name in _SEED_OPTIONS:
+            if may_refuse and name.startswith("classifier__"):
+                continue
             with suppress(UsageError):  # it has no such option
                 learner.runnable = runnable(self.text, self.release, CLASSIFIER, (*seeds, (name, seed)))
                 seeds = (*seeds, (name, seed))
@@ -112,4 +113,6 @@ class WekaLearner(Learner):
             **release.additions(self.runnable.text),
         }
         files = {use.what: (use.path and digest(use.path)) or unrepeatable() for use in self.runnable.files}
-        return identity | ({"files": files} if files else {})
+        if not files:
+            return identity
+        return identity | {"files": files}

@@ -1,4 +1,4 @@
-"""What the estimators that run real WEKA share: the choice of a release, and .model files."""
+"""Real WEKA as scikit-learn estimators: its classifiers, regressors, filters and clusterers."""
 
 from typing import Any, ClassVar, Self
 
@@ -8,8 +8,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Task
 from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError
-from wekabridge.estimators.base import ModelEstimator
-from wekabridge.estimators.named import NamedEstimator
+from wekabridge.estimators.base import ModelEstimator, NamedEstimator
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import CLASSIFIER, Runnable, runnable
@@ -19,7 +18,7 @@ from wekabridge.utils.options import join_options
 
 
 class WekaEstimator(NamedEstimator):
-    """Such an estimator that a release of WEKA runs."""
+    """An estimator that a release of WEKA runs."""
 
     def __init__(
         self, name: str, options: Any = "", weka: FilePath | None = None, jars: Jars = None, **properties: Any
@@ -46,7 +45,7 @@ class WekaModelEstimator(WekaEstimator, ModelEstimator):
         return self.model_.weka_version
 
     def to_text(self) -> str:
-        """The fitted model as WEKA prints it."""
+        """Return the fitted model as WEKA prints it."""
         check_is_fitted(self)
         return self.model_.to_text()
 

@@ -1,4 +1,4 @@
-"""What each step of an explanation changed, in plain words, and what to change back where that has been run."""
+"""The causes of a gap: what each step of an explanation changed, and how much that accounts for."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from wekabridge.utils.text import join_names
 
 @dataclass(frozen=True)
 class Change:
+    """A difference between WEKA and the port, in words. The remedy is empty unless it has been run."""
+
     kind: str
     what: str
     remedy: str = ""
@@ -26,32 +28,35 @@ def _is_rounded(before: pd.Series, after: pd.Series) -> bool:
         return np.array_equal(before.to_numpy(np.float32), after.to_numpy(np.float32), equal_nan=True)
 
 
+def _is_monotonic(before: pd.Series, after: pd.Series) -> bool:
+    """Return whether the values keep their order, or reverse it."""
+    return before.nunique() <= 1 or abs(before.rank().corr(after.rank())) > 1 - 1e-9
+
+
 def preparation_change(step: str, before: pd.DataFrame, after: pd.DataFrame) -> Change:
-    """Judged by what happened to the data, so that a user's own transformer is described too."""
-    gone, new = [n for n in before if n not in after], [n for n in after if n not in before]
-    same = [name for name in before if name in after]
+    """Describe a transformer by what it did to the data, so that a user's own class is described too."""
+    gone = [name for name in before if name not in after]
+    new = [name for name in after if name not in before]
+    kept = [name for name in before if name in after]
     if gone and not new:
         return Change("dropped-columns", f"{step} drops {join_names(gone, 4)}")
     if nominal := [name for name in gone if _is_nominal(before[name])]:
         return Change("encoding", f"{step} turns {join_names(nominal, 4)} into indicator columns")
-    if coded := [name for name in same if _is_nominal(before[name]) and not _is_nominal(after[name])]:
-        what = f"{step} turns the labels of {join_names(coded, 4)} into ordinal numbers"
-        return Change("encoding", what)
-    if filled := [name for name in same if before[name].isna().sum() > after[name].isna().sum()]:
-        what = f"{step} imputes the missing values of {join_names(filled, 4)}"
-        return Change("imputation", what)
+    if coded := [name for name in kept if _is_nominal(before[name]) and not _is_nominal(after[name])]:
+        return Change("encoding", f"{step} turns the labels of {join_names(coded, 4)} into ordinal numbers")
+    if filled := [name for name in kept if before[name].isna().sum() > after[name].isna().sum()]:
+        return Change("imputation", f"{step} imputes the missing values of {join_names(filled, 4)}")
     if new:
         return Change("new-columns", f"{step} makes the columns {join_names(new, 4)}")
-    if changed := [name for name in same if not before[name].equals(after[name])]:
-        numbers = [name for name in changed if not _is_nominal(before[name]) and not _is_nominal(after[name])]
-        if numbers and all(_is_rounded(before[name], after[name]) for name in numbers):
-            return Change("precision", f"{step} rounds {join_names(numbers, 4)} to 32-bit floats")
-        if numbers and all(
-            abs(before[n].rank().corr(after[n].rank())) > 1 - 1e-9 for n in numbers if before[n].nunique() > 1
-        ):
-            return Change("scaling", f"{step} scales {join_names(numbers, 4)}")
-        return Change("values", f"{step} changes the values of {join_names(changed, 4)}")
-    return Change("column-order", f"{step} reorders the columns, which decides ties")
+    changed = [name for name in kept if not before[name].equals(after[name])]
+    if not changed:
+        return Change("column-order", f"{step} reorders the columns, which decides ties")
+    numeric = [name for name in changed if not _is_nominal(before[name]) and not _is_nominal(after[name])]
+    if numeric and all(_is_rounded(before[name], after[name]) for name in numeric):
+        return Change("precision", f"{step} rounds {join_names(numeric, 4)} to 32-bit floats")
+    if numeric and all(_is_monotonic(before[name], after[name]) for name in numeric):
+        return Change("scaling", f"{step} scales {join_names(numeric, 4)}")
+    return Change("values", f"{step} changes the values of {join_names(changed, 4)}")
 
 
 def resampling_change(step: str) -> Change:
@@ -68,9 +73,8 @@ def pruning_change(name: str) -> Change:
 
 
 def learner_change(port: str, is_input_equal: bool, are_folds_certain: bool) -> Change:
-    what = f"The learner itself, {port}, differs from WEKA's" + (
-        " on equal input" if is_input_equal else ", or the preparation inside it does"
-    )
+    what = f"The learner itself, {port}, differs from WEKA's"
+    what += " on equal input" if is_input_equal else ", or the preparation inside it does"
     if not are_folds_certain:
         what += (
             ", or the listing was made with another `seed`, which its rows are too few or too unlike the port's to show"

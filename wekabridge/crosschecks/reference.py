@@ -1,22 +1,34 @@
-"""`Target`: what WEKA's learner does, in the terms of a scikit-learn pipeline."""
+"""What the reference does in the terms of a scikit-learn pipeline, and WEKA's schemes as estimators and back."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from sklearn import impute, preprocessing
 from sklearn.feature_selection import SelectorMixin
 
 from wekabridge.algorithms.equivalent_of import equivalent_of
-from wekabridge.algorithms.equivalents.description import Equivalent
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep
+from wekabridge.algorithms.native_parts import check_native
+from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError, UsageError
+from wekabridge.estimators.native import NativeClassifier, NativeRegressor
+from wekabridge.estimators.pipelines import (
+    parameters_of,
+)
+from wekabridge.estimators.trees import NATIVE, TreeClassifier
+from wekabridge.estimators.weka import NamedEstimator
 from wekabridge.estimators.weka_filter import WekaFilter
+from wekabridge.evaluation.predictions import Task
 from wekabridge.learners.base import Learner
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.utils.options import join_options, split_options
 
+RELEASE_PARAMETERS = ("weka", "jars")
+"""The parameters of an estimator that choose the release, and are no options of its scheme."""
 _STOCK_ROLES: dict[str, tuple[type, ...]] = {
     "imputation": (impute.SimpleImputer, impute.KNNImputer),
     "indicators": (preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder),
@@ -49,20 +61,22 @@ _FILTER_ROLES = {
 
 
 @dataclass(frozen=True)
-class Target:
+class ReferencePipeline:
+    """WEKA's filters and learner, and their scikit-learn equivalents. All is empty for a listing."""
+
     filters: tuple[SchemeSpec, ...] = ()
-    """Those that WEKA fits on the training rows."""
+    """The filters that WEKA fits on the training rows."""
     learner: SchemeSpec | None = None
     """The learner behind them. A listing names none."""
     equivalent: Equivalent | None = None
-    """Of the filters and the learner together, if there is one."""
+    """The equivalent of the filters and the learner together, if there is one."""
     learner_equivalent: Equivalent | None = None
     whole: SchemeSpec | None = None
     """The filters and the learner as one scheme."""
 
     @classmethod
-    def of(cls, reference: Learner, header: Header, outer_filters: Sequence[SchemeSpec] = ()) -> "Target":
-        """`outer_filters` have run before the reference, and the port must do their work itself."""
+    def of(cls, reference: Learner, header: Header, outer_filters: Sequence[SchemeSpec] = ()) -> "ReferencePipeline":
+        """Take a reference apart. `outer_filters` have run before it, and the port must do their work itself."""
         if not isinstance(reference, WekaLearner):
             return cls()
         filters, learner = filters_and_learner(
@@ -80,14 +94,16 @@ class Target:
 
 
 def filters_and_learner(scheme: SchemeSpec) -> tuple[tuple[SchemeSpec, ...], SchemeSpec]:
-    """The filters of a FilteredClassifier, and its base learner. Any other scheme has no filters."""
+    """Return the filters of a FilteredClassifier, and its base learner. Any other scheme has no filters."""
     if scheme.short_name != "FilteredClassifier":
         return (), scheme
     words = split_options(scheme.options)
     end = words.index("--") if "--" in words else len(words)
-    own, base = words[:end], next(_values(words[:end], "-W"), "J48")
-    filters, learner = filters_and_learner(SchemeSpec.of(f"{base} {join_options(words[end + 1 :])}"))
-    return (*_single_filters(next(_values(own, "-F"), "supervised.attribute.Discretize")), *filters), learner
+    options, base_options = words[:end], words[end + 1 :]
+    base = next(_values(options, "-W"), "J48")
+    filter_text = next(_values(options, "-F"), "supervised.attribute.Discretize")
+    inner_filters, learner = filters_and_learner(SchemeSpec.of(f"{base} {join_options(base_options)}"))
+    return (*_single_filters(filter_text), *inner_filters), learner
 
 
 def _values(words: list[str], flag: str) -> Iterator[str]:
@@ -95,6 +111,7 @@ def _values(words: list[str], flag: str) -> Iterator[str]:
 
 
 def _single_filters(text: str) -> Iterator[SchemeSpec]:
+    """Yield a filter, or the members of a MultiFilter. AllFilter does nothing, and is left out."""
     inner = SchemeSpec.of(text)
     if inner.short_name == "MultiFilter":
         for member in _values(split_options(inner.options), "-F"):
@@ -119,9 +136,50 @@ def filter_role(class_name: str) -> str | None:
 
 
 def role_of(transformer: Any) -> str | None:
-    """What a step of a port is for, if its class shows that."""
+    """Return what a step of a port is for, if its class shows that."""
     if hasattr(transformer, "fit_resample"):
         return "resampling"
     if type(transformer).__module__.startswith("wekabridge.estimators.") and hasattr(transformer, "name"):
         return filter_role(transformer.name)
     return next((role for role, classes in _STOCK_ROLES.items() if isinstance(transformer, classes)), None)
+
+
+def native_estimator(name: str, options: str, task: Task) -> Any:
+    """Return a native learner as an estimator.
+
+    Return None unless it takes these options, and each learner and filter inside it has a native form too.
+    """
+    algorithm = algorithm_named(name)
+    if algorithm is None or algorithm.fit is None:
+        return None
+    try:
+        check_native(algorithm, options)
+    except UsageError:
+        return None
+    if algorithm.name in NATIVE and task == "classification":
+        return NATIVE[algorithm.name]().set_params(options=options)
+    if task == "regression":
+        return NativeRegressor(algorithm.name, options)
+    return NativeClassifier(algorithm.name, options)
+
+
+def scheme_of(estimator: Any) -> SchemeSpec | None:
+    """Return the WEKA scheme that one of wekabridge's estimators runs, or None for any other estimator."""
+    if not isinstance(estimator, TreeClassifier | NamedEstimator):
+        return None
+    given = {name: value for name, value in parameters_of(estimator).items() if value is not None}
+    name = estimator.kind if isinstance(estimator, TreeClassifier) else given.pop("name").removeprefix("weka:")
+    options = given.pop("options", "")
+    text = options if isinstance(options, str) else join_options(map(str, options))
+    scheme = SchemeSpec.of(f"{name} {text}")
+    properties = tuple((key, value) for key, value in given.items() if key not in RELEASE_PARAMETERS)
+    return SchemeSpec(scheme.name, scheme.options, properties)
+
+
+def as_stock_class(step: PipelineStep) -> Any:
+    """Return a step as the scikit-learn class that it is or replaces, with the settings that this class takes."""
+    if not step.like:
+        return step.bare()
+    module, _, name = step.like.rpartition(".")
+    stock = getattr(import_module(module), name)()
+    return stock.set_params(**{k: v for k, v in parameters_of(step.bare()).items() if k in parameters_of(stock)})
