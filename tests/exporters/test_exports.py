@@ -5,6 +5,7 @@ import runpy
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from inspect import isabstract
 
 import numpy as np
 import pytest
@@ -64,7 +65,7 @@ def rows_under(header, values):
 
 
 def stump(header, threshold=0.5):
-    leaves = [{"probabilities": own, "share": 0.5} for own in np.eye(len(header.labels))[:2].tolist()]
+    leaves = [{"probabilities": row, "share": 0.5} for row in np.eye(len(header.labels))[:2].tolist()]
     return Tree.of_nodes(
         "RandomTree", header, [{"attribute": 0, "test": "<=", "threshold": threshold, "children": [1, 2]}, *leaves]
     )
@@ -108,7 +109,7 @@ def test_words_are_counted_as_in_weka(tmp_path):
 def test_names_and_labels_stay_text_in_every_dialect(tmp_path):
     names = [Attribute(name, "nominal", tuple(TEXTS)) for name in (*TEXTS[:-1], "class")]
     header, size = Header('"""', tuple(names), len(names) - 1), len(TEXTS)
-    leaves = [{"probabilities": own, "share": 1 / size} for own in np.eye(size).tolist()]
+    leaves = [{"probabilities": row, "share": 1 / size} for row in np.eye(size).tolist()]
     roots = [{"attribute": at, "test": "each", "children": range(1, size + 1)} for at in range(len(names) - 1)]
     model = Ensemble(header, tuple(Tree.of_nodes("RandomTree", header, [root, *leaves]) for root in roots))
     rows = rows_under(header, [[label] * len(names) for label in range(size)])
@@ -207,6 +208,6 @@ def test_a_class_that_is_not_modelled_is_refused_by_name(tmp_path):
 
 
 def test_python_has_every_shape_and_the_manual_has_the_table():
-    concrete = {kind for kind in Part.kinds.values() if issubclass(kind, Model | Transform)}
-    assert {kind.__name__ for kind in concrete - set(SHAPES)} == {"Model", "Transform", "TreeArrays"}
+    concrete = {kind for kind in Part.kinds.values() if issubclass(kind, Model | Transform) and not isabstract(kind)}
+    assert {kind.__name__ for kind in concrete - set(SHAPES)} == {"TreeArrays"}
     assert shape_table() in (ROOT / "docs/models.md").read_text("utf-8"), "Run scripts/exports_table.py."

@@ -17,9 +17,9 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.exporters.exporter import agreeing, outcomes
 from wekabridge.exporters.lookup import exporter_for
+from wekabridge.exporters.onnx.bayes import cumulative
 from wekabridge.exporters.onnx.exporter import outputs_for
-from wekabridge.exporters.onnx.graph import DOUBLE, Graph, Value
-from wekabridge.exporters.onnx.normal import cumulative
+from wekabridge.exporters.onnx.graph import DOUBLE, Graph, Tensor
 from wekabridge.models.condition import Condition
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
@@ -82,7 +82,7 @@ def rules(header, conditions, answers):
 
 def computed(function, numbers):
     graph = Graph({"x", "y"})
-    graph.name_output(function(Value(graph, "x")), "y")
+    graph.name_output(function(Tensor(graph, "x")), "y")
     x, y = (helper.make_tensor_value_info(name, DOUBLE, ["N"]) for name in "xy")
     document = helper.make_model_gen_version(graph.finished("f", [x], [y]), opset_imports=[helper.make_opsetid("", 18)])
     return onnxruntime.InferenceSession(document.SerializeToString()).run(None, {"x": numbers})[0]

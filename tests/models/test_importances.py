@@ -56,11 +56,9 @@ def test_a_tree_of_scikit_learn_keeps_its_importances():
 
 @pytest.mark.parametrize(("name", "options"), [("J48", ""), ("RandomForest", "-I 3")])
 def test_weka_and_its_native_learner_agree(name, options):
-    weka, native_learner = (
-        make(name, options).fit(LOANS.X, LOANS.y) for make in (wb.WekaClassifier, wb.NativeClassifier)
-    )
+    weka, native = (make(name, options).fit(LOANS.X, LOANS.y) for make in (wb.WekaClassifier, wb.NativeClassifier))
     assert weka.feature_importances_.sum() == pytest.approx(1)
-    assert native_learner.feature_importances_ == pytest.approx(weka.feature_importances_)
+    assert native.feature_importances_ == pytest.approx(weka.feature_importances_)
 
 
 def test_a_filters_columns_count_for_the_attribute_that_they_come_from():

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from wekabridge import DataError, WekaClassifier, crosscheck, read_arff, read_tree
+from wekabridge import DataError, WekaClassifier, crosscheck, read_arff, read_tree, train
 from wekabridge.estimators.trees import NATIVE
 from wekabridge.trees import J48Classifier, Tree
 
@@ -24,8 +24,8 @@ def halves(scheme):
 @pytest.mark.parametrize("release", ["3.9.7", "3.6.14"])
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_tree_from_weka_saved_and_loaded_predicts_as_weka(scheme, release, tmp_path):
-    train, test = halves(scheme)
-    real = WekaClassifier(scheme, weka=release).fit(train.X, train.y)
+    training, test = halves(scheme)
+    real = WekaClassifier(scheme, weka=release).fit(training.X, training.y)
     real.to_tree().save(tmp_path / "tree.json")
     np.testing.assert_allclose(
         Tree.load(tmp_path / "tree.json").predict_proba(test.X), real.declared_proba(test.X), atol=1e-12
@@ -34,10 +34,10 @@ def test_a_tree_from_weka_saved_and_loaded_predicts_as_weka(scheme, release, tmp
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_tree_prints_as_weka_prints(scheme):
-    train, _ = halves(scheme)
+    training, _ = halves(scheme)
     name, _, options = scheme.partition(" ")
-    real = WekaClassifier(scheme).fit(train.X, train.y)
-    for tree in (real.to_tree(), NATIVE[name](options).fit(train.X, train.y).tree_):
+    real = WekaClassifier(scheme).fit(training.X, training.y)
+    for tree in (real.to_tree(), NATIVE[name](options).fit(training.X, training.y).tree_):
         if name == "NBTree":  # but for the width of the columns
             assert tree.to_text().replace("=", "").split() == real.to_text().replace("=", "").split()
         else:
@@ -97,12 +97,23 @@ def test_dot_keeps_text_as_text():
     [({"children": [0, 1]}, "not a whole tree"), ({"attribute": 99}, "not a whole tree"), ({"version": 2}, "Upgrade")],
 )
 def test_a_damaged_file(change, message, tmp_path):
-    train, _ = halves("J48")
-    J48Classifier().fit(train.X, train.y).tree_.save(tmp_path / "t.json")
+    training, _ = halves("J48")
+    J48Classifier().fit(training.X, training.y).tree_.save(tmp_path / "t.json")
     document = json.loads((tmp_path / "t.json").read_text())
     (document if "version" in change else document["nodes"][0]).update(change)
     with pytest.raises(DataError, match=message):
         Tree.load(written(tmp_path / "t.json", json.dumps(document)))
+
+
+def test_a_tree_in_the_model_format_loads_in_a_new_process_and_a_forest_is_refused(tmp_path):
+    data = read_arff(LOANS)
+    numbers = data.X.select_dtypes("number")
+    train(numbers, "weka:M5P").without_java().model.save(tmp_path / "m5p.json")
+    code = "import sys; from wekabridge.trees import Tree; print(Tree.load(sys.argv[1]).kind)"
+    assert python("-c", code, tmp_path / "m5p.json").out.strip() == "M5P"
+    train(data, "weka:RandomForest -I 2").without_java().save(tmp_path / "forest.json")
+    with pytest.raises(DataError, match=r"forest\.json: holds no single tree"):
+        Tree.load(tmp_path / "forest.json")
 
 
 def test_crosscheck_shows_where_two_trees_part():

@@ -32,27 +32,30 @@ class Exporter(ABC):
 
     @abstractmethod
     def run(self, path: Path, model: Model, rows: Encoded) -> np.ndarray:
-        """What the written file answers for rows under `model.header`, in the form that `outcomes` gives."""
+        """Return what the written file answers for rows under `model.header`, in the form that `outcomes` gives."""
 
 
 def outcomes(answers: np.ndarray, model: Model) -> np.ndarray:
-    """From distributions to each row's label as its position, with -1 for none, or its number, with NaN for none."""
+    """Return each row's label as its position, with -1 for none, or its number, with NaN for none."""
     return answers[:, 0] if model.header.task == "regression" else most_probable(answers)
 
 
 def columns_of(rows: Encoded) -> dict[str, list[Any]]:
-    """The predictors as users give them to an exported file: labels, texts and numbers, with None for missing."""
+    """Return the predictors as users give them to an exported file: labels, texts, numbers, and None for missing."""
     columns = {}
     for at, attribute in enumerate(rows.attributes):
         if at != rows.class_index:
             texts = rows.pools[at] if attribute.kind == "string" else attribute.labels
             cells = rows.column(at).tolist()
-            columns[attribute.name] = [None if math.isnan(c) else texts[int(c)] if texts else c for c in cells]
+            if texts:
+                columns[attribute.name] = [None if math.isnan(cell) else texts[int(cell)] for cell in cells]
+            else:
+                columns[attribute.name] = [None if math.isnan(cell) else cell for cell in cells]
     return columns
 
 
 def outcomes_of(predicted: list[Any], model: Model) -> np.ndarray:
-    """As `outcomes`, from labels or numbers, with None for no answer."""
+    """Return what `outcomes` does, from labels or numbers in which None is no answer."""
     if model.header.task == "regression":
         return np.array(predicted, float)
     positions = {label: position for position, label in enumerate(model.labels)}
@@ -60,12 +63,12 @@ def outcomes_of(predicted: list[Any], model: Model) -> np.ndarray:
 
 
 def agreeing(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """For each row, whether two outcomes are the same label, or the same number to a billionth."""
+    """Return for each row whether two outcomes are the same label, or the same number to a billionth."""
     return np.isclose(ours, theirs, rtol=1e-9, atol=1e-9, equal_nan=True)
 
 
 def entry_for(part: object, table: Mapping[type, Entry], format_name: str) -> Entry:
-    """The function that writes a part's shape. A shape that the table lacks is refused by name."""
+    """Return the function that writes a part's shape. A shape that the table lacks is refused by name."""
     if type(part) not in table:
         raise UsageError(
             f"{format_name} cannot express the shape {type(part).__name__}, which this model has. "

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Concatenate, TypeVar
 
 from wekabridge.errors import SetupError
-from wekabridge.jvm.flags import java_flags, layout_flags, users_flags
+from wekabridge.jvm.installed_java import java_flags, layout_flags, users_flags
 from wekabridge.jvm.installed_java import find_java, plain_environment
 from wekabridge.jvm.process import P, Returned, Worker
 from wekabridge.utils.files import cache_folder

@@ -43,10 +43,14 @@ class Normal(Part):
     """The factor is divided by this, which matters only beside `TINY`."""
 
     def likelihoods(self, cells: np.ndarray, is_nominal: bool) -> np.ndarray:
-        rounded, places = np.rint(cells / self.precision) * self.precision, slice(None)
-        if len(cells) * len(self.means) > _FEW_MASSES:
-            rounded, places = np.unique(rounded, return_inverse=True)  # type: ignore[assignment]
-        return mass(rounded[:, None] - self.means, self.precision, self.deviations)[places] / self.divisor
+        rounded = np.rint(cells / self.precision) * self.precision
+        if len(cells) * len(self.means) <= _FEW_MASSES:
+            return self._factors(rounded)
+        distinct, places = np.unique(rounded, return_inverse=True)
+        return self._factors(distinct)[places]
+
+    def _factors(self, numbers: np.ndarray) -> np.ndarray:
+        return mass(numbers[:, None] - self.means, self.precision, self.deviations) / self.divisor
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,43 +78,53 @@ class KernelDensity(Part):
     TOLERANCE = 0.01
 
     def likelihoods(self, cells: np.ndarray, is_nominal: bool) -> np.ndarray:
-        cells = np.rint(cells / self.precision) * self.precision if self.is_rounded else cells
+        if self.is_rounded:
+            cells = np.rint(cells / self.precision) * self.precision
         numbers, places = np.unique(cells, return_inverse=True)
         parts = np.array_split(numbers, 1 + len(numbers) * len(self.totals) // _SUMS_AT_ONCE)
         return np.concatenate([self._factors(part) for part in parts])[places]
 
     def _factors(self, numbers: np.ndarray) -> np.ndarray:
-        """Numbers by classes. All these sums go on together, by several centres at a time."""
-        lengths = np.array([len(own) for own in self.centres])
+        """Return the factors, numbers by classes.
+
+        Each pair of a class and a number has a sum. All sums go on together, by several centres at a time.
+        """
+        lengths = np.array([len(of_class) for of_class in self.centres])
         labels, values = np.repeat(np.arange(len(lengths)), len(numbers)), np.tile(numbers, len(lengths))
-        # The classes' centres are laid end to end, with one more to stand on where a class has none.
+        # The classes' centres are laid end to end. One more keeps the array from being empty.
         centres, weights = np.concatenate([*self.centres, [0]]), np.concatenate([*self.weights, [0]])
         firsts, ends = (np.cumsum(lengths) - lengths)[labels], np.cumsum(lengths)[labels]
-        starts = firsts + np.concatenate([np.searchsorted(own, numbers) for own in self.centres])
+        starts = firsts + np.concatenate([np.searchsorted(of_class, numbers) for of_class in self.centres])
         totals, deviations = self.totals[labels], self.deviations[labels]
         sums, visited = np.zeros(len(values)), np.zeros(len(values))
-        for step, places, left in ((1, starts, ends - starts), (-1, starts - 1, starts - firsts)):
-            going, done = np.flatnonzero(left), 0
-            while len(going):
-                count = min(1 + done // 4 + _SUMS_AT_ONCE // 8 // len(going), left[going].max() - done)
+
+        def add_centres(direction: int, origins: np.ndarray, available: np.ndarray) -> None:
+            """Add to each sum from its origin, until it is cut short or its available centres are used up."""
+            active, done = np.flatnonzero(available), 0
+            while len(active):
+                count = min(1 + done // 4 + _SUMS_AT_ONCE // 8 // len(active), available[active].max() - done)
                 ahead = np.arange(done, done + count)[:, None]
-                at = places[going] + step * ahead
-                masses = mass(centres.take(at, mode="clip") - values[going], self.precision, deviations[going])
-                own = weights.take(at, mode="clip")
-                so_far, seen = _running(sums[going], masses * own), _running(visited[going], own)
-                stops = (masses * (totals[going] - seen) < so_far * self.TOLERANCE) | (ahead + 1 >= left[going])
+                at = origins[active] + direction * ahead
+                masses = mass(centres.take(at, mode="clip") - values[active], self.precision, deviations[active])
+                weight = weights.take(at, mode="clip")
+                so_far, seen = _running_sums(sums[active], masses * weight), _running_sums(visited[active], weight)
+                is_enough = masses * (totals[active] - seen) < so_far * self.TOLERANCE
+                stops = is_enough | (ahead + 1 >= available[active])
                 has_stopped = stops.any(axis=0)
-                last = np.where(has_stopped, stops.argmax(axis=0), count - 1), np.arange(len(going))
-                sums[going], visited[going] = so_far[last], seen[last]
-                going, done = going[~has_stopped], done + count
+                last = np.where(has_stopped, stops.argmax(axis=0), count - 1), np.arange(len(active))
+                sums[active], visited[active] = so_far[last], seen[last]
+                active, done = active[~has_stopped], done + count
+
+        add_centres(1, starts, ends - starts)
+        add_centres(-1, starts - 1, starts - firsts)
         is_empty = firsts == ends
         factors = sums / np.where(is_empty, 1, totals * self.divisor)
         factors[is_empty] = mass(values[is_empty], self.precision, deviations[is_empty])
         return factors.reshape(len(lengths), len(numbers)).T
 
 
-def _running(start: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    """The sums so far, down each column. They take the place of the terms."""
+def _running_sums(start: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """Return the sums so far down each column, from `start`. They overwrite the terms."""
     for row in terms:
         row += start
         start = row
@@ -119,7 +133,7 @@ def _running(start: np.ndarray, terms: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Conditional(Part):
-    """A table of a Bayesian network. Its attributes are nominal, and a filter in front has filled in their gaps."""
+    """A table of a Bayesian network. Its attributes are nominal, and a filter in front has imputed missing values."""
 
     attributes: tuple[int, ...]
     """A node and its parents, without the class."""
@@ -148,10 +162,10 @@ class Bayes(Model):
         products = np.tile(self.class_counts / self.total, (len(rows.weights), 1))
         if self.tables:
             return self._of_network(columns, products)
-        has_gaps = rows.has_gaps().tolist()
+        has_missing = rows.has_gaps().tolist()
         for factor, power in zip(self.factors, self.powers or (1,) * len(self.factors), strict=True):
             cells = columns[factor.attribute]
-            known = np.flatnonzero(~np.isnan(cells)) if has_gaps[factor.attribute] else slice(None)
+            known = np.flatnonzero(~np.isnan(cells)) if has_missing[factor.attribute] else slice(None)
             is_nominal = self.header.attributes[factor.attribute].kind == "nominal"
             likelihoods = factor.likelihoods(cells[known], is_nominal)
             products[known] *= np.maximum(TINY, likelihoods if power == 1 else likelihoods**power)
@@ -168,7 +182,7 @@ class Bayes(Model):
 
 
 def mass(distance: np.ndarray, width: float, deviation: np.ndarray) -> np.ndarray:
-    """The probability of an interval of that width, whose middle is that far above the mean of a normal distribution.
+    """Return the probability of an interval of this width, whose middle is this far above a normal mean.
 
     It is the plain difference of two cumulative probabilities, as in WEKA, and so is 0 far out in the upper tail.
     """

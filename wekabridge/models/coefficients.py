@@ -1,7 +1,7 @@
 """A linear model's coefficients as a frame, with the scale on which each stands."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +10,13 @@ from wekabridge.data.header import Header
 from wekabridge.models.columns import Column, Imputed, Recoded, Scaled
 from wekabridge.models.transform import ColumnMap, Transform
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def coefficient_frame(header: Header, scores: Sequence[str], weights: np.ndarray, intercepts: np.ndarray) -> Any:
+
+def coefficient_frame(
+    header: Header, scores: Sequence[str], weights: np.ndarray, intercepts: np.ndarray
+) -> "pd.DataFrame":
     import pandas as pd
 
     terms = [(at, attribute) for at, attribute in enumerate(header.attributes) if at != header.class_index]
@@ -22,8 +27,8 @@ def coefficient_frame(header: Header, scores: Sequence[str], weights: np.ndarray
     return pd.DataFrame(rows, columns=["score", "term", "coefficient", "multiplies"])
 
 
-def traced(frame: Any, header: Header, transforms: Sequence[Transform]) -> Any:
-    """The frame of a model behind these transforms, with `multiplies` written in the attributes of `header`."""
+def traced(frame: "pd.DataFrame", header: Header, transforms: Sequence[Transform]) -> "pd.DataFrame":
+    """Return the frame of a model behind these transforms, with `multiplies` written in the attributes of `header`."""
     formulas = [_as_number(attribute) for attribute in header.attributes]
     for transform in transforms:
         pairs = list(enumerate(transform.header.attributes))
@@ -46,18 +51,25 @@ def _as_number(attribute: Attribute) -> str:
 
 
 def _formula(column: Column, formulas: list[str], before: Header, made: Attribute) -> str:
+    """Return the formula of the attribute that a column makes, from the `formulas` of the attributes `before` it."""
     source, formula = before.attributes[column.source], formulas[column.source]
     if isinstance(column, Scaled):
-        if column.factor == 0:
-            return repr(float(column.offset))
-        if column.shift:
-            formula = f"({formula} {'-' if column.shift > 0 else '+'} {abs(float(column.shift))!r})"
-        formula += f" / {float(column.divisor)!r}" * (column.divisor != 1)
-        formula += f" * {float(column.factor)!r}" * (column.factor != 1)
-        return f"({formula} + {float(column.offset)!r})" if column.offset else formula
+        return _scaled_formula(column, formula)
     if isinstance(column, Recoded) and source.labels and np.isin(column.table, (0, 1)).all():
         labels = (label for label, value in zip(source.labels, column.table, strict=True) if value)
         return f"[{source.name} = {' or '.join(labels)}]"
     if type(column) in (Column, Imputed):
         return formula
     return _as_number(made) if made.kind == "nominal" else f"filtered[{made.name}]"
+
+
+def _scaled_formula(column: Scaled, formula: str) -> str:
+    if column.factor == 0:
+        return repr(float(column.offset))
+    if column.shift:
+        formula = f"({formula} {'-' if column.shift > 0 else '+'} {abs(float(column.shift))!r})"
+    if column.divisor != 1:
+        formula += f" / {float(column.divisor)!r}"
+    if column.factor != 1:
+        formula += f" * {float(column.factor)!r}"
+    return f"({formula} + {float(column.offset)!r})" if column.offset else formula

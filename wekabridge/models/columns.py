@@ -1,4 +1,4 @@
-"""How a fitted filter makes one column from one other. A missing value stays missing, but in `Imputed`."""
+"""How a fitted filter makes one column from one other. A missing value stays missing, except in `Imputed`."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -78,7 +78,7 @@ class Matched(Column):
 
 
 def bin_labels(cuts: list[float], decimals: int = 6) -> tuple[str, ...]:
-    """WEKA's names for the bins between ascending cuts."""
+    """Return WEKA's names for the bins between ascending cuts."""
     if not cuts:
         return ("'All'",)
     ends = ["-inf", *(trimmed(cut, decimals) for cut in cuts)]

@@ -41,7 +41,7 @@ class Condition(Part):
             raise ValueError("a condition has an unknown operator, or an impossible share")
 
     def __repr__(self) -> str:
-        """A model's own conditions know their attribute and its labels only by position."""
+        """Show the attribute and its labels by position, which is all that a model's conditions know of them."""
         value = {"in": f" labels {self.value}", "missing": ""}.get(self.operator, f" {self.value}")
         return f"attribute {self.attribute} {self.operator}{value}"
 
@@ -51,17 +51,17 @@ class Condition(Part):
         )
 
     def holds(self, values: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
-        """For each encoded row, whether all of it meets the condition."""
+        """Return for each encoded row whether all of it meets the condition."""
         column = values[:, self.attribute]
         meets = self._is_met_by(column, tolerance)
         return meets | np.isnan(column) if self.share == 1 else meets
 
     def shares(self, column: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
-        """For each value of the attribute, how much of its row meets the condition."""
+        """Return for each value of the attribute how much of its row meets the condition."""
         return np.where(np.isnan(column), self.share, self._is_met_by(column, tolerance))
 
     def _is_met_by(self, column: np.ndarray, tolerance: float) -> np.ndarray:
-        """False for a missing value."""
+        """Return which values meet it. A missing one does not."""
         if self.operator in COMPARISONS:
             return COMPARISONS[self.operator](column, self.value + tolerance)
         return np.isin(column, self.value or ())
@@ -69,26 +69,19 @@ class Condition(Part):
     def text(self, attribute: Attribute) -> str:
         if self.operator == "missing":
             return f"{attribute.name} is missing"
+        if self.operator == "in":
+            return f"{attribute.name} {_labels_text(self.value, attribute)}"
         if self.operator == "<=" and self.value == math.inf:
             return f"{attribute.name} is known"
-        if self.operator != "in":
-            is_date = attribute.date_pattern and math.isfinite(self.value)
-            number = _date_text(self.value, attribute) if is_date else f"{self.value:.7g}"
-            is_large = not is_date and "e+" in number
-            return f"{attribute.name} {self.operator} {number_text(self.value) if is_large else number}"
-        labels, is_negated = [attribute.labels[position] for position in self.value], False
-        if len(labels) < len(attribute.labels) < 2 * len(labels) or OTHER in labels:
-            inside = set(labels)
-            labels, is_negated = [label for label in attribute.labels if label not in inside], True
-        if len(labels) == 1:
-            return f"{attribute.name} {'!' * is_negated}= {labels[0]}"
-        return f"{attribute.name} {'not ' * is_negated}in {{{', '.join(labels)}}}"
+        return f"{attribute.name} {self.operator} {_threshold_text(self.value, attribute)}"
 
     def record(self, attribute: Attribute) -> dict[str, Any]:
-        """As plain values, with its threshold in full."""
+        """Return it as plain values, with its threshold in full."""
         value = [attribute.labels[label] for label in self.value] if self.operator == "in" else self.value
         record = {"attribute": attribute.name, "operator": self.operator, "value": value}
-        return record | ({"share_if_missing": self.share} if self.share and self.operator != "missing" else {})
+        if self.share and self.operator != "missing":
+            record["share_if_missing"] = self.share
+        return record
 
 
 @dataclass(frozen=True)
@@ -101,12 +94,27 @@ class NamedCondition(Condition):
         return self.text(self.about)
 
 
-def _date_text(moment: float, attribute: Attribute) -> str:
-    return DatePattern(attribute.date_pattern or "").format(clock_times_of(np.array([moment]), attribute.time_zone)[0])
+def _threshold_text(threshold: float, attribute: Attribute) -> str:
+    if attribute.date_pattern and math.isfinite(threshold):
+        (clock_time,) = clock_times_of(np.array([threshold]), attribute.time_zone)
+        return DatePattern(attribute.date_pattern).format(clock_time)
+    text = f"{threshold:.7g}"
+    return number_text(threshold) if "e+" in text else text
+
+
+def _labels_text(positions: tuple[int, ...], attribute: Attribute) -> str:
+    """Return the test of these labels. It names those that are left out if they are fewer, or to avoid `OTHER`."""
+    labels = [attribute.labels[position] for position in positions]
+    equals, among = "=", "in"
+    if len(labels) < len(attribute.labels) < 2 * len(labels) or OTHER in labels:
+        inside = set(labels)
+        labels = [label for label in attribute.labels if label not in inside]
+        equals, among = "!=", "not in"
+    return f"{equals} {labels[0]}" if len(labels) == 1 else f"{among} {{{', '.join(labels)}}}"
 
 
 def intervals(attribute: int, cuts: list[float], above: str, below: str) -> list[tuple[Condition, ...]]:
-    """The conditions of each stretch between ascending cuts, with these two operators."""
+    """Return the conditions of each interval between ascending cuts, with these two operators."""
     if not cuts:
         return [(Condition(attribute, "<=", math.inf),)]
     starts = [(), *((Condition(attribute, above, cut),) for cut in cuts)]

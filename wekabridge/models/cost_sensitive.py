@@ -10,6 +10,8 @@ from wekabridge.models.model import Model
 
 @dataclass(frozen=True, eq=False)
 class CostSensitive(Model):
+    """The answer is the class of least expected cost under another model's probabilities."""
+
     model: Model
     costs: np.ndarray = field(repr=False)
     """True classes are in rows."""
@@ -22,7 +24,7 @@ class CostSensitive(Model):
         return replace(self, model=self.model.after_predicting(rows))
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        """As in WEKA, the cheapest class gets probability 1, and the first of equally cheap ones."""
+        """Give probability 1 to the cheapest class, or to the first of equally cheap ones, as WEKA does."""
         probabilities = self.model.distributions(rows)
         expected = np.zeros_like(probabilities)
         for actual, costs in enumerate(self.costs):

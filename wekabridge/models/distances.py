@@ -30,10 +30,12 @@ class Distances:
         self.highs: np.ndarray = np.ones(len(highs)) if is_scaled else highs
         self.training = (training - self.shifts) / self.widths
 
+        # Labels are compared through indicator columns, unless an attribute has too many.
         labels = {at: np.unique(training[:, at]) for at in np.flatnonzero(is_nominal)}
         self.indicated = {at: found for at, found in labels.items() if len(found) <= _MOST_INDICATORS}
         self.compared = [at for at in labels if at not in self.indicated]
         known, numbers, to_missing = self._numbers(self.training)
+        # (x - t)^2 = x^2 - 2xt + t^2 makes all distances one product: of these terms and those in `_estimates`.
         self.terms = np.hstack([known, -2 * numbers, numbers**2, to_missing, ~known, -self._indicators(self.training)])
         self.has_term = self.terms.any(axis=0)
         self._used, self._used_terms = np.zeros(0, int), self.terms[:, :0].T
@@ -43,7 +45,7 @@ class Distances:
     def nearest(
         self, cells: np.ndarray, k: int, themselves: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Pairs of a row and a neighbour, with their squared distances, by row and then from near to far.
+        """Return pairs of a row and a neighbour, with their squared distances, by row and then from near to far.
 
         A product of matrices finds the candidates. Only those are measured to the last bit, which decides ties.
         If the rows are training rows, `themselves` gives their positions, so that none is its own neighbour.
@@ -52,7 +54,8 @@ class Distances:
         estimates, slack = self._estimates(cells)
         if themselves is not None:
             estimates[np.arange(len(cells)), themselves] = np.inf
-        k = min(k, len(self.training) - (themselves is not None))
+            k = min(k, len(self.training) - 1)
+        k = min(k, len(self.training))
         bounds = estimates.min(axis=1) if k == 1 else np.partition(estimates, k - 1, axis=1)[:, k - 1]
         rows, neighbours = np.divmod(np.flatnonzero(estimates <= (bounds + slack)[:, None]), len(self.training))
         squares = np.zeros(len(rows))
@@ -73,7 +76,7 @@ class Distances:
         return np.where(np.isnan(cells), self.highs - self.lows, np.maximum(self.highs - cells, cells - self.lows))
 
     def _numbers(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Which numbers are known, those numbers or 0, and their squared differences from a missing one."""
+        """Return which numbers are known, those numbers or 0, and their squared differences from a missing one."""
         numbers = cells[:, ~self.is_nominal]
         known = ~np.isnan(numbers)
         return known, np.where(known, numbers, 0), self._to_missing(cells)[:, ~self.is_nominal] ** 2
@@ -82,7 +85,7 @@ class Distances:
         return np.hstack([cells[:, :0], *(cells[:, [at]] == labels for at, labels in self.indicated.items())])
 
     def _estimates(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Squared distances to all training rows, less a constant, and how far each row's may be out."""
+        """Return squared distances to all training rows, less a constant, and how far each row's may be out."""
         known, numbers, to_missing = self._numbers(cells)
         terms = np.hstack([numbers**2, numbers, known, ~known, to_missing * known, self._indicators(cells)])
         used = np.flatnonzero(self.has_term & terms.any(axis=0))
@@ -95,7 +98,10 @@ class Distances:
 
 
 def _product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """A small product goes in pieces. On a busy machine, threads would wait for each other longer than they work."""
+    """Return `first @ second`, in pieces on one thread if it is small.
+
+    On a busy machine, threads would wait for each other longer than they work.
+    """
     if first.size * second.shape[1] > _STEPS_WORTH_THREADS:
         return first @ second
     product, step = np.empty((len(first), second.shape[1])), max(_STEPS_ON_ONE_THREAD // max(first.size, 1), 1)
@@ -105,6 +111,6 @@ def _product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def among_first(k: int, rows: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """Which of the sorted pairs are among their row's first `k`, or as far as the last of those."""
+    """Return which of the sorted pairs are among their row's first `k`, or as far as the last of those."""
     last = np.minimum(np.searchsorted(rows, rows) + k, np.searchsorted(rows, rows, side="right")) - 1
     return distances <= distances[last]

@@ -10,10 +10,8 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
 from wekabridge.models.model import Model, normalised, softmax
-from wekabridge.models.neighbours import has_neighbours
 from wekabridge.models.sums import add_round
-from wekabridge.models.trees.importance import as_shares
-from wekabridge.models.trees.joined import JoinedTrees, joined
+from wekabridge.models.trees.arrays import JoinedTrees, as_shares, joined_trees
 
 Rule = Literal["mean", "product", "least", "most", "median", "votes", "scores"]
 _ROWS_AT_ONCE = 2**13
@@ -55,14 +53,19 @@ class Ensemble(Model):
             raise ValueError("an ensemble has no members, or an unknown rule")
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        count = len(rows.weights)
-        if count > _ROWS_AT_ONCE and has_neighbours(self):
-            return self._combined(rows)
+        count, model = len(rows.weights), self
         answers = np.empty((count, len(self.labels) or 1))
         for start in range(0, count, _ROWS_AT_ONCE):
-            block = np.arange(start, min(start + _ROWS_AT_ONCE, count))
-            answers[block] = self._combined(rows.take(block))
+            end = min(start + _ROWS_AT_ONCE, count)
+            block = rows.take(np.arange(start, end))
+            answers[start:end] = model._combined(block)
+            if end < count:
+                model = model.after_predicting(block)
         return answers
+
+    def after_predicting(self, rows: Encoded) -> "Ensemble":
+        members = tuple(member.after_predicting(rows) for member in self.members)
+        return self if members == self.members else replace(self, members=members)
 
     @property
     def feature_importances_(self) -> np.ndarray:
@@ -74,7 +77,7 @@ class Ensemble(Model):
 
     @cached_property
     def _joined(self) -> JoinedTrees | None:
-        return joined(self.members)
+        return joined_trees(self.members)
 
     def _answers(self, rows: Encoded) -> Iterator[np.ndarray]:
         count = len(rows.weights)
@@ -85,28 +88,33 @@ class Ensemble(Model):
 
     def _combined(self, rows: Encoded) -> np.ndarray:
         answers = self._answers(rows)
-        if self.rule in ("votes", "scores"):
-            return softmax(self._sums(answers, len(rows.weights)))
+        if self.rule == "votes":
+            return softmax(self._summed_votes(answers, len(rows.weights)))
+        if self.rule == "scores":
+            return softmax(self._summed_scores(answers, len(rows.weights)))
         if self.header.task == "regression":
             return self._of_numbers(answers)
         combine = {"mean": np.add, "product": np.multiply, "least": np.minimum, "most": np.maximum}[self.rule]
         found = normalised(reduce(combine, answers) / self.divisor)
         return normalised(found) if self.is_normalised_twice else found
 
-    def after_predicting(self, rows: Encoded) -> Model:
-        return replace(self, members=tuple(member.after_predicting(rows) for member in self.members))
+    def _summed_votes(self, answers: Iterator[np.ndarray], count: int) -> np.ndarray:
+        sums = self._starting_sums(count)
+        for answer, weight in zip(answers, self.weights, strict=True):
+            sums[np.arange(count), choices(answer, self.margin)] += weight
+        return sums
 
-    def _sums(self, answers: Iterator[np.ndarray], count: int) -> np.ndarray:
-        sums = np.zeros((count, len(self.labels))) + (self.start if len(self.start) else 0)
+    def _summed_scores(self, answers: Iterator[np.ndarray], count: int) -> np.ndarray:
+        sums = self._starting_sums(count)
         numbers = np.zeros_like(sums)
         for position, (answer, weight) in enumerate(zip(answers, self.weights, strict=True)):
-            if self.rule == "votes":
-                sums[np.arange(count), choices(answer, self.margin)] += weight
-                continue
             numbers[:, position % self.round_size] = answer[:, 0] * weight
             if (position + 1) % self.round_size == 0:
                 add_round(sums, numbers)
         return sums
+
+    def _starting_sums(self, count: int) -> np.ndarray:
+        return np.zeros((count, len(self.labels))) + (self.start if len(self.start) else 0)
 
     def _of_numbers(self, answers: Iterator[np.ndarray]) -> np.ndarray:
         numbers = np.hstack(list(answers))
@@ -121,12 +129,12 @@ class Ensemble(Model):
         if self.rule == "mean":
             return np.nancumsum(numbers, axis=1)[:, -1:] / np.where(count, count, np.nan)
         # The median of an even number is the lower of the two in the middle.
-        place = {"least": 0 * count, "most": count - 1, "median": np.maximum(count // 2 - 1, 0)}[self.rule]
+        place = {"least": np.zeros_like(count), "most": count - 1, "median": np.maximum(count // 2 - 1, 0)}[self.rule]
         return np.take_along_axis(np.sort(numbers, axis=1), place, axis=1)
 
 
 def choices(probabilities: np.ndarray, margin: float) -> np.ndarray:
-    """Going through the classes in order, each that leads the choice so far by more than `margin` replaces it."""
+    """Return each row's class. In their order, a class replaces the choice so far if it leads by over `margin`."""
     if not margin:
         return probabilities.argmax(axis=1)
     chosen, best = np.zeros(len(probabilities), int), probabilities[:, 0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +10,11 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.models.coefficients import traced
 from wekabridge.models.model import Model
+from wekabridge.models.neighbours import has_neighbours
 from wekabridge.models.transform import ColumnMap, Transform, transformed
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CELLS_AT_ONCE = 2**22
 
@@ -32,11 +36,16 @@ class Filtered(Model):
         return np.concatenate(answers)
 
     def after_predicting(self, rows: Encoded) -> Model:
+        if not has_neighbours(self.model):  # nothing would change, so the rows need not be filtered again
+            return self
         return replace(self, model=self.model.after_predicting(transformed(rows, self.transforms)))
+
+    def to_rules(self) -> Any:
+        return replace(self.model.to_rules(), whole=self)
 
     @property
     def feature_importances_(self) -> np.ndarray:
-        """An attribute gets the shares of all that the filters make of it."""
+        """For each attribute, the summed shares of all the columns that the filters make of it."""
         shares = np.insert(self.model.feature_importances_, self.model.header.class_index, 0)
         inputs = [self.header, *(transform.header for transform in self.transforms[:-1])]
         for header, transform in reversed(list(zip(inputs, self.transforms, strict=True))):
@@ -45,12 +54,14 @@ class Filtered(Model):
             shares = np.bincount([column.source for column in transform.columns], shares, len(header.attributes))
         return np.delete(shares, self.header.class_index)
 
-    def coefficients(self) -> Any:
+    def coefficients(self) -> "pd.DataFrame":
         return traced(self.model.coefficients(), self.header, self.transforms)
 
 
 def with_filters(header: Header, transforms: Sequence[Transform], model: Model) -> Model:
-    """The model behind these transforms, as one chain."""
-    if transforms and isinstance(model, Filtered):
+    """Return the model behind these transforms, as one chain."""
+    if not transforms:
+        return model
+    if isinstance(model, Filtered):
         return Filtered(header, (*transforms, *model.transforms), model.model)
-    return Filtered(header, tuple(transforms), model) if transforms else model
+    return Filtered(header, tuple(transforms), model)

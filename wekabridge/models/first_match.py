@@ -22,7 +22,7 @@ class FirstMatch:
         self.groups = [(start, _Group(rules[start : start + _RULES_AT_ONCE], tolerance)) for start in starts]
 
     def positions(self, values: np.ndarray) -> np.ndarray:
-        """For each row the position of its rule, or -1."""
+        """Return the position of each row's rule, or -1."""
         found = np.full(len(values), -1)
         for first in range(0, len(values), _ROWS_AT_ONCE):
             left = np.arange(first, min(first + _ROWS_AT_ONCE, len(values)))
@@ -59,8 +59,14 @@ class _Group:
 
 
 def _highest_of_cells(conditions: list[Condition], tolerance: float) -> np.ndarray:
-    """Each named value is a cell of its own, and so is each stretch between two. The last cell is for no value."""
+    """Return the highest value of each cell, in ascending order.
+
+    Each value that a condition names is a cell, and so is each interval between two. The last is for a missing value.
+    """
     named: list[float] = []
     for condition in conditions:
-        named += [condition.value + tolerance] if condition.operator in COMPARISONS else condition.value or ()
+        if condition.operator in COMPARISONS:
+            named.append(condition.value + tolerance)
+        elif condition.operator == "in":
+            named += condition.value
     return np.unique([*named, *np.nextafter(named, -np.inf), np.inf, np.nan])

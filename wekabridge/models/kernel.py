@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, normalised
 from wekabridge.models.sums import DOUBT, ordered_product
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Function = Literal["linear", "polynomial", "normalised", "normalised powers", "rbf"]
 COUPLING_TOLERANCE = 1e-3
@@ -93,7 +96,7 @@ class Kernel(Model):
 
     @property
     def exponents(self) -> tuple[float, float]:
-        """Those before and after normalising."""
+        """The exponents before and after normalising."""
         return (float(self.exponent), 1.0) if self.function == "normalised powers" else (1.0, float(self.exponent))
 
     @cached_property
@@ -101,7 +104,7 @@ class Kernel(Model):
         """Each vector's product with itself."""
         return _squares(self.vectors)[:, 0]
 
-    def coefficients(self) -> Any:
+    def coefficients(self) -> "pd.DataFrame":
         if self.function != "linear":
             return super().coefficients()
         scores = [f"{self.labels[second]} over {self.labels[first]}" for first, second in self.pairs]
@@ -131,18 +134,24 @@ class Kernel(Model):
         return power(power(products + self.offset, before) / np.where(divisors == 0, np.inf, divisors), after)
 
     def _outputs(self, cells: np.ndarray) -> np.ndarray:
-        """Products of matrices are quick. The rows for which their order may matter are then done in WEKA's."""
+        """Return the machines' outputs by quick products of matrices, but in WEKA's order where that may matter."""
         features = self._features(cells, is_exact=False)
         outputs, sizes = features @ self.weights + self.intercepts, np.abs(features) @ np.abs(self.weights)
         if self.function == "rbf":
             reach = self.gamma * _squares(cells)
             sizes = np.where(reach > LOST_DISTANCE, np.nan, sizes * (1 + reach))
         doubtful = np.flatnonzero(~(np.abs(outputs) >= self.doubt * sizes).all(axis=1))
-        features = self._features(cells[doubtful], is_exact=True)
-        for machine, (start, end) in enumerate(zip(self.starts, self.ends, strict=True) if len(doubtful) else ()):
-            own = self.factors[machine] != 0  # another machine's feature may be no number
-            sums = ordered_product(features[:, self.terms[machine, own]], self.factors[machine, own, None], start)
-            outputs[doubtful, machine] = sums[:, 0] + end
+        if len(doubtful):
+            outputs[doubtful] = self._ordered_outputs(cells[doubtful])
+        return outputs
+
+    def _ordered_outputs(self, cells: np.ndarray) -> np.ndarray:
+        features = self._features(cells, is_exact=True)
+        outputs = np.empty((len(cells), len(self.intercepts)))
+        for machine, (start, end) in enumerate(zip(self.starts, self.ends, strict=True)):
+            used = self.factors[machine] != 0  # another machine's feature may be no number
+            sums = ordered_product(features[:, self.terms[machine, used]], self.factors[machine, used, None], start)
+            outputs[:, machine] = sums[:, 0] + end
         return outputs
 
     def _answers(self, outputs: np.ndarray) -> np.ndarray:
@@ -159,9 +168,9 @@ class Kernel(Model):
 
 
 def rounded_power(bases: np.ndarray, exponent: float) -> np.ndarray:
-    """Powers by the C library, which has Java's last bit 999 times in 1,000. NumPy's `**` may miss it once in 20.
+    """Return powers by the C library, which has Java's last bit 999 times in 1,000.
 
-    For squares and roots, both Java and `**` are exact.
+    NumPy's `**` may miss it once in 20. For squares and roots, both Java and `**` are exact.
     """
     return bases**exponent if exponent in (0.5, 2) else np.float_power(bases, exponent)
 
@@ -171,7 +180,7 @@ def _squares(rows: np.ndarray) -> np.ndarray:
 
 
 def padded(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
-    """Rows of any lengths as one table, filled up with zeros."""
+    """Return rows of any lengths as one table, filled up with zeros."""
     table: np.ndarray = np.zeros((len(rows), max(map(len, rows), default=0)), dtype)
     for line, row in zip(table, rows, strict=True):
         line[: len(row)] = row
@@ -179,7 +188,7 @@ def padded(rows: Sequence[np.ndarray], dtype: type) -> np.ndarray:
 
 
 def contests(pairs: np.ndarray, sizes: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two tables of classes by their pairs, in the machines' order: each one's place, and the size of its pair.
+    """Return two tables of classes by their pairs, in the machines' order: each one's place, and the size of its pair.
 
     The places count through the first classes of all pairs, and then through the second ones.
     """
@@ -189,7 +198,7 @@ def contests(pairs: np.ndarray, sizes: np.ndarray, classes: int) -> tuple[np.nda
 
 
 def coupled(chances: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, classes: int) -> np.ndarray:
-    """Hastie and Tibshirani's pairwise coupling, from equal probabilities.
+    """Return class probabilities by Hastie and Tibshirani's pairwise coupling, starting from equal ones.
 
     A round multiplies each class by its observed wins over those that the probabilities imply, and normalises. A row
     is finished after a round in which, before normalising, no class moved by over `COUPLING_TOLERANCE` or fell to 0.
@@ -201,12 +210,12 @@ def coupled(chances: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, classes: 
         return reduce(np.add, of_both[places.T] * weights.T[:, :, None]).T
 
     observed = wins(chances)
-    answers, going = np.full((len(chances), classes), 1 / classes), np.arange(len(chances))
-    while len(going):
-        before = answers[going]
+    answers, active = np.full((len(chances), classes), 1 / classes), np.arange(len(chances))
+    while len(active):
+        before = answers[active]
         both = before[:, pairs[:, 0]] + before[:, pairs[:, 1]]
         implied = wins(before[:, pairs[:, 0]] / np.where(both == 0, 1, both))
-        after = before * (observed[going] / np.where(implied == 0, np.inf, implied))
-        answers[going] = normalised(after)
-        going = going[((np.abs(after - before) > COUPLING_TOLERANCE) | ((after == 0) & (before > 0))).any(axis=1)]
+        after = before * (observed[active] / np.where(implied == 0, np.inf, implied))
+        answers[active] = normalised(after)
+        active = active[((np.abs(after - before) > COUPLING_TOLERANCE) | ((after == 0) & (before > 0))).any(axis=1)]
     return answers

@@ -1,7 +1,7 @@
 """The shapes `Linear` and `BoostedLines`: weighted sums of the attributes, and a link."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
 from wekabridge.models.model import Model, softmax
 from wekabridge.models.sums import add_round, ordered_product
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Link = Literal["identity", "softmax", "odds", "largest"]
 _NEAR_TIE = 1e-9
@@ -58,7 +61,7 @@ class Linear(Model):
         """What each sum ends with."""
         return np.where(self.adds_intercept_first, 0, self.intercepts)
 
-    def coefficients(self) -> Any:
+    def coefficients(self) -> "pd.DataFrame":
         intercepts = self.intercepts + (np.log(self.priors) if len(self.priors) else 0)
         return coefficient_frame(self.header, self.labels or [self.header.target.name], self.weights, intercepts)
 
@@ -85,7 +88,7 @@ class Linear(Model):
 
 
 def _from_odds(scores: np.ndarray) -> np.ndarray:
-    """The link "odds". It needs an exponential for each pair of classes, so rows with no near tie take the softmax."""
+    """Apply the link "odds". It needs an exponential for each pair of classes, so only rows with a near tie get it."""
     answers = softmax(scores)
     is_tied = (np.diff(np.sort(scores)) < _NEAR_TIE).any(axis=1)
     with np.errstate(over="ignore"):
@@ -113,13 +116,13 @@ class BoostedLines(Model):
             raise ValueError("its lines do not fit the classes")
 
     def summed(self) -> Linear:
-        """The same model with one weight for each attribute and class. Its scores are not centred."""
+        """Return the same model with one weight for each attribute and class. Its scores are not centred."""
         size = len(self.labels)
         weights = np.zeros((len(self.header.attributes), size))
         np.add.at(weights, (self.attributes, np.arange(size)), self.slopes)
         return Linear(self.header, weights * (size - 1) / size, self.intercepts.sum(0) * (size - 1) / size, "softmax")
 
-    def coefficients(self) -> Any:
+    def coefficients(self) -> "pd.DataFrame":
         linear = self.summed()
         weights, intercepts = (table - table.mean(-1, keepdims=True) for table in (linear.weights, linear.intercepts))
         return coefficient_frame(self.header, self.labels, weights, intercepts)
@@ -133,7 +136,7 @@ class BoostedLines(Model):
         return np.concatenate([softmax(self._scores(part)) for part in parts])
 
     def _scores(self, cells: np.ndarray) -> np.ndarray:
-        """Each class's numbers lie side by side in memory, which makes this three times as quick."""
+        """Return the scores, rows by classes. Each class's lie side by side in memory, which triples the speed."""
         columns = np.nan_to_num(np.ascontiguousarray(cells.T))
         scores = np.zeros((len(self.labels), len(cells))).T
         for attributes, slopes, intercepts in zip(self.attributes, self.slopes, self.intercepts, strict=True):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from wekabridge.evaluation.predictions import most_probable
 from wekabridge.models.model_file import Part, write_model
 from wekabridge.utils.display import Plotted
 from wekabridge.utils.files import FilePath
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Model(Plotted, Part, ABC):
 
     @abstractmethod
     def distributions(self, rows: Encoded) -> np.ndarray:
-        """For rows under `header`: a column for each label, or one column of predicted numbers.
+        """Return a column of probabilities for each label, or one of predicted numbers, for rows under `header`.
 
         Parameters
         ----------
@@ -68,7 +71,7 @@ class Model(Plotted, Part, ABC):
         raise AttributeError("Only trees and ensembles of trees have feature_importances_.")
 
     def encode(self, X: Any) -> Encoded:
-        """New rows under `header`. A frame's columns are matched by name, and its other columns are ignored.
+        """Return new rows under `header`. A frame's columns are matched by name, and its other columns are ignored.
 
         Parameters
         ----------
@@ -86,7 +89,7 @@ class Model(Plotted, Part, ABC):
         return rows_to_predict(predictors_of(X, self.header), self.header)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's label or number. A row that WEKA leaves unclassified gets None, or NaN.
+        """Return each row's label or number. A row that WEKA leaves unclassified gets None, or NaN.
 
         Parameters
         ----------
@@ -104,7 +107,7 @@ class Model(Plotted, Part, ABC):
         return labels_or_numbers(answers_of(self, self.encode(X)), self.labels)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities, with a column for each of `labels`.
+        """Return probabilities, with a column for each of `labels`.
 
         Parameters
         ----------
@@ -123,8 +126,8 @@ class Model(Plotted, Part, ABC):
             raise UsageError("A regression model has no probabilities. Use predict.")
         return answers_of(self, self.encode(X))
 
-    def coefficients(self) -> Any:
-        """A linear model's coefficients, at full precision. Any other model raises `UsageError`.
+    def coefficients(self) -> "pd.DataFrame":
+        """Return a linear model's coefficients, at full precision. Any other model raises `UsageError`.
 
         Returns
         -------
@@ -141,7 +144,7 @@ class Model(Plotted, Part, ABC):
         raise UsageError("This model is not linear, so it has no coefficients. Give one such as Logistic or SMO.")
 
     def after_predicting(self, rows: Encoded) -> "Model":
-        """The model for the next part of one table. It is the same but for IBk, whose ranges grow with its rows.
+        """Return the model for the next part of one table. It is the same but for IBk, whose ranges grow with its rows.
 
         Parameters
         ----------
@@ -180,7 +183,7 @@ class Model(Plotted, Part, ABC):
         write_model(self, path, overwrite)
 
     def to_rules(self) -> Any:
-        """The rules of a tree or a rule list, which have `to_text`, `to_frame`, `to_records` and `predict`.
+        """Return the rules of a tree or a rule list, which have `to_text`, `to_frame`, `to_records` and `predict`.
 
         Examples
         --------
@@ -189,11 +192,10 @@ class Model(Plotted, Part, ABC):
         >>> train(data, "weka:JRip").to_rules().to_records()[-1]["if"]
         'always'
         """
-        # Looked up by name, since the rules are made from the shapes that extend this class.
-        return resolve_name("wekabridge.models.trees.rule_set:rules_of")(self)
+        raise UsageError("This model is no single tree or rule list, so it has no rules. Use one of J48, JRip or PART.")
 
     def to_estimator(self) -> Any:
-        """The model as a fitted scikit-learn estimator.
+        """Return the model as a fitted scikit-learn estimator.
 
         Examples
         --------
@@ -203,12 +205,19 @@ class Model(Plotted, Part, ABC):
         >>> model.to_estimator().classes_.tolist()
         ['late', 'repaid']
         """
-        # Looked up by name, since scikit-learn is loaded only for those who ask for it.
+        # Looked up by name: the estimators are a layer above the models, which must not import scikit-learn.
         return resolve_name("wekabridge.estimators.fitted:estimator_of")(self)
 
 
+class RuleModel(Model):
+    """A shape that can be read as rules: a tree or a rule list. Each declares these two as fields."""
+
+    kind: str
+    tolerance: float
+
+
 def answers_of(model: Model, rows: Encoded) -> np.ndarray:
-    """`distributions`, for a model that may have come from a file. Some damage shows only when a row meets it."""
+    """Return `distributions`, checked, since some damage to a model's file shows only when a row meets it."""
     try:
         answers = model.distributions(rows)
         if answers.shape != (len(rows.weights), len(model.labels) or 1):
@@ -235,12 +244,12 @@ def _check_same_outcomes(answers: np.ndarray, others: np.ndarray, version: str) 
 
 
 def labels_or_numbers(answers: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
-    """From distributions to each row's label, or None. Without labels, to each row's number."""
+    """Return each row's most probable label or None, or its number if there are no labels."""
     return np.array([*labels, None], dtype=object)[most_probable(answers)] if labels else answers[:, 0]
 
 
 def normalised(counts: np.ndarray) -> np.ndarray:
-    """Each row over its sum, taken from first to last as in WEKA. It stays as it is unless that sum is above 0."""
+    """Divide each row by its sum, if that is above 0. The sum goes from first to last, as in WEKA."""
     totals = np.cumsum(counts, axis=1)[:, -1:]
     return counts / np.where(totals <= 0, 1, totals)
 

@@ -4,6 +4,8 @@ import base64
 import json
 import math
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any, ClassVar
 
@@ -12,10 +14,12 @@ import numpy as np
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
-from wekabridge.models.migrations import from_version_1
-from wekabridge.utils.files import MAX_UNPACKED_BYTES, FilePath, write_text
+from wekabridge.utils.files import MAX_UNPACKED_BYTES, FilePath, located, read_text, write_text
 
 FORMAT, VERSION = "wekabridge-model", 2
+TREE_FORMAT = "wekabridge-tree"
+"""The other format, in which `trees/description.py` stores the classic trees."""
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error)
 _LISTED_CELLS = 200
 """A larger array is packed, since parsing its numbers as text would take most of the time of loading."""
 
@@ -37,8 +41,26 @@ def write_model(model: Part, path: FilePath, overwrite: bool) -> None:
     write_text(path, json.dumps(document, allow_nan=False), overwrite=overwrite)
 
 
+@contextmanager
+def stored_document(path: FilePath) -> Iterator[dict[str, Any]]:
+    """Yield the JSON in a model's file. Any sign of damage while it is in use is raised as `DataError`."""
+    expected = "model as wekabridge saves it"
+    with located(path):
+        try:
+            document = json.loads(read_text(path))
+            if document["format"] == TREE_FORMAT:
+                expected = "tree as `Tree.save` writes it"
+            elif document["format"] != FORMAT:
+                raise ValueError("another format")
+            yield document
+        except DataError:
+            raise
+        except _DAMAGE as error:
+            raise DataError(f"is not a whole {expected} ({error}). Save it again.") from None
+
+
 def restored_model(document: dict[str, Any]) -> Any:
-    """The shapes that it names must have been imported."""
+    """Return the model in a document of `FORMAT`. The shapes that it names must have been imported."""
     if document["version"] not in (1, VERSION):
         raise DataError(f"is a model in format version {document['version']}. Upgrade wekabridge.")
     return _Restorer(document["headers"], document["version"]).restored(document["model"])
@@ -84,8 +106,10 @@ class _Restorer:
         if not isinstance(value, dict):
             return value
         if "part" in value:
-            own = {name: self.restored(item) for name, item in value.items() if name != "part"}
-            return Part.kinds[value["part"]](**(from_version_1(value["part"], own) if self.version == 1 else own))
+            arguments = {name: self.restored(item) for name, item in value.items() if name != "part"}
+            if self.version == 1:
+                arguments = _from_version_1(value["part"], arguments)
+            return Part.kinds[value["part"]](**arguments)
         if "header" in value:
             return self.headers[value["header"]]
         return float(value["number"]) if "number" in value else self._array(value)
@@ -108,3 +132,29 @@ class _Restorer:
             raise DataError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB. Use a smaller one.")
         content = zlib.decompressobj().decompress(base64.b64decode(stored["zlib"]), max(size, 1))
         return np.frombuffer(content, dtype).reshape(stored["shape"])
+
+
+def _from_version_1(part: str, stored: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields of a part in version 1 of the format, as its class takes them."""
+    if part == "Matched":
+        values = stored.pop("values")
+        return stored | {"lows": values - 5e-7, "highs": values + 5e-7}
+    if part == "Linear":
+        added = stored.pop("if_missing")  # only a line through one attribute added a number other than 0
+        return stored | {"score_if_missing": float(stored["intercepts"][0] + added) if added else None}
+    if part == "Kernel":
+        factors = stored.pop("weights").T
+        return stored | {"terms": np.indices(factors.shape)[1], "factors": factors}
+    if part == "Ensemble" and stored["rule"] == "scores":
+        return stored | _rounds_from_version_1(stored["weights"])
+    return stored
+
+
+def _rounds_from_version_1(spread: np.ndarray) -> dict[str, Any]:
+    """Return LogitBoost's `weights` and `round_size`.
+
+    Version 1 has a row for each member, which spreads its number over the classes, centred and times (K - 1) / K.
+    """
+    size = spread.shape[1]
+    weights = spread.max(axis=1) * (size / (size - 1)) ** 2
+    return {"weights": weights, "round_size": 1 if (spread[:, 0] > 0).all() else size}

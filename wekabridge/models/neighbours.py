@@ -73,15 +73,17 @@ class Neighbours(Model):
         return Distances(self.cells, is_nominal, lows, highs, self.is_scaled)
 
     def blocks(self, count: int) -> list[np.ndarray]:
-        """Row numbers, in groups whose distances to all training rows take little memory."""
+        """Return row numbers, in groups whose distances to all training rows take little memory."""
         step = max(1, _CELLS_AT_ONCE // max(self.cells.shape))
         return np.split(np.arange(count), range(step, count, step))
 
     def votes(self, count: int, rows: np.ndarray, neighbours: np.ndarray, squares: np.ndarray) -> np.ndarray:
-        """The answers for `count` rows, from what `Distances.nearest` found for them."""
+        """Return the answers for `count` rows, from what `Distances.nearest` found for them."""
         votes, distances = self.weights[neighbours], self.mean_distances(squares)
-        if self.weighting != "equal":
-            votes = votes * (1 / (distances + 0.001) if self.weighting == "inverse" else 1 - distances)
+        if self.weighting == "inverse":
+            votes = votes * (1 / (distances + 0.001))
+        elif self.weighting == "similarity":
+            votes = votes * (1 - distances)
         start, total = self.starts
         sums, totals = np.full((count, max(len(self.labels), 1)), start), np.full(count, total)
         np.add.at(totals, rows, votes)
@@ -96,7 +98,7 @@ class Neighbours(Model):
         return np.sqrt(np.sqrt(squares) ** 2 / max(self.attribute_count, 1))
 
     def _check_ranges(self, cells: np.ndarray, is_empty: np.ndarray) -> None:
-        """Only a skipped zero can meet a range that is still empty. WEKA's distance is then not a number."""
+        """Raise `UsageError` if a skipped zero meets a range that is still empty. WEKA's distance is then NaN."""
         for at in self.attributes[is_empty & (cells == 0).any(axis=0)]:
             if (attribute := self.header.attributes[at]).kind == "numeric":
                 raise UsageError(
@@ -105,7 +107,7 @@ class Neighbours(Model):
                 )
 
     def _runs(self, rows: Encoded) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """Successive rows for which the ranges are the same, with those ranges."""
+        """Yield successive rows for which the ranges are the same, with those ranges."""
         lows, highs = self.lows[None], self.highs[None]
         step = max(1, _CELLS_AT_ONCE // len(rows.attributes))
         for start in range(0, len(rows.weights), step):
@@ -121,7 +123,7 @@ class Neighbours(Model):
 
 
 def last_stored(rows: Encoded) -> np.ndarray:
-    """A column with the position of each row's last cell that is not 0, or of its very last if the row is dense."""
+    """Return a column of each row's last position that is not 0, or of its very last if the row is dense."""
     last = np.full(len(rows.weights), len(rows.attributes) - 1)
     if rows.sparse_rows is not None:
         last[rows.sparse_rows] = -1
@@ -130,7 +132,7 @@ def last_stored(rows: Encoded) -> np.ndarray:
 
 
 def has_neighbours(part: object) -> bool:
-    """Whether a model is or holds `Neighbours`. Its answer for a row then depends on all rows before it."""
+    """Return whether a model is or holds `Neighbours`. Its answer for a row then depends on all rows before it."""
     if isinstance(part, Model):
-        return isinstance(part, Neighbours) or any(has_neighbours(getattr(part, own.name)) for own in fields(part))
+        return isinstance(part, Neighbours) or any(has_neighbours(getattr(part, one.name)) for one in fields(part))
     return isinstance(part, tuple) and any(map(has_neighbours, part))

@@ -49,14 +49,14 @@ class Network(Model):
         return np.where(outputs.any(axis=1, keepdims=True), normalised(outputs), self.fallback)
 
     def _last_sums(self, signals: np.ndarray, product: Callable[..., np.ndarray]) -> np.ndarray:
-        """The sums of the last layer. `product` takes a layer's inputs, weights and biases."""
+        """Return the sums of the last layer. `product` takes a layer's inputs, weights and biases."""
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             signals = sigmoid(product(signals, weights, biases))
         return product(signals, self.weights[-1], self.biases[-1])
 
 
 def _quick_product(inputs: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> np.ndarray:
-    """A layer's sums in any order, with NaN for each whose terms nearly cancel. NaN reaches the last layer."""
+    """Return a layer's sums in any order, with NaN for each whose terms nearly cancel. NaN reaches the last layer."""
     sums = inputs @ weights + biases
     return np.where(np.abs(sums) < DOUBT * (np.abs(inputs) @ np.abs(weights)), np.nan, sums)
 

@@ -1,5 +1,6 @@
 """The shape `RuleList`: rules in order, of which the first that a row meets decides."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,14 +9,15 @@ import numpy as np
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.condition import COMPARISONS, Condition
 from wekabridge.models.first_match import FirstMatch
-from wekabridge.models.model import Model
+from wekabridge.models.model import RuleModel
+from wekabridge.models.trees.rule_set import Rule, RuleSet
 
 NEGLIGIBLE = 1e-6
 """A part of a row that is no larger than this counts as nothing."""
 
 
 @dataclass(frozen=True, eq=False)
-class RuleList(Model):
+class RuleList(RuleModel):
     """A row gets the answer of the first rule whose conditions it all meets, or else `default`.
 
     Where a condition has a fractional `share`, a row that lacks the value meets a rule in part. In general, then:
@@ -55,7 +57,7 @@ class RuleList(Model):
                 fits = all(0 <= label < labels for label in condition.value)
             else:
                 fits = not labels or condition.operator not in COMPARISONS
-            if not fits or not 0 <= condition.attribute != self.header.class_index:
+            if not fits or condition.attribute < 0 or condition.attribute == self.header.class_index:
                 raise ValueError("a condition does not fit its attribute")
 
     @cached_property
@@ -65,6 +67,16 @@ class RuleList(Model):
     @cached_property
     def _first_match(self) -> FirstMatch:
         return FirstMatch(self.conditions, self.tolerance)
+
+    def to_rules(self) -> RuleSet:
+        rules, totals = [], self.counts.sum(axis=1)
+        for position, (conditions, answer) in enumerate(zip(self.conditions, self.answers, strict=True)):
+            label = int(answer.argmax()) if self.labels and answer.any() else -1
+            total = float(totals[position]) if len(totals) else math.nan
+            confidence = float(self.counts[position, label]) / total if total > 0 and label >= 0 else math.nan
+            named = tuple(condition.named(self.header) for condition in conditions)
+            rules.append(Rule(self, named, position, label, total, confidence, answer))
+        return RuleSet(self, tuple(rules), self.default)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
         if not self.conditions:
@@ -81,6 +93,7 @@ class RuleList(Model):
         return answers
 
     def _in_parts(self, values: np.ndarray) -> np.ndarray:
+        """Return the answers by the general procedure, for rows that may meet a rule in part."""
         left, answers = np.ones(len(values)), np.zeros((len(values), len(self.default)))
         for conditions, answer in zip(self.conditions, self.answers, strict=True):
             rows = np.flatnonzero(left > NEGLIGIBLE)

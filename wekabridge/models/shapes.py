@@ -1,36 +1,24 @@
 """Opening a stored model of any shape."""
 
-import json
 import pkgutil
-import zlib
 from importlib import import_module
 from pathlib import Path
 
-from wekabridge.errors import DataError
-from wekabridge.models import model_file
 from wekabridge.models.model import Model
-from wekabridge.models.trees import tree_file
+from wekabridge.models.model_file import TREE_FORMAT, restored_model, stored_document
+from wekabridge.models.trees.description import restored_tree_fields
 from wekabridge.models.trees.tree import Tree
-from wekabridge.utils.files import FilePath, located, read_text
-
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error)
+from wekabridge.utils.files import FilePath
 
 
 def read_model_file(path: FilePath) -> Model:
+    """Return the model in a JSON file of either format, or raise `DataError`."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):  # so that the format knows every shape
         import_module(f"{__package__}.{module.name}")
-    what = "model as wekabridge saves it"
-    with located(path):
-        try:
-            document = json.loads(read_text(path))
-            if document["format"] == tree_file.FORMAT:
-                what = "tree as `Tree.save` writes it"
-                return Tree(**tree_file.restored_tree_fields(document))
-            model = model_file.restored_model(document) if document["format"] == model_file.FORMAT else None
-            if not isinstance(model, Model):
-                raise ValueError("another format")
-        except DataError:
-            raise
-        except _DAMAGE as error:
-            raise DataError(f"is not a whole {what} ({error}). Save it again.") from None
-    return model
+    with stored_document(path) as document:
+        if document["format"] == TREE_FORMAT:
+            return Tree(**restored_tree_fields(document))
+        model = restored_model(document)
+        if not isinstance(model, Model):
+            raise ValueError("another format")
+        return model

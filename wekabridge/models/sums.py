@@ -11,7 +11,7 @@ _SUMS_AT_ONCE = 2**15
 
 
 def ordered_product(cells: np.ndarray, weights: np.ndarray, start: np.ndarray | float = 0.0) -> np.ndarray:
-    """`start + cells @ weights`, with the terms of each sum added from the first to the last."""
+    """Return `start + cells @ weights`, with the terms of each sum added from the first to the last."""
     sums = np.zeros((len(cells), weights.shape[1])) + start
     if sums.size <= _FEW_SUMS:
         terms = np.concatenate([sums[None], cells.T[:, :, None] * weights[:, None]])
@@ -19,8 +19,10 @@ def ordered_product(cells: np.ndarray, weights: np.ndarray, start: np.ndarray | 
     step = max(_SUMS_AT_ONCE // weights.shape[1], 1)
     for first in range(0, len(cells), step):
         block = sums[first : first + step].T.copy()
-        for column, own in zip(np.ascontiguousarray(cells[first : first + step].T), weights[:, :, None], strict=True):
-            block += own * column
+        for column, weight in zip(
+            np.ascontiguousarray(cells[first : first + step].T), weights[:, :, None], strict=True
+        ):
+            block += weight * column
         sums[first : first + step] = block.T
     return sums
 

@@ -15,7 +15,7 @@ from wekabridge.models.model_file import Part
 @dataclass(frozen=True, eq=False)
 class Transform(Part, ABC):
     header: Header = field(repr=False)
-    """That of the rows that it gives."""
+    """The header of the rows that it gives."""
 
     @abstractmethod
     def apply(self, rows: Encoded) -> Encoded: ...
@@ -48,7 +48,7 @@ class ColumnMap(Transform):
 
 
 def _stored_cells_of(column: Column, source: SparseColumns) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and values that are not 0. Where 0 stays 0, only the stored cells are looked at."""
+    """Return the rows and values that are not 0. Where 0 stays 0, only the stored cells are looked at."""
     rows, stored = source.stored(column.source)
     cells = column.of(np.append(stored, 0.0))
     if cells[-1] != 0:

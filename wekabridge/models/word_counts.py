@@ -55,8 +55,8 @@ class WordCounts(Transform):
         cells: list[float] = []
         columns, ends = [], [0]
         for row in range(len(rows.weights)):
-            own = (pool[int(numbers[row])] for pool, numbers in texts if not math.isnan(numbers[row]))
-            counts = Counter(places[entry] for text in own for entry in self.entries(text) if entry in places)
+            known = (pool[int(numbers[row])] for pool, numbers in texts if not math.isnan(numbers[row]))
+            counts = Counter(places[entry] for text in known for entry in self.entries(text) if entry in places)
             present = sorted(counts)
             cells += self._weighted([counts[place] for place in present], present)
             columns += present
@@ -69,7 +69,9 @@ class WordCounts(Transform):
 
     def _weighted(self, counts: list[int], places: list[int]) -> list[float]:
         values = np.array(counts, float) if self.is_counting else np.ones(len(counts))
-        values = (np.log(values + 1) if self.is_logarithmic else values) * self.factors[places]
+        if self.is_logarithmic:
+            values = np.log(values + 1)
+        values = values * self.factors[places]
         if self.length and len(values):
             with np.errstate(invalid="ignore"):
                 values = values * self.length / math.sqrt(np.cumsum(values * values)[-1])

@@ -15,12 +15,12 @@ from wekabridge.exporters.onnx.arithmetic import (
     total,
     with_round,
 )
-from wekabridge.exporters.onnx.graph import Value
+from wekabridge.exporters.onnx.graph import Tensor
 from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
 
 
-def ensemble(model: Ensemble, cells: Value, answers: Answers) -> Value:
+def ensemble(model: Ensemble, cells: Tensor, answers: Answers) -> Tensor:
     members = (answers(member, cells) for member in model.members)
     width = len(model.labels)
     if model.rule == "votes":
@@ -42,18 +42,18 @@ def ensemble(model: Ensemble, cells: Value, answers: Answers) -> Value:
     return normalised(found) if model.is_normalised_twice else found
 
 
-def _choices(probabilities: Value, width: int, margin: float) -> Value:
+def _choices(probabilities: Tensor, width: int, margin: float) -> Tensor:
     if not margin or width == 1:
         return probabilities.op("ArgMax", axis=1)
     chosen, best = probabilities.graph.constant(0), probabilities.columns([0])
     for label in range(1, width):
-        own = probabilities.columns([label])
-        leads = own - best > margin
-        chosen, best = leads.choose(label, chosen), leads.choose(own, best)
+        probability = probabilities.columns([label])
+        leads = probability - best > margin
+        chosen, best = leads.choose(label, chosen), leads.choose(probability, best)
     return chosen
 
 
-def _of_numbers(model: Ensemble, numbers: Value) -> Value:
+def _of_numbers(model: Ensemble, numbers: Tensor) -> Tensor:
     if model.needed:
         missing = numbers.columns(range(model.needed)).is_missing().integers().reduced("Sum")
         numbers = (missing > 0).choose(np.nan, numbers)
@@ -61,11 +61,16 @@ def _of_numbers(model: Ensemble, numbers: Value) -> Value:
     if model.rule == "mean":
         return total(filled(numbers)) / count.doubles()
     ascending = numbers.graph.ops("TopK", [filled(numbers, np.inf), [len(model.members)]], 2, axis=1, largest=0)[0]
-    place = count * 0 if model.rule == "least" else ((count if model.rule == "most" else count / 2) - 1).op("Max", 0)
+    if model.rule == "least":
+        place = count * 0
+    elif model.rule == "most":
+        place = (count - 1).op("Max", 0)
+    else:
+        place = (count / 2 - 1).op("Max", 0)
     return count.equals(0).choose(np.nan, ascending.op("GatherElements", place, axis=1))
 
 
-def cost_sensitive(model: CostSensitive, cells: Value, answers: Answers) -> Value:
+def cost_sensitive(model: CostSensitive, cells: Tensor, answers: Answers) -> Tensor:
     probabilities = answers(model.model, cells)
     terms = (probabilities.columns([actual]) * costs for actual, costs in enumerate(model.costs.astype(float)))
-    return one_hot(reduce(Value.__add__, terms).op("ArgMin", axis=1), len(model.costs))
+    return one_hot(reduce(Tensor.__add__, terms).op("ArgMin", axis=1), len(model.costs))

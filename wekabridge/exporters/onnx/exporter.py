@@ -15,7 +15,7 @@ from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter
 from wekabridge.exporters.onnx.arithmetic import for_each_row, in_blocks
 from wekabridge.exporters.onnx.filtered import TRANSFORMS
-from wekabridge.exporters.onnx.graph import DOUBLE, TEXT, Graph, Value
+from wekabridge.exporters.onnx.graph import DOUBLE, TEXT, Graph, Tensor
 from wekabridge.exporters.onnx.shapes import SHAPES, answers
 from wekabridge.models.condition import OTHER
 from wekabridge.models.model import Model
@@ -37,13 +37,13 @@ class OnnxExporter(Exporter):
 
     def write(self, model: Model, path: Path) -> None:
         header = model.header
-        inputs = [_input(attribute) for attribute in _fed(header).values()]
+        inputs = [_input(attribute) for attribute in _input_attributes(header).values()]
         if not inputs:
             raise UsageError("An ONNX file needs an input, but this model has no attribute beside its class.")
         names = {one.name for one in inputs}
         graph = Graph(names)
         cells = _cells(graph, header)
-        if has_neighbours(model):
+        if has_neighbours(model):  # its ranges grow from row to row, and each block would start them again
             found = answers(model, cells)
         else:
             found = in_blocks(cells, lambda block: answers(model, block), _block_share(cells, header))
@@ -67,12 +67,12 @@ class OnnxExporter(Exporter):
 
 
 def outputs_for(path: Path, rows: Encoded) -> list[np.ndarray]:
-    """All outputs of a written file, for rows under the header of its model."""
+    """Return all outputs of a written file, for rows under the header of its model."""
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3  # errors only
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     values, feeds = rows.dense(), {}
-    for column, attribute in _fed(rows.header).items():
+    for column, attribute in _input_attributes(rows.header).items():
         cells = values[:, [column]]
         if attribute.kind in ("nominal", "string"):
             texts = rows.pools.get(column, attribute.labels)
@@ -81,14 +81,14 @@ def outputs_for(path: Path, rows: Encoded) -> list[np.ndarray]:
     return session.run(None, feeds)
 
 
-def _fed(header: Header) -> dict[int, Attribute]:
-    """The attributes that are inputs, by position. No shape reads a relational one."""
+def _input_attributes(header: Header) -> dict[int, Attribute]:
+    """Return the attributes that are inputs, by position. No shape reads a relational one."""
     attributes = enumerate(header.attributes)
     return {at: one for at, one in attributes if at != header.class_index and one.kind != "relational"}
 
 
 def _missing_text(attribute: Attribute) -> str:
-    """A question mark, or more of them where that is a declared label."""
+    """Return a question mark, or more of them where that is a declared label."""
     text = "?"
     while text in attribute.labels:
         text += "?"
@@ -103,13 +103,13 @@ def _input(attribute: Attribute) -> ValueInfoProto:
     )
 
 
-def _cells(graph: Graph, header: Header) -> Value:
-    """The inputs as one table, encoded as in `Encoded`. The class, texts and undeclared labels are missing."""
-    fed = _fed(header)
-    absent = for_each_row(Value(graph, next(iter(fed.values())).name), [np.nan])
+def _cells(graph: Graph, header: Header) -> Tensor:
+    """Return the inputs as one table, encoded as in `Encoded`. The class, texts and undeclared labels are missing."""
+    fed = _input_attributes(header)
+    absent = for_each_row(Tensor(graph, next(iter(fed.values())).name), [np.nan])
     columns = [absent] * len(header.attributes)
     for position, attribute in fed.items():
-        given, labels = Value(graph, attribute.name), attribute.labels
+        given, labels = Tensor(graph, attribute.name), attribute.labels
         if attribute.kind in ("numeric", "date"):
             columns[position] = given
         elif attribute.kind == "nominal" and labels:
@@ -117,7 +117,7 @@ def _cells(graph: Graph, header: Header) -> Value:
     return graph.joined(columns)
 
 
-def _label_positions(texts: Value, attribute: Attribute) -> Value:
+def _label_positions(texts: Tensor, attribute: Attribute) -> Tensor:
     labels = attribute.labels
     positions = {label: position for position, label in enumerate(labels)} | {_missing_text(attribute): -1}
     codes = texts.op(
@@ -130,14 +130,14 @@ def _label_positions(texts: Value, attribute: Attribute) -> Value:
     return codes.look_up(np.append(np.arange(len(labels)), np.nan))
 
 
-def _block_share(cells: Value, header: Header) -> Value:
-    fed = list(_fed(header))
+def _block_share(cells: Tensor, header: Header) -> Tensor:
+    fed = list(_input_attributes(header))
     lacking = cells.columns(fed).is_missing().doubles().reduced("Sum", keep=False) / float(len(fed))
     return (lacking / float(_EMPTY_ROWS_AT_ONCE)).op("Max", 1 / _COMPLETE_ROWS_AT_ONCE)
 
 
-def _outputs(found: Value, header: Header, input_names: set[str]) -> list[ValueInfoProto]:
-    def output(name: str, value: Value, element: int, shape: list[str | int]) -> ValueInfoProto:
+def _outputs(found: Tensor, header: Header, input_names: set[str]) -> list[ValueInfoProto]:
+    def output(name: str, value: Tensor, element: int, shape: list[str | int]) -> ValueInfoProto:
         while name in input_names:  # ONNX has one space of names for both
             name += "_"
         value.graph.name_output(value, name)

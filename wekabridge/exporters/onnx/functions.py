@@ -16,13 +16,13 @@ from wekabridge.exporters.onnx.arithmetic import (
     softmax,
     with_round,
 )
-from wekabridge.exporters.onnx.graph import DOUBLE, Value, tensor_type
+from wekabridge.exporters.onnx.graph import DOUBLE, Tensor, tensor_type
 from wekabridge.models.linear import BoostedLines, Linear
 from wekabridge.models.network import SATURATION, Network
 from wekabridge.models.sums import DOUBT
 
 
-def linear(model: Linear, cells: Value, answers: Answers) -> Value:
+def linear(model: Linear, cells: Tensor, answers: Answers) -> Tensor:
     used = np.flatnonzero(model.weights.any(axis=1))
     scores = for_each_row(cells, model.intercepts)
     if len(used):
@@ -37,16 +37,16 @@ def linear(model: Linear, cells: Value, answers: Answers) -> Value:
         found = softmax(scores, model.priors if len(model.priors) else 1.0)
     elif model.link == "odds":
         odds = ((scores.columns([other]) - scores).op("Exp") for other in range(len(model.labels)))
-        found = 1.0 / reduce(Value.__add__, odds)
+        found = 1.0 / reduce(Tensor.__add__, odds)
     else:
         found = one_hot(scores.op("ArgMax", axis=1), len(model.labels))
     return scores.is_missing().choose(0.0, found)
 
 
-def boosted_lines(model: BoostedLines, cells: Value, answers: Answers) -> Value:
+def boosted_lines(model: BoostedLines, cells: Tensor, answers: Answers) -> Tensor:
     size, known = len(model.labels), filled(cells)
 
-    def step(turn: Value, scores: Value) -> tuple[bool, Value]:
+    def step(turn: Tensor, scores: Tensor) -> tuple[bool, Tensor]:
         products = known.columns(turn.look_up(model.attributes)) * turn.look_up(model.slopes)
         return True, with_round(scores, products + turn.look_up(model.intercepts), size)
 
@@ -56,16 +56,16 @@ def boosted_lines(model: BoostedLines, cells: Value, answers: Answers) -> Value:
     return softmax(scores)
 
 
-def network(model: Network, cells: Value, answers: Answers) -> Value:
+def network(model: Network, cells: Tensor, answers: Answers) -> Tensor:
     tables = [cells.graph.constant(weights) for weights in model.weights]
     cells, doubts = filled(cells), []
 
-    def last_sums(signals: Value, product: Callable[[Value, Value, np.ndarray], Value]) -> Value:
+    def last_sums(signals: Tensor, product: Callable[[Tensor, Tensor, np.ndarray], Tensor]) -> Tensor:
         for weights, biases in zip(tables[:-1], model.biases[:-1], strict=True):
             signals = _saturating_sigmoid(product(signals, weights, biases))
         return product(signals, tables[-1], model.biases[-1])
 
-    def quick_product(inputs: Value, weights: Value, biases: np.ndarray) -> Value:
+    def quick_product(inputs: Tensor, weights: Tensor, biases: np.ndarray) -> Tensor:
         sums, sizes = inputs.op("MatMul", weights) + biases, inputs.op("Abs").op("MatMul", weights.op("Abs"))
         doubts.append(sums.op("Abs") < sizes * DOUBT)
         return sums
@@ -79,9 +79,9 @@ def network(model: Network, cells: Value, answers: Answers) -> Value:
     return (outputs.reduced("Max") > 0.0).choose(normalised(outputs), model.fallback)
 
 
-def sigmoid(sums: Value) -> Value:
+def sigmoid(sums: Tensor) -> Tensor:
     return 1.0 / ((-sums).op("Exp") + 1.0)
 
 
-def _saturating_sigmoid(sums: Value) -> Value:
+def _saturating_sigmoid(sums: Tensor) -> Tensor:
     return (sums < float(-SATURATION)).choose(0.0, sigmoid(sums))

@@ -16,12 +16,12 @@ from wekabridge.exporters.onnx.arithmetic import (
     total,
 )
 from wekabridge.exporters.onnx.functions import sigmoid
-from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Value, tensor_type
+from wekabridge.exporters.onnx.graph import BOOLEAN, DOUBLE, Tensor, tensor_type
 from wekabridge.models.kernel import COUPLING_TOLERANCE, LOST_DISTANCE, Kernel, contests, rounded_power
 
 
-def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
-    def answer(block: Value) -> Value:
+def kernel(model: Kernel, cells: Tensor, answers: Answers) -> Tensor:
+    def answer(block: Tensor) -> Tensor:
         if not model.weights.size:
             return _combined(model, for_each_row(block, model.intercepts))
         return _combined(model, _outputs(model, block))
@@ -33,7 +33,7 @@ def kernel(model: Kernel, cells: Value, answers: Answers) -> Value:
     )
 
 
-def _features(model: Kernel, cells: Value, multiply: Callable[[Value], Value]) -> Value:
+def _features(model: Kernel, cells: Tensor, multiply: Callable[[Tensor], Tensor]) -> Tensor:
     if model.function == "linear":
         return cells
     products, offset, exponent = multiply(cells), float(model.offset), float(model.exponent)
@@ -47,12 +47,12 @@ def _features(model: Kernel, cells: Value, multiply: Callable[[Value], Value]) -
     return _ratio((products + offset).op("Pow", before), divisors).op("Pow", after)
 
 
-def _ratio(dividends: Value, divisors: Value) -> Value:
+def _ratio(dividends: Tensor, divisors: Tensor) -> Tensor:
     return dividends / divisors.equals(0.0).choose(np.inf, divisors)
 
 
-def _outputs(model: Kernel, cells: Value) -> Value:
-    """As in `Kernel`, the rows for which the order of the sums may matter are done again in WEKA's."""
+def _outputs(model: Kernel, cells: Tensor) -> Tensor:
+    """Return the machines' outputs. As in `Kernel`, they are summed again in WEKA's order where that may matter."""
     graph = cells.graph
     vectors, weights = graph.constant(model.vectors.T), graph.constant(model.weights)
     features = _features(model, cells, lambda rows: rows.op("MatMul", vectors))
@@ -63,7 +63,7 @@ def _outputs(model: Kernel, cells: Value) -> Value:
     return redone(outputs, is_doubtful, lambda rows: _ordered_outputs(model, cells.take(rows), vectors))
 
 
-def _ordered_outputs(model: Kernel, rows: Value, vectors: Value) -> Value:
+def _ordered_outputs(model: Kernel, rows: Tensor, vectors: Tensor) -> Tensor:
     graph = rows.graph
     features = _features(model, rows, lambda rows: ordered_product(rows, vectors, np.zeros(len(model.vectors))))
     terms = graph.op("Where", model.factors == 0, 0.0, features.columns(model.terms) * model.factors)
@@ -72,7 +72,7 @@ def _ordered_outputs(model: Kernel, rows: Value, vectors: Value) -> Value:
     return sums + model.ends
 
 
-def _combined(model: Kernel, outputs: Value) -> Value:
+def _combined(model: Kernel, outputs: Tensor) -> Tensor:
     if model.header.task == "regression":
         return outputs
     if not len(model.calibration):
@@ -84,15 +84,15 @@ def _combined(model: Kernel, outputs: Value) -> Value:
     return _coupled(model, chances)
 
 
-def _coupled(model: Kernel, chances: Value) -> Value:
-    """As `models.kernel.coupled`."""
+def _coupled(model: Kernel, chances: Tensor) -> Tensor:
+    """Return what `models.kernel.coupled` does."""
     places, weights = contests(model.pairs, model.pair_sizes, len(model.labels))
 
-    def wins(shares: Value) -> Value:
+    def wins(shares: Tensor) -> Tensor:
         of_both = shares.graph.joined([shares, 1.0 - shares])
         return total(of_both.columns(places) * weights, axis=2).take(0, axis=2)
 
-    def step(_: Value, before: Value, is_going: Value) -> list[Value]:
+    def step(_: Tensor, before: Tensor, is_going: Tensor) -> list[Tensor]:
         first, second = before.columns(model.pairs[:, 0]), before.columns(model.pairs[:, 1])
         after = before * _ratio(observed, wins(_ratio(first, first + second)))
         has_moved = ((after - before).op("Abs") > COUPLING_TOLERANCE) | (after.equals(0.0) & (before > 0.0))

@@ -3,18 +3,18 @@
 import numpy as np
 
 from wekabridge.exporters.onnx.arithmetic import Answers, for_each_row, one_hot, total
-from wekabridge.exporters.onnx.graph import DOUBLE, Value, tensor_type
+from wekabridge.exporters.onnx.graph import DOUBLE, Tensor, tensor_type
 from wekabridge.models.neighbours import Neighbours
 
 
-def neighbours(model: Neighbours, cells: Value, answers: Answers) -> Value:
+def neighbours(model: Neighbours, cells: Tensor, answers: Answers) -> Tensor:
     graph, width = cells.graph, max(len(model.labels), 1)
     if not len(model.attributes):
         everyone = np.arange(len(model.targets))
-        return for_each_row(cells, model.votes(1, 0 * everyone, everyone, 0.0 * everyone))
+        return for_each_row(cells, model.votes(1, np.zeros_like(everyone), everyone, np.zeros(len(everyone))))
     measured = cells.columns(model.attributes)
 
-    def step(turn: Value, lows: Value, highs: Value) -> list[Value | bool]:
+    def step(turn: Tensor, lows: Tensor, highs: Tensor) -> list[Tensor | bool]:
         row = measured.take(turn).with_axis(1)
         lows, highs = (row < lows).choose(row, lows), (row > highs).choose(row, highs)
         return [True, lows, highs, _votes(model, _squared_distances(model, row, lows, highs))]
@@ -24,8 +24,8 @@ def neighbours(model: Neighbours, cells: Value, answers: Answers) -> Value:
     return found.op("Reshape", graph.joined([cells.op("Shape", end=1), [width]], axis=0), allowzero=1)
 
 
-def _squared_distances(model: Neighbours, row: Value, lows: Value, highs: Value) -> Value:
-    """As `Distances` defines them. Here attributes run down, and training rows across."""
+def _squared_distances(model: Neighbours, row: Tensor, lows: Tensor, highs: Tensor) -> Tensor:
+    """Return the squared distances that `Distances` defines. Here attributes run down, and training rows across."""
     graph = row.graph
     is_nominal = np.array([[model.header.attributes[at].kind == "nominal"] for at in model.attributes])
     training = graph.constant(model.cells.T)
@@ -47,8 +47,8 @@ def _squared_distances(model: Neighbours, row: Value, lows: Value, highs: Value)
     return total(squares, axis=0).take(0)
 
 
-def _votes(model: Neighbours, squares: Value) -> Value:
-    """As `Neighbours.votes`, for one row. The votes are added from near to far."""
+def _votes(model: Neighbours, squares: Tensor) -> Tensor:
+    """Return what `Neighbours.votes` does for one row. The votes are added from near to far."""
     graph, classes = squares.graph, len(model.labels)
     last = graph.ops("TopK", [squares, [min(model.k, len(model.targets))]], 2, largest=0)[0].take(-1)
     count = (squares <= last).integers().reduced("Sum", 0)

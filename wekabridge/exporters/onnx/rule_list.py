@@ -13,18 +13,18 @@ from wekabridge.exporters.onnx.arithmetic import (
     label_cuts,
     share_for,
 )
-from wekabridge.exporters.onnx.graph import DOUBLE, Value, tensor_type
+from wekabridge.exporters.onnx.graph import DOUBLE, Tensor, tensor_type
 from wekabridge.models.condition import COMPARISONS, Condition
 from wekabridge.models.rule_list import NEGLIGIBLE, RuleList
 
 
-def rule_list(model: RuleList, cells: Value, answers: Answers) -> Value:
+def rule_list(model: RuleList, cells: Tensor, answers: Answers) -> Tensor:
     conditions = list(dict.fromkeys(condition for rule in model.conditions for condition in rule))
     results = np.vstack([model.answers, model.default]).astype(float)
     if not conditions:
         return for_each_row(cells, results[0])
 
-    def answer(block: Value) -> Value:
+    def answer(block: Tensor) -> Tensor:
         met = _met(model, conditions, block)
         if all(condition.share in (0, 1) for condition in conditions):
             return met.op("ArgMax", axis=1, keepdims=0).look_up(results)
@@ -33,8 +33,8 @@ def rule_list(model: RuleList, cells: Value, answers: Answers) -> Value:
     return in_blocks(cells, answer, share_for(len(conditions) + len(results)))
 
 
-def _met(model: RuleList, conditions: Sequence[Condition], cells: Value) -> Value:
-    """How much of each row meets each rule. The default comes last, as a rule without conditions."""
+def _met(model: RuleList, conditions: Sequence[Condition], cells: Tensor) -> Tensor:
+    """Return how much of each row meets each rule. The default comes last, as a rule without conditions."""
     cuts, tables = zip(*(_steps(condition, model) for condition in conditions), strict=True)
     tested = cells.columns([condition.attribute for condition in conditions])
     if_missing = [float(condition.share) for condition in conditions]
@@ -52,7 +52,7 @@ def _met(model: RuleList, conditions: Sequence[Condition], cells: Value) -> Valu
 
 
 def _steps(condition: Condition, model: RuleList) -> tuple[np.ndarray, np.ndarray]:
-    """Cuts, and for each interval that ends at one or lies beyond them all, 1 if it meets the condition."""
+    """Return cuts, and for each interval that ends at one or lies beyond them all, 1 if it meets the condition."""
     if condition.operator not in COMPARISONS:
         count = max(1, len(model.header.attributes[condition.attribute].labels))
         return label_cuts(count), condition.shares(np.arange(count, dtype=float)).astype(float)
@@ -62,8 +62,8 @@ def _steps(condition: Condition, model: RuleList) -> tuple[np.ndarray, np.ndarra
     return cut, np.array([1.0, 0.0] if condition.operator in ("<", "<=") else [0.0, 1.0])
 
 
-def _in_parts(met: Value, results: np.ndarray) -> Value:
-    def step(rule: Value, left: Value, found: Value) -> tuple[bool, Value, Value]:
+def _in_parts(met: Tensor, results: np.ndarray) -> Tensor:
+    def step(rule: Tensor, left: Tensor, found: Tensor) -> tuple[bool, Tensor, Tensor]:
         part = met.columns(rule.with_axis(0))
         part = ((part > NEGLIGIBLE) & (left > NEGLIGIBLE)).choose(part, 0.0)
         return True, left * (1.0 - part), found + left * (part * rule.look_up(results))

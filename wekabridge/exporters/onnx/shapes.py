@@ -9,7 +9,7 @@ from wekabridge.exporters.onnx.bayes import bayes
 from wekabridge.exporters.onnx.ensemble import cost_sensitive, ensemble
 from wekabridge.exporters.onnx.filtered import filtered
 from wekabridge.exporters.onnx.functions import boosted_lines, linear, network
-from wekabridge.exporters.onnx.graph import Value
+from wekabridge.exporters.onnx.graph import Tensor
 from wekabridge.exporters.onnx.kernel import kernel
 from wekabridge.exporters.onnx.neighbours import neighbours
 from wekabridge.exporters.onnx.rule_list import rule_list
@@ -26,7 +26,7 @@ from wekabridge.models.network import Network
 from wekabridge.models.rule_list import RuleList
 from wekabridge.models.trees.tree import Tree
 
-SHAPES: dict[type, Callable[[Any, Value, Answers], Value]] = {
+SHAPES: dict[type, Callable[[Any, Tensor, Answers], Tensor]] = {
     Tree: tree,
     RuleList: rule_list,
     Linear: linear,
@@ -41,6 +41,6 @@ SHAPES: dict[type, Callable[[Any, Value, Answers], Value]] = {
 }
 
 
-def answers(model: Model, cells: Value) -> Value:
-    """What the model's `distributions` gives for these cells, which are encoded as in `Encoded`."""
+def answers(model: Model, cells: Tensor) -> Tensor:
+    """Return what the model's `distributions` gives for these cells, which are encoded as in `Encoded`."""
     return entry_for(model, SHAPES, "ONNX")(model, cells, answers)

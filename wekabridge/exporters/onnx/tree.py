@@ -1,21 +1,21 @@
 """The shape `Tree` in ONNX, as loops over its arrays.
 
 ONNX's own tree operators send a missing value down one branch, and WEKA sends it down all. So the graph does what
-`Descent` does, with its sums in the same order. A path is a row on its way down. Each generation of paths advances
+`Descent` does, with its sums in the same order. A path is a row on its branch down. Each generation of paths advances
 until it reaches a leaf or a missing value, where it divides into the next. Then the answers are summed back up.
 """
 
 import numpy as np
 
 from wekabridge.exporters.onnx.arithmetic import Answers, filled, positions_up_to
-from wekabridge.exporters.onnx.graph import DOUBLE, INTEGER, Value, sequence_type, tensor_type
+from wekabridge.exporters.onnx.graph import DOUBLE, INTEGER, Tensor, sequence_type, tensor_type
 from wekabridge.models.trees.nodes import AMONG, EACH, EQUALS
 from wekabridge.models.trees.tree import Tree
 
 _POSITIONS, _SHARES = tensor_type(INTEGER, 1), tensor_type(DOUBLE, 1)
 
 
-def tree(model: Tree, cells: Value, answers: Answers) -> Value:
+def tree(model: Tree, cells: Tensor, answers: Answers) -> Tensor:
     descent = _Descent(model, cells, answers)
     found = descent.summed(*descent.generations())
     if not model.needs_all_values:
@@ -25,19 +25,19 @@ def tree(model: Tree, cells: Value, answers: Answers) -> Value:
 
 
 class _Descent:
-    def __init__(self, model: Tree, cells: Value, answers: Answers) -> None:
+    def __init__(self, model: Tree, cells: Tensor, answers: Answers) -> None:
         self.model, self.cells, self.graph = model, cells, cells.graph
-        self.arrays = model._descent
+        self.arrays = model.descent
         self.is_inner = self.arrays.branches > 0
         self.flat_cells = cells.op("Reshape", [-1])
         self.width = model.probabilities.shape[1]
         self.of_leaf_models = [answers(leaf_model, cells) for leaf_model in model.leaf_models]
 
-    def generations(self) -> list[Value]:
-        """For each generation: its leaves' answers, and for each path of the next its parent and its factor."""
+    def generations(self) -> list[Tensor]:
+        """Return each generation's answers at leaves, and the parent and the factor of each path of the next."""
         graph, scales_leaves = self.graph, self.arrays.scales_leaves
 
-        def step(_: Value, rows: Value, at: Value, scale: Value, *history: Value) -> list[Value]:
+        def step(_: Tensor, rows: Tensor, at: Tensor, scale: Tensor, *history: Tensor) -> list[Tensor]:
             at = self._advanced(rows, at)
             found = self._leaf_answers(rows, at)
             parents, children, shares = self._children(at)
@@ -53,8 +53,8 @@ class _Descent:
         history = [(graph.op("SequenceEmpty", dtype=kind), sequence_type(kind, rank)) for kind, rank in kinds]
         return graph.loop(step, paths + history)[len(paths) :]
 
-    def summed(self, found: Value, parents: Value, factors: Value) -> Value:
-        def step(turn: Value, below: Value) -> tuple[bool, Value]:
+    def summed(self, found: Tensor, parents: Tensor, factors: Tensor) -> Tensor:
+        def step(turn: Tensor, below: Tensor) -> tuple[bool, Tensor]:
             generation = -2 - turn
             terms = factors.op("SequenceAt", generation).with_axis(1) * below
             places = parents.op("SequenceAt", generation).with_axis(1).op("Expand", terms.op("Shape"))
@@ -63,29 +63,29 @@ class _Descent:
         last = (found.op("SequenceAt", -1), tensor_type(DOUBLE, 2))
         return self.graph.loop(step, [last], found.op("SequenceLength") - 1)[0]
 
-    def _advanced(self, rows: Value, at: Value) -> Value:
-        """Where each path stops: at a leaf, or at a test of a value that its row lacks."""
+    def _advanced(self, rows: Tensor, at: Tensor) -> Tensor:
+        """Return where each path stops: at a leaf, or at a test of a value that its row lacks."""
         arrays, graph = self.arrays, self.graph
         tests_label = self.is_inner & np.isin(arrays.test, (EACH, EQUALS, AMONG))
         routes, starts = self._routes(tests_label)
         row_starts = rows * len(self.model.attributes)
 
-        def step(_: Value, at: Value) -> tuple[Value, Value]:
-            def of_node(table: np.ndarray) -> Value:
+        def step(_: Tensor, at: Tensor) -> tuple[Tensor, Tensor]:
+            def of_node(table: np.ndarray) -> Tensor:
                 return graph.op("GatherElements", table, at)
 
             cell = self.flat_cells.op("GatherElements", row_starts + of_node(arrays.attribute * self.is_inner))
-            way = (cell > of_node(arrays.threshold)).doubles()
+            branch = (cell > of_node(arrays.threshold)).doubles()
             if tests_label.any():
-                way = of_node(tests_label).choose(filled(cell), way)
-            route = of_node(starts) + way.integers() - cell.is_missing().integers()
+                branch = of_node(tests_label).choose(filled(cell), branch)
+            route = of_node(starts) + branch.integers() - cell.is_missing().integers()
             onward = graph.op("GatherElements", routes, route)
             return (onward > at).any(), onward
 
         return graph.loop(step, [(at, _POSITIONS)])[0]
 
     def _routes(self, tests_label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A list of next nodes, and where each node's part of it starts.
+        """Return a list of next nodes, and where each node's part of it starts.
 
         A part has an entry for each label, or two for a number. Before it stands the node itself, for a missing value.
         """
@@ -94,26 +94,25 @@ class _Descent:
         sizes = 1 + np.where(tests_label, label_counts[arrays.attribute * self.is_inner], 2)
         starts = np.cumsum(sizes) - sizes + 1
         node = np.repeat(np.arange(len(sizes)), sizes)
-        way = np.arange(len(node)) - starts[node]
-        moves = self.is_inner[node] & (way >= 0)
+        branch = np.arange(len(node)) - starts[node]
+        moves = self.is_inner[node] & (branch >= 0)
         by_label = moves & tests_label[node]
-        way[by_label] = arrays.branch_of(node[by_label], way[by_label].astype(float))
-        return np.where(moves, arrays.first[node] + way, node), starts
+        branch[by_label] = arrays.branch_of(node[by_label], branch[by_label].astype(float))
+        return np.where(moves, arrays.first[node] + branch, node), starts
 
-    def _leaf_answers(self, rows: Value, at: Value) -> Value:
-        """Zeros at an inner node. Most leaves of a forest repeat a few answers, which are stored once."""
-        places = np.where(self.is_inner | (not self.of_leaf_models), -1, self.arrays.table)
+    def _leaf_answers(self, rows: Tensor, at: Tensor) -> Tensor:
+        """Return the answer at each node, which is zeros at an inner one. An answer that repeats is stored once."""
         constant = np.ascontiguousarray(np.where(self.is_inner[:, None], 0.0, self.model.probabilities))
         _, firsts, kinds = np.unique(constant.view(f"V{8 * self.width}")[:, 0], return_index=True, return_inverse=True)
         found = at.look_up(kinds).look_up(constant[firsts])
         if not self.of_leaf_models:
             return found
-        place = at.look_up(places)
+        place = at.look_up(np.where(self.is_inner, -1, self.arrays.table))
         modelled = self.graph.joined(self.of_leaf_models, axis=0).take(place * self.cells.length() + rows)
         return (place >= 0).with_axis(1).choose(modelled, found)
 
-    def _children(self, at: Value) -> tuple[Value, Value, Value]:
-        """The branches of these nodes that have a share: each one's parent path, its node and its share."""
+    def _children(self, at: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the branches of these nodes that have a share: each one's parent path, its node and its share."""
         counts = at.look_up(self.arrays.branches)
         ends, size = counts.op("CumSum", 0), counts.reduced("Sum", 0, keep=False)
         # A branch's parent is the number of paths whose branches all stand before it.

@@ -29,19 +29,19 @@ A row is a dictionary by attribute name. None is a missing value, and so is an u
 '''
 
 _FOR_CLASSES = '''def predict_proba(row: Mapping) -> list:
-    """The probability of each of LABELS, in that order. All are 0 for a row that is left unclassified."""
+    """Return the probability of each of LABELS, in that order. All are 0 for a row that is left unclassified."""
     return {model}(encoded(row, ATTRIBUTES))
 
 
 def predict(row: Mapping) -> Any:
-    """The most probable label, and the first of equally probable ones. None for a row that is left unclassified."""
+    """Return the most probable label, or the first of equally probable ones. None means unclassified."""
     probabilities = predict_proba(row)
     top = max(probabilities)
     return LABELS[probabilities.index(top)] if top > 0 else None
 '''
 
 _FOR_NUMBERS = '''def predict(row: Mapping) -> Any:
-    """The predicted number, or None if the model has no answer."""
+    """Return the predicted number, or None if the model has no answer."""
     (number,) = {model}(encoded(row, ATTRIBUTES))
     return None if isnan(number) else number
 '''
@@ -69,7 +69,7 @@ class PythonExporter(Exporter):
         path.write_bytes("\n\n".join(parts).encode())
 
     def run(self, path: Path, model: Model, rows: Encoded) -> np.ndarray:
-        """In a Python of its own, which sees no installed package."""
+        """Run the file in a separate Python, which sees no installed package."""
         columns = columns_of(rows)
         table = list(zip(*columns.values(), strict=True)) or [()] * len(rows.weights)
         command = [sys.executable, "-I", "-S", "-c", _DRIVER, str(path)]
@@ -84,12 +84,12 @@ def _attributes(header: Header) -> Code:
     rows = []
     for at, attribute in enumerate(header.attributes):
         kind = "unused" if at == header.class_index or attribute.kind == "relational" else attribute.kind
-        labels = {label: position for position, label in enumerate(attribute.labels) if kind == "nominal"}
+        labels = {label: position for position, label in enumerate(attribute.labels)} if kind == "nominal" else {}
         rows.append([attribute.name, kind, labels, labels.get(OTHER, math.nan), _zone(attribute)])
     return listing(rows, map(str, range(len(rows))))
 
 
 def _zone(attribute: Attribute) -> str | int:
-    """Its name, or for a zone whose clocks never change, the minutes by which it is ahead of UTC."""
+    """Return the name of its time zone, or if its clocks never change, the minutes by which it is ahead of UTC."""
     offset = zone_named(attribute.time_zone).utcoffset(None)
     return attribute.time_zone if offset is None else offset // timedelta(minutes=1)

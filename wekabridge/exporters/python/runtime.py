@@ -20,7 +20,7 @@ class Sparse(list):
 
 
 def encoded(row: Mapping, attributes: list) -> list:
-    """Each cell as a number, a label's position or a text. NaN is a missing value."""
+    """Return each cell as a number, a label's position or a text. NaN is a missing value."""
     cells: list = []
     for name, kind, labels, unknown, zone in attributes:
         if kind != "unused" and name not in row:
@@ -36,15 +36,16 @@ def encoded(row: Mapping, attributes: list) -> list:
 
 
 def position_of(value: Any, labels: dict, unknown: float) -> float:
-    """A value that is no text may be spelt in several ways, as 1 and 1.0 are, or True and TRUE."""
+    """Return a label's position. A value that is no text has several spellings, such as 1 and 1.0, or True and TRUE."""
     text = str(value)
     spellings = [text] if isinstance(value, str) else [text, text.upper(), text.lower(), text + ".0"]
-    spellings += [text[:-2]] if isinstance(value, float) and text.endswith(".0") else []
+    if isinstance(value, float) and text.endswith(".0"):
+        spellings.append(text[:-2])
     return next((labels[spelling] for spelling in spellings if spelling in labels), unknown)
 
 
 def number_of(value: Any, name: str, zone: Any) -> float:
-    """A date counts in milliseconds since 1970. Unless it has a time zone, it is in that of the training data."""
+    """Return a number, or a date's milliseconds since 1970. A date with no time zone has that of the training data."""
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
         usual = ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(minutes=zone))
@@ -56,7 +57,7 @@ def number_of(value: Any, name: str, zone: Any) -> float:
 
 
 def total(numbers: Iterable) -> float:
-    """The sum from first to last, as WEKA takes it. The last bit can decide a tie."""
+    """Return the sum from first to last, as WEKA takes it. The last bit can decide a tie."""
     result = 0.0
     for number in numbers:
         result += number
@@ -81,20 +82,24 @@ def softmax(scores: list, priors: Any = ()) -> list:
     return normalised([exp(score - top) * (priors[at] if priors else 1.0) for at, score in enumerate(scores)])
 
 
-def only(position: int, size: int) -> list:
+def one_hot(position: int, size: int) -> list:
     return [float(at == position) for at in range(size)]
 
 
 def meets(cell: float, test: str, value: Any) -> bool:
     if test == "in":
         return cell in value
-    if test in ("<=", ">"):
-        return cell <= value if test == "<=" else cell > value
-    return test != "missing" and (cell < value if test == "<" else cell >= value)
+    if test == "<=":
+        return cell <= value
+    if test == ">":
+        return cell > value
+    if test == "<":
+        return cell < value
+    return test == ">=" and cell >= value  # no known value meets the test "missing"
 
 
 def tree(cells: list, nodes: list, size: int, scales_leaves: bool, models: list) -> list:
-    """The root is node 0. A node is one of these.
+    """Return a tree's answer. The root is node 0, and a node is one of these.
 
     ["leaf", [[class, probability], ...]], where a number counts as class 0
     ["model", its place in `models`]
@@ -106,9 +111,11 @@ def tree(cells: list, nodes: list, size: int, scales_leaves: bool, models: list)
         node = nodes[at]
         while len(node) > 2 and not isnan(cells[node[1]]):
             test, attribute, value, first, _ = node
-            branch = int(cells[attribute]) if test == "each" else not meets(cells[attribute], test, value)
-            node = nodes[first + branch]
-        if len(node) > 2:
+            if test == "each":
+                node = nodes[first + int(cells[attribute])]
+            else:
+                node = nodes[first if meets(cells[attribute], test, value) else first + 1]
+        if len(node) > 2:  # a test of a value that the row lacks
             children = [(child, share) for child, share in enumerate(node[4], node[3]) if share]
             waiting += [(child, share * scale if scales_leaves else 1.0) for child, share in children]
             reached.append((at, children))
@@ -126,13 +133,13 @@ def tree(cells: list, nodes: list, size: int, scales_leaves: bool, models: list)
 
 
 def if_complete(cells: list, model: Part, class_index: int, size: int) -> list:
-    """A row that lacks any value is left unclassified, where WEKA's Id3 would refuse it."""
+    """Leave a row unclassified if it lacks any value, where WEKA's Id3 would refuse it."""
     is_complete = not any(isnan(cell) for at, cell in enumerate(cells) if at != class_index)
     return model(cells) if is_complete else [0.0] * size
 
 
 def rule_list(cells: list, rules: list, default: list, negligible: float) -> list:
-    """The first rule that a row meets decides. A condition is [attribute, test, value, share of a missing value]."""
+    """Answer by the first rule that is met. A condition is [attribute, test, value, share of a missing value]."""
     left, sums = 1.0, [0.0] * len(default)
     for conditions, answer in rules:
         met = 1.0
@@ -149,11 +156,11 @@ def rule_list(cells: list, rules: list, default: list, negligible: float) -> lis
 
 
 def linear(cells: list, weights: list, starts: list, ends: list, link: str, if_missing: Any, priors: list) -> list:
-    """Each row of `weights` is [attribute, its weight in each score]. Each sum has a start and an end of its own."""
+    """Apply a link to scores. A row of `weights` is [attribute, its weight in each], added between start and end."""
     scores = starts
-    for attribute, own in weights:
+    for attribute, of_attribute in weights:
         if not isnan(cells[attribute]):
-            scores = added(scores, own, cells[attribute])
+            scores = added(scores, of_attribute, cells[attribute])
     scores = added(scores, ends)
     if if_missing is not None and any(isnan(cells[attribute]) for attribute, _ in weights):
         scores = [if_missing] * len(scores)
@@ -162,17 +169,20 @@ def linear(cells: list, weights: list, starts: list, ends: list, link: str, if_m
     if any(map(isnan, scores)):
         return [0.0] * len(scores)
     if link == "odds":  # a larger power would overflow
-        return [1 / total(exp(min(other - own, 700)) for other in scores) for own in scores]
-    return softmax(scores, priors) if link == "softmax" else only(scores.index(max(scores)), len(scores))
+        return [1 / total(exp(min(other - score, 700)) for other in scores) for score in scores]
+    return softmax(scores, priors) if link == "softmax" else one_hot(scores.index(max(scores)), len(scores))
 
 
 def naive_bayes(cells: list, priors: list, factors: list) -> list:
-    """A factor is [attribute, power, function]. As in WEKA, none is below 1e-75, and small products are scaled up."""
+    """Multiply the priors by each factor, which is [attribute, power, function].
+
+    As in WEKA, no factor is below 1e-75, and small products are scaled up.
+    """
     products = priors
     for attribute, power, likelihoods in factors:
         if not isnan(cells[attribute]):
-            own = likelihoods(cells[attribute])
-            products = [product * max(1e-75, own[at] ** power) for at, product in enumerate(products)]
+            by_class = likelihoods(cells[attribute])
+            products = [product * max(1e-75, by_class[at] ** power) for at, product in enumerate(products)]
             if max(products) < 1e-75:
                 products = [product * 1e75 for product in products]
     return normalised(products)
@@ -206,13 +216,13 @@ FARTHEST = 30.0  # beyond this, erfc is less than the least double
 
 
 def times_ratio(factor: Any, x: Any, polynomials: tuple) -> Any:
-    """The factor times one polynomial in x, over another."""
-    above, below = (reduce(lambda value, next_one: x * value + next_one, own) for own in polynomials)
+    """Return the factor times one polynomial in x, over another."""
+    above, below = (reduce(lambda value, next_one: x * value + next_one, coefficients) for coefficients in polynomials)
     return factor * above / below
 
 
 def cumulative(z: float) -> float:
-    """The standard normal distribution function."""
+    """Return the standard normal distribution function."""
     x = z * sqrt(0.5)
     if abs(x) < 1:
         return 0.5 + 0.5 * times_ratio(x, x * x, ERF_BELOW_1)
@@ -222,7 +232,7 @@ def cumulative(z: float) -> float:
 
 
 def mass(distance: float, width: float, deviation: float) -> float:
-    """The probability of an interval under a normal distribution."""
+    """Return the probability of an interval under a normal distribution."""
     return cumulative((distance + width / 2) / deviation) - cumulative((distance - width / 2) / deviation)
 
 
@@ -234,23 +244,23 @@ def normal(cell: float, precision: float, means: list, deviations: list, divisor
 def kernel_density(
     cell: float, precision: float, classes: list, is_rounded: bool, divisor: float, tolerance: float
 ) -> list:
-    """As in WEKA, the sum goes up from the cell and then down, each way until the rest can add little."""
+    """Return each class's density. As in WEKA, its sum goes up and then down, until the rest can add little."""
     cell = round(cell / precision, 0) * precision if is_rounded else cell
     densities = []
     for centres, weights, whole, deviation in classes:
         start, result, visited = bisect_left(centres, cell), 0.0, 0.0
         for places in (range(start, len(centres)), range(start - 1, -1, -1)):
             for at in places:
-                own = mass(centres[at] - cell, precision, deviation)
-                result, visited = result + own * weights[at], visited + weights[at]
-                if own * (whole - visited) < result * tolerance:
+                probability = mass(centres[at] - cell, precision, deviation)
+                result, visited = result + probability * weights[at], visited + weights[at]
+                if probability * (whole - visited) < result * tolerance:
                     break
         densities.append(result / (whole * divisor) if centres else mass(cell, precision, deviation))
     return densities
 
 
 def bayes_network(cells: list, priors: list, tables: list) -> list:
-    """A table is [attributes, probabilities by the labels of each and then by class]."""
+    """Return class probabilities. A table is [attributes, probabilities by the labels of each and then by class]."""
     scores = [0.0] * len(priors)
     for attributes, entry in [[[], priors], *tables]:
         for attribute in attributes:
@@ -260,28 +270,30 @@ def bayes_network(cells: list, priors: list, tables: list) -> list:
 
 
 def power(base: float, exponent: float) -> float:
-    return nan if base < 0 and exponent % 1 else base * base if exponent == 2 else base**exponent
+    if base < 0 and exponent % 1:
+        return nan
+    return base * base if exponent == 2 else base**exponent
 
 
 def kernel_features(cells: list, function: str, vectors: list, exponents: list, offset: float, gamma: float) -> list:
-    """A vector is [its squared length, its cells]. The exponents are those before and after normalising."""
+    """Return a feature for each vector: [its squared length, its cells]. Exponents go before and after normalising."""
     before, after = exponents
     square, features = total(cell * cell for cell in cells if not isnan(cell)), []
-    for own_square, vector in vectors:
+    for vector_square, vector in vectors:
         product = dot(cells, vector)
         if function == "rbf":
-            exponent = gamma * (2 * product - square - own_square)  # above 0 only by rounding
+            exponent = gamma * (2 * product - square - vector_square)  # above 0 only by rounding
             features.append(inf if exponent > 709.78 else exp(exponent))
         elif function == "polynomial":
             features.append(power(product + offset, after))
         else:
-            divisor = sqrt(power(square + offset, before) * power(own_square + offset, before))
+            divisor = sqrt(power(square + offset, before) * power(vector_square + offset, before))
             features.append(power(power(product + offset, before) / (divisor or inf), after))
     return features
 
 
 def machine_outputs(cells: list, machines: list) -> list:
-    """A machine is [the start of its sum, the positions of its cells, their factors, the end of its sum]."""
+    """Return each machine's sum. A machine is [its start, the positions of its cells, their factors, its end]."""
     return [
         total([start, *(cells[at] * factors[term] for term, at in enumerate(positions)), end])
         for start, positions, factors, end in machines
@@ -289,12 +301,12 @@ def machine_outputs(cells: list, machines: list) -> list:
 
 
 def pairwise_votes(outputs: list, pairs: list, size: int) -> list:
-    winners = [pair[outputs[at] > 0] for at, pair in enumerate(pairs)]
+    winners = [second if outputs[at] > 0 else first for at, (first, second) in enumerate(pairs)]
     return normalised([float(winners.count(label)) for label in range(size)])
 
 
 def coupled(outputs: list, pairs: list, size: int, calibration: list, sizes: list, tolerance: float) -> list:
-    """Each machine's output as a probability, and those joined by Hastie and Tibshirani's pairwise coupling."""
+    """Turn each machine's output into a probability, and join those by Hastie and Tibshirani's pairwise coupling."""
     scores = [(mean if isnan(outputs[at]) else outputs[at]) * a + b for at, (a, b, mean) in enumerate(calibration)]
     chances = [1 / (1 + exp(min(-score, 709))) for score in scores]
     if size == 2:
@@ -311,7 +323,9 @@ def coupled(outputs: list, pairs: list, size: int, calibration: list, sizes: lis
     while is_moving:
         implied = wins([answer[first] / (answer[first] + answer[second] or 1) for first, second in pairs])
         after = [before * (observed[at] / (implied[at] or inf)) for at, before in enumerate(answer)]
-        is_moving = any(abs(after[at] - old) > tolerance or after[at] == 0 < old for at, old in enumerate(answer))
+        is_moving = any(
+            abs(after[at] - old) > tolerance or (after[at] == 0 and old > 0) for at, old in enumerate(answer)
+        )
         answer = normalised(after)
     return answer
 
@@ -319,7 +333,7 @@ def coupled(outputs: list, pairs: list, size: int, calibration: list, sizes: lis
 def neighbours(
     cells: list, ranges: list, training: list, k: int, is_scaled: bool, skips_after: float, vote: Callable
 ) -> list:
-    """A range is [attribute, is nominal, low, high], and a training row is [target, weight, cells].
+    """Let the nearest rows vote. A range is [attribute, is nominal, low, high], and a row is [target, weight, cells].
 
     As in WEKA, a row that lies outside a range widens it, for itself and for all later rows. But the zeros at the
     end of a sparse row do not, if they come after the position `skips_after`.
@@ -333,7 +347,8 @@ def neighbours(
             squares = added(squares, [cell != other for other in others])
             continue
         if attribute <= last:
-            entry[2:] = low, high = cell if cell < low else low, cell if cell > high else high
+            low, high = min(low, cell), max(high, cell)  # in this order, NaN changes neither
+            entry[2:] = low, high
         if is_scaled:
             shift, width = (low, high - low) if high > low else (0.0, inf)
             cell, others, low, high = (cell - shift) / width, [(other - shift) / width for other in others], 0.0, 1.0
@@ -349,18 +364,24 @@ def neighbours(
 
 
 def neighbours_vote(nearest: list, weighting: str, attribute_count: float, size: int, starts: list) -> list:
-    """`size` is the number of classes, or 0 for a number. Each one's votes have a start, and so has their total."""
+    """Return the shares of `size` classes, or a mean if that is 0. `starts` begin each class's votes and the total."""
     sums, whole = [starts[0]] * max(size, 1), starts[1]
     for target, weight, square in nearest:
         distance = sqrt(sqrt(square) * sqrt(square) / attribute_count)
         weight *= {"equal": 1.0, "inverse": 1 / (distance + 0.001), "similarity": 1 - distance}[weighting]
-        sums[int(target) if size else 0] += weight if size else target * weight
+        if size:
+            sums[int(target)] += weight
+        else:
+            sums[0] += target * weight
         whole += weight
     return [value / whole for value in sums] if whole > 0 else sums
 
 
 def network(cells: list, layers: list, saturation: float, fallback: Any) -> list:
-    """A layer has [bias, weights] for each sigmoid unit. For a number there is no fallback, and the last is linear."""
+    """Pass the cells through the layers, each of which has [bias, weights] for each sigmoid unit.
+
+    For a number there is no fallback, and the last layer is linear.
+    """
     signals = [0.0 if isnan(cell) else cell for cell in cells]
     for layer in layers:
         sums = [total([bias, *map(mul, signals, weights)]) for bias, weights in layer]
@@ -380,7 +401,7 @@ def combined_probabilities(cells: list, members: list, rule: str, divisor: float
 
 
 def combined_numbers(cells: list, members: list, rule: str, needed: int) -> list:
-    """The answer is missing if that of any of the first `needed` members is."""
+    """Combine the members' numbers. The answer is missing if that of any of the first `needed` members is."""
     answers = [member(cells)[0] for member in members]
     numbers = [] if any(map(isnan, answers[:needed])) else [number for number in answers if not isnan(number)]
     if not numbers or rule == "mean":
@@ -393,7 +414,8 @@ def weighted_votes(cells: list, members: list, weights: list, start: list, margi
     for at, member in enumerate(members):
         answer, chosen = member(cells), 0
         for label, probability in enumerate(answer):
-            chosen = label if probability - answer[chosen] > margin else chosen
+            if probability - answer[chosen] > margin:
+                chosen = label
         sums[chosen] += weights[at]
     return softmax(sums)
 
@@ -414,7 +436,7 @@ def summed_scores(cells: list, members: list, weights: list, start: list, round_
 
 
 def boosted_lines(cells: list, rounds: list, size: int) -> list:
-    """A round has [attribute, slope, intercept] for each class."""
+    """Add up the rounds of LogitBoost. A round has [attribute, slope, intercept] for each class."""
     scores = [0.0] * size
     for lines in rounds:
         scores = with_round(scores, [base + slope * cells[at] if slope else base for at, slope, base in lines])
@@ -422,21 +444,21 @@ def boosted_lines(cells: list, rounds: list, size: int) -> list:
 
 
 def cheapest(cells: list, model: Part, costs: list) -> list:
-    """`costs` has a row for each predicted class."""
+    """Choose the class of least expected cost. `costs` has a row for each predicted class."""
     probabilities = model(cells)
-    expected = [dot(probabilities, own) for own in costs]
-    return only(expected.index(min(expected)), len(costs))
+    expected = [dot(probabilities, row) for row in costs]
+    return one_hot(expected.index(min(expected)), len(costs))
 
 
 def in_turn(cells: list, parts: list) -> list:
-    """Each part takes what the one before it gives."""
+    """Pass the cells through the parts, each of which takes what the one before it gives."""
     for part in parts:
         cells = part(cells)
     return cells
 
 
 def mapped(cells: list, columns: list) -> list:
-    """A column is [the attribute that it comes from], or that with a function and its further arguments."""
+    """Return a cell for each column: [its source attribute], or that with a function and its further arguments."""
     return type(cells)(change[0](cells[at], *change[1:]) if change else cells[at] for at, *change in columns)
 
 
@@ -457,14 +479,14 @@ def recoded(cell: float, table: list) -> float:
 
 
 def matched(cell: float, lows: list, highs: list, below_zero: float) -> float:
-    """The position of the interval that a number lies in. As in WEKA, -0 is not 0."""
+    """Return the position of the interval that a number lies in. As in WEKA, -0 is not 0."""
     cell = below_zero if cell == 0 and copysign(1, cell) < 0 else cell
     place = bisect_left(highs, cell)
     return place if place < len(lows) and lows[place] <= cell else nan
 
 
 def entries_of(text: str, pattern: str, lengths: list, trimmed: str, is_lower_case: bool) -> list:
-    """The words of a text, or its runs of neighbouring words."""
+    """Return the words of a text, or its runs of neighbouring words."""
     words = re.findall(pattern, text)
     entries = [
         " ".join(words[at : at + size]).strip(trimmed) for size in lengths for at in range(len(words) - size + 1)
@@ -482,7 +504,7 @@ def word_counts(
     is_logarithmic: bool,
     length: float,
 ) -> list:
-    """The kept cells, and then a number for each [word, factor]."""
+    """Return the kept cells, and then a number for each [word, factor]."""
     counts = Counter(entry for at in texts if isinstance(cells[at], str) for entry in entries(cells[at]))
     values = []
     for word, factor in words:

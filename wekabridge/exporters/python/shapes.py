@@ -10,6 +10,7 @@ from wekabridge.exporters.python import runtime
 from wekabridge.exporters.python.source import Code, Source, listing
 from wekabridge.models.bayes import Bayes, Counts, KernelDensity, Normal
 from wekabridge.models.columns import Binned, Column, Imputed, Matched, Recoded, Scaled
+from wekabridge.models.condition import COMPARISONS, Condition
 from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.ensemble import Ensemble
 from wekabridge.models.filtered import Filtered
@@ -20,13 +21,14 @@ from wekabridge.models.neighbours import Neighbours
 from wekabridge.models.network import SATURATION, Network
 from wekabridge.models.rule_list import NEGLIGIBLE, RuleList
 from wekabridge.models.transform import ColumnMap
+from wekabridge.models.trees.description import set_of
 from wekabridge.models.trees.nodes import AMONG, AT_MOST, BELOW, EACH
 from wekabridge.models.trees.tree import Tree
 from wekabridge.models.word_counts import WordCounts
 
 
 def defined(source: Source, part: object) -> Code:
-    """The name under which the file has a model or a transform."""
+    """Add a model or a transform to the file, and return its name there."""
     return entry_for(part, SHAPES, "Python")(source, part)
 
 
@@ -38,16 +40,15 @@ def _tree(source: Source, tree: Tree) -> Code:
     nodes: list[list[Any]] = []
     shares = tree.nodes["share"].tolist()
     columns = tree.nodes[["attribute", "test", "first", "branches", "threshold", "table"]].tolist()
-    for (attribute, test, first, branches, threshold, place), answer in zip(
-        columns, tree.probabilities.tolist(), strict=True
-    ):
+    answers = tree.probabilities.tolist()
+    for at, (attribute, test, first, branches, threshold, place) in enumerate(columns):
         if branches:
-            name, value = _test(tree, attribute, test, threshold, place)
+            name, value = _test(tree, at, test, threshold)
             nodes.append([name, attribute, value, first, shares[first : first + branches]])
         elif place >= 0 and tree.leaf_models:
             nodes.append(["model", place])
         else:
-            nodes.append(["leaf", [[label, value] for label, value in enumerate(answer) if value]])
+            nodes.append(["leaf", [[label, value] for label, value in enumerate(answers[at]) if value]])
     name = source.define(
         runtime.tree,
         size=tree.probabilities.shape[1],
@@ -60,29 +61,39 @@ def _tree(source: Source, tree: Tree) -> Code:
     return source.define(runtime.if_complete, model=name, class_index=tree.class_index, size=len(tree.labels))
 
 
-def _test(tree: Tree, attribute: int, test: int, threshold: float, start: int) -> tuple[str, Any]:
+def _test(tree: Tree, node: int, test: int, threshold: float) -> tuple[str, Any]:
     if test == EACH:
         return "each", None
-    if test in (AT_MOST, BELOW):
-        return ("<=", threshold + tree.tolerance) if test == AT_MOST else ("<", threshold)
-    count = len(tree.attributes[attribute].labels)
-    return "in", np.flatnonzero(tree.sets[start : start + count] > 0) if test == AMONG else [int(threshold)]
+    if test == AT_MOST:
+        return "<=", threshold + tree.tolerance
+    if test == BELOW:
+        return "<", threshold
+    if test == AMONG:
+        return "in", np.flatnonzero(set_of(tree, node) > 0)
+    return "in", [int(threshold)]
 
 
 def _subject(tree: Tree, at: int, node: list[Any]) -> str:
+    """Return the remark on a node: the attribute that it tests, its class, or else its kind."""
     if len(node) > 2:
         return tree.attributes[node[1]].name
-    return tree.labels[tree.probabilities[at].argmax()] if tree.labels and node[0] == "leaf" and node[1] else node[0]
+    if tree.labels and node[0] == "leaf" and node[1]:
+        return tree.labels[tree.probabilities[at].argmax()]
+    return node[0]
 
 
 def _rule_list(source: Source, model: RuleList) -> Code:
     rules, remarks = [], []
     for conditions, answer in zip(model.conditions, model.answers, strict=True):
-        values = (c.value if c.operator in ("in", "missing") else c.value + model.tolerance for c in conditions)
-        rules.append([[[c.attribute, c.operator, v, c.share] for c, v in zip(conditions, values, strict=True)], answer])
+        rules.append([[_condition(condition, model.tolerance) for condition in conditions], answer])
         remarks.append(" and ".join(c.text(model.header.attributes[c.attribute]) for c in conditions))
     table = source.table(rules, remarks)
     return source.define(runtime.rule_list, rules=table, default=model.default, negligible=NEGLIGIBLE)
+
+
+def _condition(condition: Condition, tolerance: float) -> list[Any]:
+    value = condition.value + tolerance if condition.operator in COMPARISONS else condition.value
+    return [condition.attribute, condition.operator, value, condition.share]
 
 
 def _linear(source: Source, model: Linear) -> Code:
@@ -147,9 +158,11 @@ def _kernel(source: Source, model: Kernel) -> Code:
         vectors = source.table(list(zip(model.squares, model.vectors, strict=True)))
         settings = {name: getattr(model, name) for name in ("function", "exponents", "offset", "gamma")}
         parts.append(source.define(runtime.kernel_features, **settings, vectors=vectors))
-    parts_of_sums = zip(model.starts, model.terms, model.factors, model.ends, strict=True)
-    machines = source.table([[start, at[own != 0], own[own != 0], end] for start, at, own, end in parts_of_sums])
-    parts.append(source.define(runtime.machine_outputs, machines=machines))
+    machines = [
+        [start, terms[factors != 0], factors[factors != 0], end]
+        for start, terms, factors, end in zip(model.starts, model.terms, model.factors, model.ends, strict=True)
+    ]
+    parts.append(source.define(runtime.machine_outputs, machines=source.table(machines)))
     pairing = {"pairs": model.pairs, "size": len(model.labels)}
     if len(model.calibration):
         calibration = np.column_stack([model.calibration, np.resize(model.mean_outputs, len(model.calibration))])

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Source:
         self._used = {"partial", "nan", "inf"}
 
     def function(self, function: Callable[..., Any]) -> Code:
-        """The name of a function of `runtime.py`, which the file will then hold."""
+        """Return the name of a function of `runtime.py`, which the file will then hold."""
         self._used.add(function.__name__)
         return Code(function.__name__)
 
@@ -43,7 +43,7 @@ class Source:
         return Code(f"{name}_{self._counts[name]}")
 
     def table(self, rows: Sequence[Any], remarks: Iterable[str] | None = None) -> Code:
-        """A list of plain data, with a line for each row."""
+        """Return a list of plain data, with a line for each row."""
         lines = [_ENCODER.encode(row) for row in rows]
         if sum(map(len, lines)) <= _MOST_LITERAL_CHARACTERS:
             return listing(rows, remarks)
@@ -52,23 +52,25 @@ class Source:
         return Code(f"json.loads(r'''[\n    {text}\n]''')")
 
     def functions(self) -> str:
-        """The imports and the functions that were used, with those that they use in turn."""
-        needed, waiting, entries = set(), list(self._used), _runtime()
+        """Return the imports and the functions that were used, with those that they use in turn."""
+        needed, waiting, names = set(), list(self._used), _runtime_names()
         while waiting:
-            if (name := waiting.pop()) in entries and name not in needed:
+            if (name := waiting.pop()) in names and name not in needed:
                 needed.add(name)
-                waiting += entries[name][2]
+                waiting += names[name].uses
         imports: dict[str, list[str]] = {}
         blocks = []
-        for name, (opening, text, _) in entries.items():
-            if name in needed and opening:
-                imports.setdefault(opening, []).append(name)
+        for name, entry in names.items():
+            if name in needed and entry.importing:
+                imports.setdefault(entry.importing, []).append(name)
             elif name in needed:
-                blocks.append(text)
-        lines = (
-            "\n".join(f"import {name}" for name in names) if opening == "import" else f"{opening} {', '.join(names)}"
-            for opening, names in imports.items()
-        )
+                blocks.append(entry.text)
+        lines = []
+        for importing, imported in imports.items():
+            if importing == "import":
+                lines += [f"import {name}" for name in imported]
+            else:
+                lines.append(f"{importing} {', '.join(imported)}")
         return "\n\n\n".join(["\n".join(lines), *blocks]) + "\n"
 
     def definitions(self) -> str:
@@ -84,7 +86,7 @@ def literal(value: Any) -> str:
 
 
 def listing(rows: Sequence[Any], remarks: Iterable[str] | None = None) -> Code:
-    """A list with a line for each row. A remark may be any text."""
+    """Return a list with a line for each row. A remark may be any text."""
     comments = [""] * len(rows) if remarks is None else [f"  # {comment_text(remark)}" for remark in remarks]
     lines = "".join(f"    {literal(row)},{comment}\n" for row, comment in zip(rows, comments, strict=True))
     return Code(f"[\n{lines}]" if lines else "[]")
@@ -101,21 +103,34 @@ def _indented(text: str) -> str:
     return text.replace("\n", "\n    ")
 
 
+class _RuntimeName(NamedTuple):
+    """What `runtime.py` imports or defines under one name."""
+
+    importing: str = ""
+    """How its import starts, such as "from math import". Empty for a definition."""
+    text: str = ""
+    uses: frozenset[str] = frozenset()
+
+
 @cache
-def _runtime() -> dict[str, tuple[str, str, set[str]]]:
-    """For each name in `runtime.py`: how its import starts, or else its text and the names that this uses."""
+def _runtime_names() -> dict[str, _RuntimeName]:
     text = (files(__package__) / "runtime.py").read_text("utf-8")
-    entries: dict[str, tuple[str, str, set[str]]] = {}
+    entries: dict[str, _RuntimeName] = {}
     lines = text.split("\n")
     for node in ast.parse(text).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            opening = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
-            entries |= {alias.name: (opening, "", set()) for alias in node.names}
+            importing = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
+            entries |= {alias.name: _RuntimeName(importing) for alias in node.names}
         elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
             name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else node.name
-            names = [item for item in ast.walk(node) if isinstance(item, ast.Name)]
-            own = {item.arg for item in ast.walk(node) if isinstance(item, ast.arg)}
-            own |= {item.id for item in names if isinstance(item.ctx, ast.Store)}
             block = "\n".join(line.partition("  # noqa")[0] for line in lines[node.lineno - 1 : node.end_lineno])
-            entries[name] = ("", block, {item.id for item in names} - own)
+            entries[name] = _RuntimeName(text=block, uses=_free_names(node))
     return entries
+
+
+def _free_names(node: ast.AST) -> frozenset[str]:
+    """Return the names that a definition uses, but for its arguments and those that it assigns."""
+    names = [item for item in ast.walk(node) if isinstance(item, ast.Name)]
+    local = {item.arg for item in ast.walk(node) if isinstance(item, ast.arg)}
+    local |= {item.id for item in names if isinstance(item.ctx, ast.Store)}
+    return frozenset(item.id for item in names) - local

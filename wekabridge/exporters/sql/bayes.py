@@ -28,24 +28,25 @@ def bayes_answers(query: Query, model: Bayes, row: list[Term]) -> list[Term]:
         likelihoods, lowest = entry_for(factor, FACTORS, "SQL")(query, factor, cell, power)
         least *= lowest
         pairs = zip(products, likelihoods, strict=True)
-        if least >= TINY:
+        if least >= TINY:  # no product can be small enough yet to be scaled up
             products = [query.bounded(product * likelihood) for product, likelihood in pairs]
             continue
         products = [query.stored(_product(query.stored(a), query.stored(b))) for a, b in pairs]
         scale = case([(reduce(and_, (product < TINY for product in products)), 1e75)], 1)
-        scale = query.stored(scale) if len(products) > 8 else scale
+        if len(products) > 8:
+            scale = query.stored(scale)
         products = [product * scale for product in products]
         least = TINY
     return query.normalised(products)
 
 
 def _product(first: Term, second: Term) -> Term:
-    """PostgreSQL takes a product that underflows for an error."""
+    """Multiply, with 0 for a product that would underflow, which PostgreSQL takes for an error."""
     return case([(first * 1e100 * second < 5e-224, 0)], first * second)
 
 
 def _counted(query: Query, factor: Counts, cell: Term, power: float) -> tuple[list[Term], float]:
-    """Each class's factor, and the least that it can be."""
+    """Return each class's factor, and the least that it can be."""
     table = np.maximum(TINY, (factor.counts / factor.totals) ** power)
     if len(factor.cuts):
         cell = query.stored(binned(cell, factor.cuts))
@@ -70,18 +71,19 @@ def _normal(query: Query, factor: Normal, cell: Term, power: float) -> tuple[lis
         ends = ((rounded - mean + half) / deviation for half in (factor.precision / 2, -factor.precision / 2))
         upper, lower = (_cumulative(query, query.stored(end)) for end in ends)
         mass = (upper - lower) / factor.divisor
-        mass = mass if power == 1 else call("POWER", call("ABS", mass), power)
+        if power != 1:
+            mass = call("POWER", call("ABS", mass), power)
         likelihoods.append(case([(cell.is_missing(), 1), (mass > TINY, mass)], TINY))
     return likelihoods, TINY
 
 
 def _cumulative(query: Query, z: Term) -> Term:
-    """The normal distribution function, which SQL lacks, step by step as in the Python export."""
+    """Return the normal distribution function, which SQL lacks, step by step as in the Python export."""
     x = query.stored(z * math.sqrt(0.5))
     size = query.stored(case([(call("ABS", x) < FARTHEST, call("ABS", x))], FARTHEST))
     middle = times_ratio(x, query.stored(size * size), ERF_BELOW_1) * 0.5 + 0.5
     falling = query.stored(exponential(size * size * -1))
-    near, far = (times_ratio(falling, size, own) for own in (ERFC_BELOW_8, ERFC_FROM_8))
+    near, far = (times_ratio(falling, size, polynomials) for polynomials in (ERFC_BELOW_8, ERFC_FROM_8))
     tail = query.stored(case([(size < 8, near)], far) * 0.5)
     return query.stored(case([(size < 1, middle), (z > 0, term(1) - tail)], tail))
 
@@ -90,7 +92,9 @@ def _of_network(query: Query, model: Bayes, priors: np.ndarray, row: list[Term])
     scores = [term(score) for score in _logarithms(priors)]
     for table in model.tables:
         entry, logarithms = _entry(query, table, row), _logarithms(table.probabilities).reshape(-1, len(priors))
-        scores = [query.bounded(score + looked_up(entry, own)) for score, own in zip(scores, logarithms.T, strict=True)]
+        scores = [
+            query.bounded(score + looked_up(entry, column)) for score, column in zip(scores, logarithms.T, strict=True)
+        ]
     is_possible = query.extreme(scores, Term.__ge__) > _IMPOSSIBLE
     return [query.stored(case([(is_possible, answer)], 0)) for answer in query.softmax(scores)]
 

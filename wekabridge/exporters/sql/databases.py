@@ -23,8 +23,8 @@ def engine_for(dialect: str | None) -> str:
 
 
 def predicted(text: str, dialect: str | None, rows: Encoded, further: Columns) -> list[Any]:
-    """The last column of the query's result, for a table of these rows and further columns."""
-    columns = further | columns_of(rows) or {"none": [None] * len(rows.weights)}
+    """Return the last column of the query's result, for a table of these rows and further columns."""
+    columns = (further | columns_of(rows)) or {"none": [None] * len(rows.weights)}
     engine = engine_for(dialect)
     if engine == "DuckDB":
         return in_duckdb(text, columns)
@@ -75,7 +75,7 @@ def _without_prefix(node: exp.Expression) -> exp.Expression:
 
 @lru_cache(2**16)
 def exact_in_sqlite(number: str) -> str:
-    """SQLite misreads the last bit of a few short numbers. It reads them right if they have more digits."""
+    """Return a spelling of the number that SQLite reads exactly. It misreads the last bit of a few short ones."""
     with closing(sqlite3.connect(":memory:")) as database:
         (read,) = database.execute(f"SELECT {number}").fetchone()
     return number if read == float(number) else f"{float(number):.18e}"

@@ -1,7 +1,7 @@
 """`SqlExporter`: one SELECT from the table `data`, in any of sqlglot's dialects."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter, outcomes_of
 from wekabridge.exporters.sql import databases
-from wekabridge.exporters.sql.query import Query
+from wekabridge.exporters.sql.query import Query, QueryStep
 from wekabridge.exporters.sql.shapes import LIMITS, SHAPES, answers_of
 from wekabridge.exporters.sql.term import NULL, Term, case
 from wekabridge.models.condition import OTHER
@@ -62,7 +62,7 @@ class SqlExporter(Exporter):
         return outcomes_of(found, model)
 
     def _passed(self, model: Model) -> list[str]:
-        """The columns of the table that the result repeats."""
+        """Return the columns of the table that the result repeats."""
         names = list(dict.fromkeys([*self.keep, *(attribute.name for attribute in model.header.predictors)]))
         seen: dict[bytes, str] = {}
         for name in names:
@@ -82,31 +82,37 @@ class SqlExporter(Exporter):
         attributes = dict(zip(query.inputs, header.predictors, strict=True))
         result = query.stored(_outcome(query, answers_of(query, model, row), model))
         passed = [name for name in self._passed(model) if name.lower() != "predicted"]
-        kept = [f"k{position}" for position in range(len(passed))]
+        kept = {f"k{position}": name for position, name in enumerate(passed)}
         is_constant = not result.text.startswith("v")
         inputs, steps = ([], []) if is_constant else query.steps(result.text, len(kept))
+        selections = self._selections(kept, {name: attributes[name] for name in inputs}, steps)
+        last = [f"{alias} AS {self._sql(exp.to_identifier(name, True))}" for alias, name in kept.items()]
+        last.append(f"{self._decoded(result, model)} AS predicted")
+        return _INTRODUCTION + self._chained(selections, last)
 
-        first = [f"{self._sql(_column(name))} AS {alias}" for name, alias in zip(passed, kept, strict=True)]
+    def _selections(
+        self, kept: dict[str, str], inputs: dict[str, Attribute], steps: list[QueryStep]
+    ) -> list[list[str]]:
+        """Return the columns of each SELECT. The first reads the `kept` columns and the `inputs`, by alias."""
         # SQLite stores the -0 of a cast as 0, but not that of a product.
         ending = " * 1" if any("ATAN2" in text for step in steps for text in step.added.values()) else ""
-        first += [f"{self._encoded(attributes[name])}{ending} AS {name}" for name in inputs]
+        first = [f"{self._sql(_column(name))} AS {alias}" for alias, name in kept.items()]
+        first += [f"{self._encoded(attribute)}{ending} AS {alias}" for alias, attribute in inputs.items()]
         selections = [first or ["1 AS one"]]
         for step in steps:
             carried = ", ".join([*kept, *step.carried])
             added = [f"{self._double(text)}{ending} AS {name}" for name, text in step.added.items()]
             selections.append([carried, *added] if carried else added)
-        last = [
-            f"{alias} AS {self._sql(exp.to_identifier(name, True))}" for name, alias in zip(passed, kept, strict=True)
-        ]
-        last.append(f"{self._decoded(result, model)} AS predicted")
+        return selections
 
-        barrier = "MATERIALIZED " * (self.dialect in _WOULD_MERGE_STEPS)
-        sources = ["data", *(f"step{number}" for number in range(1, len(selections) + 1))]
-        parts = [
-            f"{sources[at + 1]} AS {barrier}(\n{_select(columns, sources[at])}\n)"
-            for at, columns in enumerate(selections)
-        ]
-        return f"{_INTRODUCTION}WITH {', '.join(parts)}\n{_select(last, sources[-1])}\n"
+    def _chained(self, selections: list[list[str]], last: list[str]) -> str:
+        """Return one query, in which each SELECT reads from the one before it."""
+        barrier = "MATERIALIZED " if self.dialect in _WOULD_MERGE_STEPS else ""
+        source, parts = "data", []
+        for number, columns in enumerate(selections, 1):
+            parts.append(f"step{number} AS {barrier}(\n{_select(columns, source)}\n)")
+            source = f"step{number}"
+        return f"WITH {', '.join(parts)}\n{_select(last, source)}\n"
 
     def _sql(self, expression: Any) -> str:
         return expression.sql(self.dialect, copy=False)
@@ -118,12 +124,12 @@ class SqlExporter(Exporter):
         return self._sql(sqlglot.parse_one(text)) if self.dialect else text
 
     def _encoded(self, attribute: Attribute) -> str:
-        """A number as a double, and a label as its position."""
+        """Return the SQL that reads a number as a double, or a label as its position."""
         column = _column(attribute.name)
         if attribute.kind != "nominal":
             return self._sql(exp.cast(column, "DOUBLE"))
         text = self._sql(exp.cast(column, _TEXT_TYPES.get(self.dialect or "", "TEXT")))
-        choice = _choice(text, attribute.labels, lambda at, label: (self._literal(label), str(at)))
+        choice = _choice(text, [(self._literal(label), str(at)) for at, label in enumerate(attribute.labels)])
         if OTHER in attribute.labels:
             return f"CASE WHEN {text} IS NOT NULL THEN COALESCE({choice}, {attribute.labels.index(OTHER)}) END"
         return choice
@@ -131,7 +137,7 @@ class SqlExporter(Exporter):
     def _decoded(self, result: Term, model: Model) -> str:
         if model.header.task == "regression":
             return result.text
-        return _choice(result.text, model.labels, lambda at, label: (str(at), self._literal(label)))
+        return _choice(result.text, [(str(at), self._literal(label)) for at, label in enumerate(model.labels)])
 
     def _literal(self, text: str) -> str:
         is_national = self.dialect in ("tsql", "fabric")
@@ -139,7 +145,7 @@ class SqlExporter(Exporter):
 
 
 def _column(name: str) -> exp.Column:
-    """With no table before it, SQLite would take the name of a column that is absent for a text."""
+    """Return a column of `data`. Without that table before it, SQLite would take an absent column for a text."""
     return exp.Column(this=exp.to_identifier(name, True), table=exp.to_identifier("data"))
 
 
@@ -149,9 +155,9 @@ def _outcome(query: Query, answers: list[Term], model: Model) -> Term:
     return case([(query.extreme(answers, Term.__ge__) > 0, query.first_extreme(answers, Term.__ge__))])
 
 
-def _choice(subject: str, labels: Sequence[str], pair: Callable[[int, str], tuple[str, str]]) -> str:
-    branches = "".join(" WHEN {} THEN {}".format(*pair(at, label)) for at, label in enumerate(labels))
-    return f"CASE {subject}{branches} END" if labels else "NULL"
+def _choice(subject: str, pairs: list[tuple[str, str]]) -> str:
+    branches = "".join(f" WHEN {value} THEN {result}" for value, result in pairs)
+    return f"CASE {subject}{branches} END" if pairs else "NULL"
 
 
 def _select(columns: list[str], source: str) -> str:

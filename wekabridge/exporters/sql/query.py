@@ -43,6 +43,7 @@ class Query:
         return Term(self.inputs[-1])
 
     def stored(self, item: Term) -> Term:
+        """Return the name of a column that holds the term. A constant or a name stays as it is."""
         if item.value is not None or item is NULL or _NAME.fullmatch(item.text):
             return item
         self._size += len(item.text)
@@ -51,15 +52,16 @@ class Query:
         return Term(self._names.setdefault(item.text, f"v{len(self.inputs) + len(self._names)}"))
 
     def bounded(self, item: Term) -> Term:
+        """Store the term only if it has grown too deep or too long."""
         is_small = item.nesting <= _MOST_NESTING and item.chain < _LONGEST_CHAIN and len(item.text) < _LONGEST_TEXT
         return item if is_small else self.stored(item)
 
     def total(self, items: Iterable[Term]) -> Term:
-        """From first to last."""
+        """Add the items from first to last."""
         return reduce(lambda total, item: self.bounded(total + item), items, term(0))
 
     def normalised(self, items: Iterable[Term]) -> list[Term]:
-        """They stay as they are unless their sum is above 0."""
+        """Divide the items by their sum, if that is above 0."""
         items = [self.stored(item) for item in items]
         total = self.stored(self.total(items))
         return [self.stored(case([(total <= 0, item)], item / total)) for item in items]
@@ -71,7 +73,7 @@ class Query:
         return self.normalised(exponential(score - top) * prior for score, prior in zip(scores, factors, strict=False))
 
     def extreme(self, items: Sequence[Term], beats: Callable[[Term, Term], Term]) -> Term:
-        """The largest or the least. Databases do not agree on a function for that."""
+        """Return the largest or the least. Databases do not agree on a function for that."""
         items = [self.stored(item) for item in items]
         if len(items) > _COMPARED_AT_ONCE:
             starts = range(0, len(items), _COMPARED_AT_ONCE)
@@ -80,28 +82,28 @@ class Query:
         return self.stored(case(leads, items[-1]))
 
     def first_extreme(self, items: Sequence[Term], beats: Callable[[Term, Term], Term]) -> Term:
-        """The position of the first of the largest, or of the least."""
+        """Return the position of the first of the largest, or of the least."""
         top = self.extreme(items, beats)
         return self.stored(case([(self.stored(item).equals(top), at) for at, item in enumerate(items)]))
 
     def steps(self, result: str, spare_columns: int) -> tuple[list[str], list[QueryStep]]:
-        """The inputs that a stored result needs, and the steps from them to it."""
+        """Return the inputs that a stored result needs, and the steps from them to it."""
         texts = {name: text for text, name in self._names.items()}
         sources, needed = {}, {result}
         for name in reversed(texts):
             if name in needed:
                 sources[name] = set(_NAME.findall(texts[name]))
                 needed |= sources[name]
-        room = MAX_COLUMNS - spare_columns
+        free = MAX_COLUMNS - spare_columns
         # Few large batches need the fewest steps, and many small ones the fewest columns.
-        for batch in (len(sources) + 1, room // 2, room // 4, room // 8):
+        for batch in (len(sources) + 1, free // 2, free // 4, free // 8):
             levels = list(_levels(sources, max(batch, 1)))
             steps, alive = [], {result}
             for level in reversed(levels):
                 alive -= set(level)
                 steps.append(QueryStep(sorted(alive, key=_number), {name: texts[name] for name in level}))
                 alive = alive.union(*(sources[name] for name in level))
-            if max([len(alive), *(len(step.carried) + len(step.added) for step in steps)]) <= room:
+            if max([len(alive), *(len(step.carried) + len(step.added) for step in steps)]) <= free:
                 if len(steps) > MAX_STEPS:
                     raise too_large(f"{MAX_STEPS} steps")
                 return sorted(alive, key=_number), steps[::-1]
@@ -109,7 +111,7 @@ class Query:
 
 
 def _levels(sources: dict[str, set[str]], batch: int) -> Iterator[list[str]]:
-    """Columns are taken in batches, in the order of their making. Within one, each comes as early as it can."""
+    """Yield the new columns of each step. They go in batches, in the order of making, each as early as it can."""
     names = list(reversed(sources))
     for start in range(0, len(names), batch):
         depths: dict[str, int] = {}

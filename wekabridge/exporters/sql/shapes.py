@@ -29,7 +29,7 @@ Row = list[Term]
 
 
 def answers_of(query: Query, part: object, row: Row) -> Row:
-    """What a model predicts, or the row that a transform gives."""
+    """Return what a model predicts, or the row that a transform gives."""
     return entry_for(part, SHAPES, "SQL")(query, part, row)
 
 
@@ -59,7 +59,7 @@ def _weighted(query: Query, cells: Iterable[Term], weights: np.ndarray, start: f
     return query.total([term(start), *(cell * weight for cell, weight in zip(cells, weights, strict=True) if weight)])
 
 
-def _only(position: Term, size: int) -> Row:
+def _one_hot(position: Term, size: int) -> Row:
     return [case([(position.equals(label), 1)], 0) for label in range(size)]
 
 
@@ -74,18 +74,18 @@ def _linear(query: Query, model: Linear, row: Row) -> Row:
     if model.link == "identity":
         return scores
     if model.link == "largest":
-        answers = _only(query.first_extreme(scores, Term.__ge__), len(scores))
+        answers = _one_hot(query.first_extreme(scores, Term.__ge__), len(scores))
     elif model.link == "odds":
-        answers = [term(1) / query.total(_odds(other, own) for other in scores) for own in scores]
+        answers = [term(1) / query.total(_odds(other, score) for other in scores) for score in scores]
     else:
         answers = query.softmax(scores, model.priors)
     return [query.stored(case([(scores[0].is_missing(), 0)], answer)) for answer in answers]
 
 
-def _odds(other: Term, own: Term) -> Term:
-    if other is own:
+def _odds(other: Term, score: Term) -> Term:
+    if other is score:
         return term(1)
-    return case([(other - own > LARGEST_EXPONENT, math.exp(LARGEST_EXPONENT))], exponential(other - own))
+    return case([(other - score > LARGEST_EXPONENT, math.exp(LARGEST_EXPONENT))], exponential(other - score))
 
 
 def _boosted_lines(query: Query, model: BoostedLines, row: Row) -> Row:
@@ -98,7 +98,7 @@ def _boosted_lines(query: Query, model: BoostedLines, row: Row) -> Row:
 
 
 def _with_round(query: Query, scores: Row, numbers: Row) -> Row:
-    """As `add_round`. A class that has no number gets 0."""
+    """Return the scores after one more round, as `add_round` makes them. A class that has no number gets 0."""
     size = len(scores)
     mean = query.stored(query.total(numbers) / size)
     pairs = zip_longest(scores, numbers, fillvalue=term(0))
@@ -127,7 +127,7 @@ def _kernel(query: Query, model: Kernel, row: Row) -> Row:
 def _cheapest(query: Query, model: CostSensitive, row: Row) -> Row:
     probabilities = answers_of(query, model.model, row)
     expected = [_weighted(query, probabilities, costs) for costs in model.costs.T]
-    return _only(query.first_extreme(expected, Term.__le__), len(expected))
+    return _one_hot(query.first_extreme(expected, Term.__le__), len(expected))
 
 
 def _ensemble(query: Query, model: Ensemble, row: Row) -> Row:

@@ -24,7 +24,7 @@ class Term:
     chain: int = 0
     """How many operators stand side by side at its top."""
     value: float | None = None
-    """If it is a constant."""
+    """Its number, if it is a constant."""
 
     def joined(self, operator: str, other: "Term | float") -> "Term":
         rank = _RANKS.get(operator, _COMPARISON)
@@ -36,7 +36,9 @@ class Term:
 
     def __add__(self, other: "Term | float") -> "Term":
         other = term(other)
-        return other if self.value == 0 else self if other.value == 0 else self.joined("+", other)
+        if self.value == 0:
+            return other
+        return self if other.value == 0 else self.joined("+", other)
 
     def __sub__(self, other: "Term | float") -> "Term":
         return self if term(other).value == 0 else self.joined("-", other)
@@ -45,7 +47,9 @@ class Term:
         other = term(other)
         if self.value is not None and other.value is not None:
             return term(self.value * other.value)
-        return other if self.value == 1 else self if other.value == 1 else self.joined("*", other)
+        if self.value == 1:
+            return other
+        return self if other.value == 1 else self.joined("*", other)
 
     def __truediv__(self, other: "Term | float") -> "Term":
         return self if term(other).value == 1 else self.joined("/", other)
@@ -84,7 +88,7 @@ _LARGEST = 1.7976931348623157e308
 
 
 def term(value: Term | float) -> Term:
-    """A number has an exponent, which makes it a double and no decimal or integer. SQL has no infinity."""
+    """Return a number as a term. Its exponent makes it a double, and no decimal or integer. SQL has no infinity."""
     if isinstance(value, Term):
         return value
     if math.isnan(value):
@@ -101,7 +105,7 @@ def call(function: str, *arguments: Term | float) -> Term:
 
 
 def case(branches: Sequence[tuple[Term, Term | float]], otherwise: Term | float = NULL) -> Term:
-    """The value of the first branch whose test is true."""
+    """Return the value of the first branch whose test is true."""
     last = term(otherwise)
     text, nesting, is_constant = "CASE", last.nesting, True
     for test, given in branches:

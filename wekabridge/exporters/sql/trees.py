@@ -1,6 +1,6 @@
 """The shapes `Tree` and `RuleList` as terms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import and_
 
@@ -11,46 +11,32 @@ from wekabridge.exporters.sql.term import Term, case, term
 from wekabridge.models.condition import Condition
 from wekabridge.models.model import Model
 from wekabridge.models.rule_list import NEGLIGIBLE, RuleList
+from wekabridge.models.trees.description import set_of
 from wekabridge.models.trees.nodes import AMONG, AT_MOST, EACH, EQUALS, MISSING_BRANCH
 from wekabridge.models.trees.tree import Tree
 
 _CONDITIONS_AT_ONCE = 40
 _ZERO, _ONE = term(0), term(1)
 
+_Answer = dict[int, Term]
+"""A node's answer by class. A class whose answer is 0 is left out, as most are in a tree of many classes."""
+
 
 def tree_answers(query: Query, tree: Tree, row: list[Term], answers_of: Callable[[Model], list[Term]]) -> list[Term]:
-    """A node's answer is the sum over its branches. One that the row does not take adds 0, and is not looked into."""
+    """Return the root's answer. A node's is the sum over its branches, where one that the row does not take adds 0."""
     order = list(tree.walk())
-    attributes, firsts, branches, shares = (
-        tree.nodes[name].tolist() for name in ("attribute", "first", "branches", "share")
-    )
-    lacks = [cell.is_missing() for cell in row]
-    scales = {0: _ONE}
-    if tree.scales_leaves:
-        for node, parent, _ in order[1:]:
-            scale = scales[parent] * case([(lacks[attributes[parent]], shares[node])], _ONE)
-            scales[node] = query.stored(scale) if scale.chain >= 7 else scale
-    answers: dict[int, dict[int, Term]] = {}
-    """By node and class. A class whose answer is 0 is left out, as most are in a tree of many classes."""
+    is_missing = [cell.is_missing() for cell in row]
+    scales = _scales(query, tree, order, is_missing) if tree.scales_leaves else {}
+    answers: dict[int, _Answer] = {}
     for node, _, _ in reversed(order):
-        if not branches[node]:
+        if children := tree.children(node):
+            attribute = tree.nodes["attribute"].item(node)
+            below = {child: answers.pop(child) for child in children}
+            answers[node] = _inner_answer(query, tree, node, below, row[attribute], is_missing[attribute])
+        else:
             model = tree.model_at(node) if tree.leaf_models else None
             given = answers_of(model) if model else tree.probabilities[node].tolist()
-            own = {label: term(item) for label, item in enumerate(given) if getattr(item, "value", item) != 0}
-            scale = scales.get(node, _ONE)
-            scale = query.stored(scale) if len(own) > 2 else scale
-            answers[node] = {label: query.bounded(scale * item) for label, item in own.items()}
-            continue
-        attribute, sums = attributes[node], dict[int, Term]()
-        for branch, child in enumerate(range(firsts[node], firsts[node] + branches[node])):
-            share = shares[child]
-            passes = _passes(tree, node, branch, row[attribute])
-            passes = passes if share else passes | lacks[attribute]
-            part = _ONE if tree.scales_leaves or not share else case([(lacks[attribute], share)], _ONE)
-            for label, answer in sorted(answers.pop(child).items()):
-                if answer.value != 0:
-                    sums[label] = query.bounded(sums.get(label, _ZERO) + case([(passes, _ZERO)], part * answer))
-        answers[node] = sums
+            answers[node] = _leaf_answer(query, given, scales.get(node, _ONE))
     found = [query.stored(answers[0].get(label, _ZERO)) for label in range(tree.probabilities.shape[1])]
     if not tree.needs_all_values:
         return found
@@ -58,9 +44,44 @@ def tree_answers(query: Query, tree: Tree, row: list[Term], answers_of: Callable
     return [query.stored(case([(refusal, _ZERO)], answer)) for answer in found]
 
 
-def _passes(tree: Tree, node: int, branch: int, cell: Term) -> Term:
-    """Whether the value is known and takes another branch."""
-    test, threshold, start = (tree.nodes[name].item(node) for name in ("test", "threshold", "table"))
+def _scales(query: Query, tree: Tree, order: list[tuple[int, int, int]], is_missing: list[Term]) -> dict[int, Term]:
+    """Return for each node the product of the shares that missing values give a row on its way there."""
+    attributes, shares = tree.nodes["attribute"].tolist(), tree.nodes["share"].tolist()
+    scales = {0: _ONE}
+    for node, parent, _ in order[1:]:
+        scale = scales[parent] * case([(is_missing[attributes[parent]], shares[node])], _ONE)
+        scales[node] = query.stored(scale) if scale.chain >= 7 else scale
+    return scales
+
+
+def _leaf_answer(query: Query, given: Sequence[Term | float], scale: Term) -> _Answer:
+    answer = {label: term(item) for label, item in enumerate(given) if getattr(item, "value", item) != 0}
+    if len(answer) > 2:
+        scale = query.stored(scale)
+    return {label: query.bounded(scale * item) for label, item in answer.items()}
+
+
+def _inner_answer(
+    query: Query, tree: Tree, node: int, below: dict[int, _Answer], cell: Term, is_missing: Term
+) -> _Answer:
+    """Return the sum of the children's answers. The database does not look into a branch that the row skips."""
+    sums: _Answer = {}
+    for branch, (child, answer) in enumerate(below.items()):
+        share = tree.nodes["share"].item(child)
+        skips, part = _takes_another(tree, node, branch, cell), _ONE
+        if not share:
+            skips = skips | is_missing
+        elif not tree.scales_leaves:
+            part = case([(is_missing, share)], _ONE)
+        for label, item in sorted(answer.items()):
+            if item.value != 0:
+                sums[label] = query.bounded(sums.get(label, _ZERO) + case([(skips, _ZERO)], part * item))
+    return sums
+
+
+def _takes_another(tree: Tree, node: int, branch: int, cell: Term) -> Term:
+    """Return the test of whether the value is known and takes another branch."""
+    test, threshold = tree.nodes["test"].item(node), tree.nodes["threshold"].item(node)
     if test == EACH:
         return cell.joined("<>", branch)
     if branch == MISSING_BRANCH:
@@ -68,8 +89,7 @@ def _passes(tree: Tree, node: int, branch: int, cell: Term) -> Term:
     if test == EQUALS:
         return cell.joined("=" if branch else "<>", threshold)
     if test == AMONG:
-        count = len(tree.attributes[tree.nodes[node]["attribute"]].labels)
-        return cell.among(np.flatnonzero(tree.sets[start : start + count] > 0), is_negated=not branch)
+        return cell.among(np.flatnonzero(set_of(tree, node) > 0), is_negated=not branch)
     threshold = -np.inf if np.isnan(threshold) else threshold
     if test == AT_MOST:
         return cell.joined("<=" if branch else ">", threshold + tree.tolerance)
@@ -109,7 +129,7 @@ def _meets(condition: Condition, row: list[Term], rules: RuleList) -> Term:
 
 
 def _in_parts(query: Query, rules: RuleList, row: list[Term]) -> list[Term]:
-    """As the docstring of `RuleList` says. What is left only shrinks, so it needs no test between the rules."""
+    """Follow the general procedure of `RuleList`. What is left only shrinks, so no test stands between the rules."""
     left, sums = term(1), [term(0)] * len(rules.default)
     for conditions, answers in zip(rules.conditions, rules.answers, strict=True):
         met = term(1)

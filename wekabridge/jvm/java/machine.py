@@ -15,7 +15,7 @@ import jpype
 from jpype import JArray, JClass, JString
 
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError
-from wekabridge.jvm.flags import size_in
+from wekabridge.jvm.installed_java import size_in
 from wekabridge.jvm.java import heap
 from wekabridge.jvm.java.objects import fields_of
 from wekabridge.jvm.process import Exhausted

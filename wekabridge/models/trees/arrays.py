@@ -1,6 +1,6 @@
-"""`TreeArrays`: a tree's data and its prediction. `Tree` adds its text, its rules and its file."""
+"""`TreeArrays`: a tree's data and its prediction, alone or joined with others. `Tree` adds its text, rules and file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -12,17 +12,18 @@ from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError
 from wekabridge.models.condition import OTHER
-from wekabridge.models.model import Model, normalised
+from wekabridge.models.model import Model, RuleModel, normalised
 from wekabridge.models.trees.descent import Descent
-from wekabridge.models.trees.importance import as_shares, gains
-from wekabridge.models.trees.nodes import EPSILON
+from wekabridge.models.trees.nodes import EPSILON, NODE
 from wekabridge.utils.text import quoted
 
 CLASSIC_KINDS = ("J48", "NBTree", "SimpleCart", "Id3", "RandomTree", "scikit-learn")
+_MOST_JOINED_CELLS = 2**22
+"""Joining copies the trees, so a large forest stays as it is."""
 
 
 @dataclass(frozen=True, eq=False)
-class TreeArrays(Model):
+class TreeArrays(RuleModel):
     kind: str
     """The learner that grew it, which decides how it is printed."""
     nodes: np.ndarray = field(repr=False)
@@ -71,23 +72,28 @@ class TreeArrays(Model):
     @property
     def feature_importances_(self) -> np.ndarray:
         is_leaf = self.nodes["branches"] == 0
-        weights = np.where(is_leaf, self.counts.sum(axis=1) if self.labels else self.nodes["total"], 0)
-        means = normalised(self.counts) if self.labels else self.probabilities
-        is_known = np.isfinite(weights).all() and np.isfinite(means[weights > 0]).all()
-        # A printed leaf gives the weight of its errors, but not their classes.
-        if is_known and not (self.is_rounded and len(self.labels) > 2) and not (self.leaf_models and not self.labels):
-            found = gains(self.nodes, weights, means, len(self.attributes))
+        if self.labels:
+            totals, means = self.counts.sum(axis=1), normalised(self.counts)
+            # A printed leaf gives the weight of its errors, but not their classes.
+            has_means = not (self.is_rounded and len(self.labels) > 2)
         else:
-            found = np.bincount(self.nodes["attribute"][~is_leaf], minlength=len(self.attributes))
-            if np.count_nonzero(found) > 1:  # where one attribute alone is tested, as in a stump, it has all the gain
+            totals, means = self.nodes["total"], self.probabilities
+            has_means = not self.leaf_models
+        weights = np.where(is_leaf, totals, 0)
+        if has_means and np.isfinite(weights).all() and np.isfinite(means[weights > 0]).all():
+            gains = _gains(self.nodes, weights, means, len(self.attributes))
+        else:
+            gains = np.bincount(self.nodes["attribute"][~is_leaf], minlength=len(self.attributes))
+            if np.count_nonzero(gains) > 1:  # where one attribute alone is tested, as in a stump, it has all the gain
+                name = f"printed {self.kind}" if self.is_rounded else self.kind
                 raise AttributeError(
-                    f"This {'printed ' * self.is_rounded}{self.kind} does not tell how the training rows in its "
-                    "leaves were made up, so it has no feature_importances_."
+                    f"This {name} does not tell how the training rows in its leaves were made up, "
+                    "so it has no feature_importances_."
                 )
-        return as_shares(np.delete(found, self.class_index))
+        return as_shares(np.delete(gains, self.class_index))
 
     def children(self, node: int) -> range:
-        """The numbers of the nodes directly below a node.
+        """Return the numbers of the nodes directly below a node.
 
         Parameters
         ----------
@@ -105,7 +111,7 @@ class TreeArrays(Model):
         return range(first, first + self.nodes["branches"].item(node))
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
-        """Each node with its parent (-1 for the root) and its depth, depth first.
+        """Yield each node with its parent (-1 for the root) and its depth, depth first.
 
         Examples
         --------
@@ -116,11 +122,12 @@ class TreeArrays(Model):
         """
         waiting = [(0, -1, 0)]
         while waiting:
-            yield (entry := waiting.pop())
-            waiting += [(child, entry[0], entry[2] + 1) for child in reversed(self.children(entry[0]))]
+            node, parent, depth = waiting.pop()
+            yield node, parent, depth
+            waiting += [(child, node, depth + 1) for child in reversed(self.children(node))]
 
     def class_of(self, node: int) -> int:
-        """The class that WEKA prints at a leaf, or -1 for none. J48 prefers the earlier of two nearly equal ones.
+        """Return the class that WEKA prints at a leaf, or -1. J48 prefers the earlier of two nearly equal ones.
 
         Parameters
         ----------
@@ -142,7 +149,7 @@ class TreeArrays(Model):
         return int(self.probabilities[node].argmax()) if self.probabilities[node].any() else -1
 
     def model_at(self, leaf: int) -> Model | None:
-        """The model in a leaf, as NBTree has them, or None.
+        """Return the model in a leaf, as NBTree has them, or None.
 
         Parameters
         ----------
@@ -179,7 +186,8 @@ class TreeArrays(Model):
         return self.kind == "Id3"
 
     @cached_property
-    def _descent(self) -> Descent:
+    def descent(self) -> Descent:
+        """The nodes as they are laid out for prediction."""
         return Descent(self.nodes, self.sets, self.tolerance, self.scales_leaves)
 
     @cached_property
@@ -200,10 +208,66 @@ class TreeArrays(Model):
     def _of_block(self, rows: Encoded) -> np.ndarray:
         def leaf_answers(leaves: np.ndarray, members: np.ndarray) -> np.ndarray:
             answers = self.probabilities.take(leaves, axis=0)
-            places = self.nodes["table"][leaves] if self.leaf_models else leaves[:0]
+            if not self.leaf_models:
+                return answers
+            places = self.nodes["table"][leaves]
             for place in np.unique(places[places >= 0]):
                 answers[places == place] = self.leaf_models[place].distributions(rows.take(members[places == place]))
             return answers
 
-        tested, descent = (None, self._descent) if rows.sparse_rows is None else self._narrow_descent
+        tested, descent = (None, self.descent) if rows.sparse_rows is None else self._narrow_descent
         return descent.answers(rows.dense(tested), leaf_answers)
+
+
+def _gains(nodes: np.ndarray, weights: np.ndarray, means: np.ndarray, attribute_count: int) -> np.ndarray:
+    """Return the summed gains of each attribute's tests. Of `weights` and `means`, only the leaves' rows are read.
+
+    A test's gain is the sum over its branches of w * |m - M|^2, where w is the branch's training weight, m its class
+    shares or its mean number, and M the same for all the test's rows. That is the fall in Gini impurity, or in squared
+    error, times the weight of those rows: scikit-learn's mean decrease in impurity.
+    """
+    weights, means = weights.copy(), np.where(weights[:, None] > 0, means, 0.0)
+    totals = np.zeros(attribute_count)
+    inner = np.flatnonzero(nodes["branches"])[::-1]  # children stand after their parent
+    for node, (attribute, first, count) in zip(
+        inner, nodes[["attribute", "first", "branches"]][inner].tolist(), strict=True
+    ):
+        branch_weights, branch_means = weights[first : first + count], means[first : first + count]
+        weights[node] = branch_weights.sum()
+        means[node] = branch_weights @ branch_means / (weights[node] or 1)
+        totals[attribute] += branch_weights @ ((branch_means - means[node]) ** 2).sum(axis=1)
+    return totals
+
+
+def as_shares(values: np.ndarray) -> np.ndarray:
+    """Scale the values to add up to 1, unless all are 0."""
+    return values / (values.sum() or 1)
+
+
+class JoinedTrees:
+    """Many trees in one set of arrays, so that a few rows descend them all at once."""
+
+    def __init__(self, trees: Sequence[TreeArrays]) -> None:
+        sizes = np.array([len(tree.nodes) for tree in trees])
+        roots = np.cumsum(sizes) - sizes
+        nodes = np.frombuffer(bytearray().join(tree.nodes.tobytes() for tree in trees), NODE)
+        nodes["first"] += roots.repeat(sizes)
+        self.descent = Descent(nodes, np.zeros(0), trees[0].tolerance, trees[0].scales_leaves, roots.tolist())
+        self.probabilities = np.concatenate([tree.probabilities for tree in trees])
+
+    def answers(self, values: np.ndarray) -> np.ndarray:
+        """Return trees by rows by classes, to the last bit as each tree alone answers."""
+        found = self.descent.answers(values, lambda leaves, _: self.probabilities.take(leaves, axis=0))
+        return found.reshape(len(values), len(self.descent.roots), found.shape[1]).swapaxes(0, 1)
+
+
+def joined_trees(models: Sequence[Model]) -> JoinedTrees | None:
+    """Return the models joined, or None unless all are plain trees that descend alike and are small together."""
+    trees = [model for model in models if isinstance(model, TreeArrays) and _is_plain(model)]
+    if len(trees) < len(models) or len({(tree.tolerance, tree.scales_leaves) for tree in trees}) > 1:
+        return None
+    return JoinedTrees(trees) if sum(tree.probabilities.size for tree in trees) <= _MOST_JOINED_CELLS else None
+
+
+def _is_plain(tree: TreeArrays) -> bool:
+    return not (tree.leaf_models or len(tree.sets) or tree.needs_all_values) and tree.nodes.dtype == NODE

@@ -43,7 +43,7 @@ class Descent:
         self.levels_at_once = min(_LEVELS_AT_ONCE, max(len(nodes) - len(leaves), 1))
 
     def answers(self, values: np.ndarray, leaf_answers: LeafAnswers) -> np.ndarray:
-        """For each row in turn, the answer from each root."""
+        """Return the answer from each root, for each row in turn."""
         parts: list[np.ndarray] = []
         start, step = 0, max(_ROWS_AT_ONCE // len(self.roots), 1)
         while start < len(values) or not parts:
@@ -56,14 +56,18 @@ class Descent:
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _answers(self, values: np.ndarray, start: int, leaf_answers: LeafAnswers) -> np.ndarray | None:
-        """For a block of rows from `start`. None if they take too many paths."""
+        """Return the answers for a block of rows from `start`, or None if they take too many paths.
+
+        A path is a row on its way down. Each generation of paths advances to a leaf or to a missing value, where it
+        divides into the next. Then the answers are summed back up.
+        """
         rows, at = np.arange(len(values)).repeat(len(self.roots)), np.tile(self.roots, len(values))
-        has_gaps = np.isnan(values.take(self.tested, axis=1)).any()
+        has_missing = np.isnan(values.take(self.tested, axis=1)).any()
         scale, may_give_up = np.ones(len(rows)), len(values) > 1
         generations: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         paths = 0
         while True:
-            at = self._advanced(values, rows, at, bool(has_gaps))
+            at = self._advanced(values, rows, at, bool(has_missing))
             is_leaf = self.branches[at] == 0
             reached = leaf_answers(at[is_leaf], start + rows[is_leaf])
             if is_leaf.all():
@@ -71,38 +75,38 @@ class Descent:
                 break
             found = np.zeros((len(at), reached.shape[1]))
             found[is_leaf] = reached * scale[is_leaf, None]
-            owners, at = self._children(at)
-            generations.append((found, owners, at))
-            rows, paths = rows[owners], paths + len(at)
-            scale = self.share[at] * scale[owners] if self.scales_leaves else np.ones(len(at))
+            parents, at = self._children(at)
+            generations.append((found, parents, at))
+            rows, paths = rows[parents], paths + len(at)
+            scale = self.share[at] * scale[parents] if self.scales_leaves else np.ones(len(at))
             if paths > _MOST_PATHS and may_give_up:
                 return None
-        for found, owners, children in reversed(generations):
-            np.add.at(found, owners, below if self.scales_leaves else self.share[children, None] * below)
+        for found, parents, children in reversed(generations):
+            np.add.at(found, parents, below if self.scales_leaves else self.share[children, None] * below)
             below = found
         return below
 
     def _children(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The branches of these nodes that have a share, each with the position of its node."""
+        """Return the branches of these nodes that have a share, each with the position of its node."""
         counts = self.branches[at]
-        owners = np.repeat(np.arange(len(at)), counts)
-        children = (self.first[at] - np.cumsum(counts) + counts)[owners] + np.arange(len(owners))
+        parents = np.repeat(np.arange(len(at)), counts)
+        children = (self.first[at] - np.cumsum(counts) + counts)[parents] + np.arange(len(parents))
         taken = self.share[children] != 0
-        return owners[taken], children[taken]
+        return parents[taken], children[taken]
 
-    def _advanced(self, values: np.ndarray, rows: np.ndarray, at: np.ndarray, has_gaps: bool) -> np.ndarray:
-        """Where each row stops: at a leaf, or at a test of a value that it lacks."""
+    def _advanced(self, values: np.ndarray, rows: np.ndarray, at: np.ndarray, has_missing: bool) -> np.ndarray:
+        """Return where each row stops: at a leaf, or at a test of a value that it lacks."""
         stops, moving, starts = at.copy(), np.arange(len(at)), rows * values.shape[1]
         while len(moving):
             for _ in range(self.levels_at_once):
                 cells = values.take(starts + self.attribute.take(at))
-                if has_gaps:
+                if has_missing:
                     is_missing = np.isnan(cells)
                     cells[is_missing] = 0
                 below = self.first.take(at) + self.branch_of(at, cells)
-                at = np.where(is_missing, at, below) if has_gaps else below
+                at = np.where(is_missing, at, below) if has_missing else below
             stops[moving], goes_on = at, self.branches.take(at) > 0
-            kept = np.flatnonzero(goes_on & ~is_missing if has_gaps else goes_on)
+            kept = np.flatnonzero(goes_on & ~is_missing if has_missing else goes_on)
             moving, starts, at = moving.take(kept), starts.take(kept), at.take(kept)
         return stops
 

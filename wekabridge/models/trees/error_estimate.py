@@ -11,7 +11,7 @@ def z_of(confidence: float) -> float:
 
 
 def pessimistic_errors(total: float, wrong: float, confidence: float, z: float) -> float:
-    """The upper confidence limit on the errors among rows of this total weight."""
+    """Return the upper confidence limit on the errors among rows of this total weight."""
     if confidence > 0.5:
         return wrong
     counted = max(wrong, 1.0)

@@ -22,29 +22,37 @@ class TreeDifference:
 def first_difference(
     first: TreeArrays, second: TreeArrays, first_rows: np.ndarray, second_rows: np.ndarray
 ) -> TreeDifference | None:
-    """Two splits are the same if they group the same training rows alike, however each tree encodes those rows."""
+    """Return the highest node at which two trees split differently, or None.
+
+    Two splits are the same if they group the same training rows alike, however each tree encodes those rows.
+    """
     waiting: list[tuple[int, int, np.ndarray, list[str]]] = [(0, 0, np.arange(len(first_rows)), [])]
     for ours, theirs, rows, path in waiting:
-        a, b = _branches(first, ours, first_rows[rows]), _branches(second, theirs, second_rows[rows])
-        if a is None and b is None:
+        our_children, their_children = first.children(ours), second.children(theirs)
+        if not our_children and not their_children:
             continue
-        if a is not None and b is not None:
-            known = (a >= 0) & (b >= 0)
-            pairs = sorted(set(zip(a[known].tolist(), b[known].tolist(), strict=True)))
-            if len(pairs) == len(set(a[known])) == len(set(b[known])):
-                for i, j in pairs:
-                    step = _name(first, ours) + branch_text(first, ours, i)
-                    waiting.append(
-                        (first.children(ours)[i], second.children(theirs)[j], rows[known & (a == i)], [*path, step])
-                    )
-                continue
-        return TreeDifference(path, _action(first, ours), _action(second, theirs), len(rows))
+        matches = None
+        if our_children and their_children:
+            matches = _matches(_branches(first, ours, first_rows[rows]), _branches(second, theirs, second_rows[rows]))
+        if matches is None:
+            return TreeDifference(path, _action(first, ours), _action(second, theirs), len(rows))
+        for our_branch, their_branch, takes_it in matches:
+            step = _name(first, ours) + branch_text(first, ours, our_branch)
+            waiting.append((our_children[our_branch], their_children[their_branch], rows[takes_it], [*path, step]))
     return None
 
 
-def _branches(tree: TreeArrays, node: int, values: np.ndarray) -> np.ndarray | None:
-    if not tree.children(node):
+def _matches(ours: np.ndarray, theirs: np.ndarray) -> list[tuple[int, int, np.ndarray]] | None:
+    """Return the pairs of branches that take the same rows, each with those rows. None if the rows group otherwise."""
+    known = (ours >= 0) & (theirs >= 0)
+    pairs = sorted(set(zip(ours[known].tolist(), theirs[known].tolist(), strict=True)))
+    if not len(pairs) == len(set(ours[known])) == len(set(theirs[known])):
         return None
+    return [(our_branch, their_branch, known & (ours == our_branch)) for our_branch, their_branch in pairs]
+
+
+def _branches(tree: TreeArrays, node: int, values: np.ndarray) -> np.ndarray:
+    """Return the branch that each row takes at an inner node, or -1 for none."""
     meets = np.array([condition_of(tree, node, branch).holds(values) for branch in range(len(tree.children(node)))])
     return np.where(meets.any(axis=0), meets.argmax(axis=0), -1)
 

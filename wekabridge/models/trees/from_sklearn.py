@@ -21,14 +21,18 @@ def sklearn_tree_fields(
     features: Sequence[Feature] | None = None,
     classes: Sequence[int] | None = None,
 ) -> dict[str, Any]:
-    """`attributes` end with the class, and `classes` are the positions of the estimator's among its labels."""
+    """Return the fields of the `Tree` that predicts as a fitted `DecisionTreeClassifier` does.
+
+    `attributes` end with the class, and `classes` are the positions of the estimator's among its labels.
+    """
     fitted = getattr(estimator, "tree_", None)
     if not hasattr(fitted, "children_left") or not hasattr(estimator, "classes_") or estimator.n_outputs_ != 1:
         raise UsageError(f"{type(estimator).__name__} is not a fitted decision tree with one class. Give one.")
     assert fitted is not None
     if attributes is None:
         names = list(getattr(estimator, "feature_names_in_", [f"x{i}" for i in range(estimator.n_features_in_)]))
-        target = Attribute("class" + "_" * ("class" in names), "nominal", tuple(map(label_text, estimator.classes_)))
+        class_name = "class_" if "class" in names else "class"
+        target = Attribute(class_name, "nominal", tuple(map(label_text, estimator.classes_)))
         attributes = (*map(Attribute, names), target)
     shares = np.zeros((fitted.node_count, len(attributes[-1].labels)))
     shares[:, slice(None) if classes is None else classes] = fitted.value[:, 0]
@@ -55,7 +59,7 @@ def sklearn_tree_fields(
 
 
 def _widened(threshold: float) -> float:
-    """scikit-learn rounds a value to single precision before it compares. This is the largest one that goes left."""
+    """Return the largest value that goes left, given that scikit-learn first rounds it to single precision."""
     below = np.float32(threshold)
     below = below if float(below) <= threshold else np.nextafter(below, np.float32(-np.inf))
     middle = (float(below) + float(np.nextafter(below, np.float32(np.inf)))) / 2

@@ -10,7 +10,7 @@ from wekabridge.models.model import Model
 
 
 def formulas_of(model: Model | None) -> list[dict[str, Any]]:
-    """One for the number, or one for each class's score. There are none if the model is not linear."""
+    """Return the formula of the number, or of each class's score. There are none if the model is not linear."""
     model = model.model if isinstance(model, Filtered) else model
     model = model.summed() if isinstance(model, BoostedLines) else model
     if not isinstance(model, Linear):

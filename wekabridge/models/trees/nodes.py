@@ -28,3 +28,4 @@ NODE = np.dtype(
 )
 
 # In `Tree.sets`, a set of labels is one number for each label: its place in the set from 1, or 0.
+# A label that SimpleCart matches by accident has 0.5: it takes the first branch, but is not printed.

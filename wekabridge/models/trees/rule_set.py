@@ -14,18 +14,17 @@ from wekabridge.errors import UsageError
 from wekabridge.models.condition import Condition
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.first_match import FirstMatch
-from wekabridge.models.model import Model, labels_or_numbers
-from wekabridge.models.rule_list import RuleList
+from wekabridge.models.model import Model, RuleModel, labels_or_numbers
 from wekabridge.models.trees.arrays import TreeArrays
-from wekabridge.models.trees.description import set_of
+from wekabridge.models.trees.description import OPERATORS, set_of
 from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
-from wekabridge.models.trees.nodes import AMONG, AT_MOST, BELOW, EACH, MISSING_BRANCH
+from wekabridge.models.trees.nodes import AMONG, EACH, MISSING_BRANCH
 from wekabridge.utils.display import Displayed, Plotted
 
 
 @dataclass(frozen=True, eq=False)
 class Rule(Displayed):
-    model: TreeArrays | RuleList
+    model: RuleModel
     conditions: tuple[Condition, ...]
     leaf: int
     label: int
@@ -41,7 +40,7 @@ class Rule(Displayed):
         return self.model.model_at(self.leaf) if isinstance(self.model, TreeArrays) else None
 
     def to_record(self) -> dict[str, Any]:
-        """As plain values, with its numbers in full."""
+        """Return it as plain values, with its numbers in full."""
         labels, attributes = self.model.labels, self.model.header.attributes
         text = " and ".join(condition.text(attributes[condition.attribute]) for condition in self.conditions)
         record = {
@@ -60,19 +59,26 @@ class Rule(Displayed):
 
     def to_text(self) -> str:
         record = self.to_record()
-        result = _answer_text(record.get("value", record["class"]))
-        result = f"a naive Bayes model decides, mostly for {result}" if record["naive_bayes"] else result
-        result = formulas_text(record["formulas"]) if "formulas" in record else result
-        facts = [] if math.isnan(record["coverage"]) else [f"covers {round(record['coverage'], 2):g}"]
-        facts += [] if math.isnan(record["confidence"]) else [f"confidence {100 * record['confidence']:.1f}%"]
-        return f"IF {record['if']} THEN {result}" + (f" ({', '.join(facts)})" if facts else "")
+        if "formulas" in record:
+            result = formulas_text(record["formulas"])
+        elif record["naive_bayes"]:
+            result = f"a naive Bayes model decides, mostly for {_answer_text(record['class'])}"
+        else:
+            result = _answer_text(record.get("value", record["class"]))
+        facts = []
+        if not math.isnan(self.coverage):
+            facts.append(f"covers {round(self.coverage, 2):g}")
+        if not math.isnan(self.confidence):
+            facts.append(f"confidence {100 * self.confidence:.1f}%")
+        text = f"IF {record['if']} THEN {result}"
+        return f"{text} ({', '.join(facts)})" if facts else text
 
 
 @dataclass(frozen=True, eq=False)
 class RuleSet(Plotted):
     """The first rule that a row meets decides. A tree's own rules never overlap."""
 
-    model: TreeArrays | RuleList = field(repr=False)
+    model: RuleModel = field(repr=False)
     rules: tuple[Rule, ...]
     default: np.ndarray
     """The probabilities for a row that meets none."""
@@ -82,7 +88,7 @@ class RuleSet(Plotted):
 
     @property
     def tree(self) -> TreeArrays:
-        if isinstance(self.model, RuleList):
+        if not isinstance(self.model, TreeArrays):
             raise UsageError(f"These rules are {self.model.kind}'s own, and come from no tree. Use `model`.")
         return self.model
 
@@ -104,19 +110,20 @@ class RuleSet(Plotted):
         return len(self.rules)
 
     def answers(self, rule: Rule, rows: Encoded) -> np.ndarray:
-        """A rule's probabilities for these rows. NBTree's rule leaves them to its leaf's model."""
+        """Return a rule's probabilities for these rows. NBTree's rule leaves them to its leaf's model."""
         if model := rule.leaf_model:
             return model.distributions(rows)
         return np.broadcast_to(rule.probabilities, (len(rows.weights), len(self.default)))
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        if isinstance(self.model, RuleList):
+        if not isinstance(self.model, TreeArrays):
             return self.model.distributions(rows)
         positions = self._first_match.positions(rows.dense())
         result = np.array([*(rule.probabilities for rule in self.rules), self.default])[positions]
-        for position, rule in enumerate(self.rules if self.model.leaf_models else ()):
-            if len(members := np.flatnonzero(positions == position)):
-                result[members] = self.answers(rule, rows.take(members))
+        if self.model.leaf_models:
+            for position, rule in enumerate(self.rules):
+                if len(members := np.flatnonzero(positions == position)):
+                    result[members] = self.answers(rule, rows.take(members))
         return result
 
     @cached_property
@@ -124,25 +131,26 @@ class RuleSet(Plotted):
         return FirstMatch([rule.conditions for rule in self.rules], self.model.tolerance)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's label or number. A row that is left unclassified gets None, or NaN."""
+        """Return each row's label or number. A row that is left unclassified gets None, or NaN."""
         if self.whole is not None:
             return self.whole.predict(X)
         return labels_or_numbers(self.distributions(self.model.encode(X)), self.model.labels)
 
     def to_records(self) -> list[dict[str, Any]]:
-        """Each rule as plain values, with its numbers in full."""
+        """Return each rule as plain values, with its numbers in full."""
         return [rule.to_record() for rule in self.rules]
 
     def to_frame(self) -> pd.DataFrame:
         records = self.to_records()
         columns = ["class", "coverage", "confidence", "naive_bayes"] if self.model.labels else ["value", "coverage"]
-        formulas = ["formulas"] * any("formulas" in record for record in records)
-        return pd.DataFrame(records, columns=["if", *columns, *formulas])
+        if any("formulas" in record for record in records):
+            columns.append("formulas")
+        return pd.DataFrame(records, columns=["if", *columns])
 
     def to_text(self) -> str:
         lines = [f"{number}. {rule.to_text()}" for number, rule in enumerate(self.rules, 1)]
-        leaves_rows = isinstance(self.model, RuleList) and all(self.model.conditions)
-        if self.is_simplified or leaves_rows:
+        has_default = not isinstance(self.model, TreeArrays) and all(rule.conditions for rule in self.rules)
+        if self.is_simplified or has_default:
             lines.append(f"OTHERWISE {_answer_text(self.otherwise)}")
         return "\n".join(lines)
 
@@ -156,33 +164,16 @@ def _answer_text(answer: str | float | None) -> str:
 
 
 def has_rules(model: Model | None) -> bool:
-    return isinstance(model.model if isinstance(model, Filtered) else model, TreeArrays | RuleList)
+    return isinstance(model.model if isinstance(model, Filtered) else model, RuleModel)
 
 
 def rules_of(model: Model) -> RuleSet:
-    """Raise `UsageError` unless the model is one tree or rule list, with or without filters in front."""
-    if isinstance(model, Filtered):
-        return replace(rules_of(model.model), whole=model)
-    if isinstance(model, RuleList):
-        return _listed_rules(model)
-    if not isinstance(model, TreeArrays):
-        raise UsageError("This model is no single tree or rule list, so it has no rules. Use one of J48, JRip or PART.")
-    return _leaf_rules(model)
+    """Return the rules of one tree or rule list, with or without filters in front. Otherwise raise `UsageError`."""
+    return model.to_rules()
 
 
-def _listed_rules(model: RuleList) -> RuleSet:
-    rules, totals = [], model.counts.sum(axis=1)
-    for position, (conditions, answer) in enumerate(zip(model.conditions, model.answers, strict=True)):
-        label = int(answer.argmax()) if model.labels and answer.any() else -1
-        total = float(totals[position]) if len(totals) else math.nan
-        confidence = float(model.counts[position, label]) / total if total > 0 and label >= 0 else math.nan
-        named = tuple(condition.named(model.header) for condition in conditions)
-        rules.append(Rule(model, named, position, label, total, confidence, answer))
-    return RuleSet(model, tuple(rules), model.default)
-
-
-def _leaf_rules(tree: TreeArrays) -> RuleSet:
-    """On complete rows, these predict as the tree does."""
+def leaf_rules(tree: TreeArrays) -> RuleSet:
+    """Return a rule for each leaf. On complete rows, they predict as the tree does."""
     rules = []
     paths: dict[int, Mapping[tuple[int, str], Condition]] = {0: {}}
     for node, parent, _ in tree.walk():
@@ -192,23 +183,26 @@ def _leaf_rules(tree: TreeArrays) -> RuleSet:
         if not tree.nodes[node]["branches"]:
             label, total = tree.class_of(node), float(tree.nodes[node]["total"])
             confidence = float(tree.counts[node, label]) / total if total > 0 and tree.labels else math.nan
-            order = list(dict.fromkeys(attribute for attribute, _ in paths[node]))
-            conditions = sorted(
-                paths.pop(node).values(), key=lambda c: (order.index(c.attribute), c.operator[0] != ">")
-            )
-            rules.append(Rule(tree, tuple(conditions), node, label, total, confidence, tree.probabilities[node]))
+            conditions = _in_reading_order(list(paths.pop(node).values()))
+            rules.append(Rule(tree, conditions, node, label, total, confidence, tree.probabilities[node]))
     if not tree.labels:
         return RuleSet(tree, tuple(rules), np.array([np.nan]))
     counts = np.nan_to_num(tree.counts[0]) if tree.counts[0].sum() > 0 else tree.probabilities.sum(axis=0)
     return RuleSet(tree, tuple(rules), counts / (counts.sum() or 1))
 
 
+def _in_reading_order(conditions: list[Condition]) -> tuple[Condition, ...]:
+    """Group the conditions by attribute, in the order of the first test of each, with a lower bound first."""
+    order = list(dict.fromkeys(condition.attribute for condition in conditions))
+    return tuple(sorted(conditions, key=lambda one: (order.index(one.attribute), one.operator not in (">", ">="))))
+
+
 def condition_of(tree: TreeArrays, node: int, branch: int) -> Condition:
     attribute, test, threshold = (tree.nodes[node][name].item() for name in ("attribute", "test", "threshold"))
     if test != EACH and branch == MISSING_BRANCH:
         return Condition(attribute, "missing", None, 1.0)
-    if test in (AT_MOST, BELOW):
-        return Condition(attribute, (("<=", ">") if test == AT_MOST else ("<", ">="))[branch], threshold)
+    if test in OPERATORS:
+        return Condition(attribute, OPERATORS[test][branch], threshold)
     if test == EACH:
         return Condition(attribute, "in", (int(branch),))
     first = set(np.flatnonzero(set_of(tree, node)).tolist() if test == AMONG else [int(threshold)])
@@ -217,9 +211,11 @@ def condition_of(tree: TreeArrays, node: int, branch: int) -> Condition:
 
 
 def _narrowed(path: Mapping[tuple[int, str], Condition], new: Condition) -> dict[tuple[int, str], Condition]:
+    """Return the path with one more condition, merged with any that has the same attribute and operator."""
     key = new.attribute, new.operator
     if (old := path.get(key)) and new.operator == "in":
         new = replace(new, value=tuple(sorted(set(old.value) & set(new.value))))
     elif old and new.operator != "missing":
-        new = replace(new, value=(min if new.operator[0] == "<" else max)(old.value, new.value))
+        stricter = min if new.operator in ("<", "<=") else max
+        new = replace(new, value=stricter(old.value, new.value))
     return {**path, key: new}

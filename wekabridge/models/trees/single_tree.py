@@ -14,7 +14,10 @@ from wekabridge.models.trees.tree import Tree
 
 
 def single_tree(model: Model) -> Tree | None:
-    """None if the model is no tree. Raise `UsageError` if it is one that cannot do without its filters."""
+    """Return the `Tree` that predicts as a whole model does, or None if the model is no tree.
+
+    Raise `UsageError` if it is one that cannot do without its filters.
+    """
     if not isinstance(model, Filtered):
         return model if isinstance(model, Tree) else None
     if not isinstance(tree := model.model, Tree):
@@ -34,7 +37,7 @@ def _only_imputes(transform: Transform) -> bool:
 
 
 def _with_imputation(tree: Tree, whole: Filtered) -> Tree:
-    """As for LMT: a row that lacks a value takes the branch of the value that would have been filled in."""
+    """Return the tree in which a missing value takes the branch of the value that its filters impute, as in LMT."""
     unknown_row = whole.encode(np.full((1, len(whole.header.predictors)), np.nan))
     filled = transformed(unknown_row, whole.transforms).dense()
     nodes = tree.nodes.copy()

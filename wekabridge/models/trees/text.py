@@ -7,30 +7,32 @@ import numpy as np
 
 from wekabridge.models.columns import bin_labels
 from wekabridge.models.trees.arrays import TreeArrays
-from wekabridge.models.trees.description import bayes_model, listed_labels
+from wekabridge.models.trees.description import OPERATORS, described_bayes, listed_labels
 from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
-from wekabridge.models.trees.nodes import AMONG, AT_MOST, EACH, EPSILON, EQUALS, MISSING_BRANCH
+from wekabridge.models.trees.nodes import AMONG, EACH, EPSILON, EQUALS, MISSING_BRANCH
 from wekabridge.utils.rounding import java_text, trimmed
 
 
 def branch_text(tree: TreeArrays, node: int, branch: int) -> str:
-    """What follows the attribute's name on a branch, such as ` <= 2.5`."""
+    """Return what follows the attribute's name on a branch, such as ` <= 2.5`."""
     entry = tree.nodes[node]
     labels, threshold = tree.attributes[entry["attribute"]].labels, float(entry["threshold"])
     if entry["test"] == EACH:
         return f" = {labels[branch]}"
     if branch == MISSING_BRANCH:
         return " is missing"
+    equals = "!=" if branch else "="
     if entry["test"] == EQUALS:
-        return f" {'!' * branch}= {labels[int(threshold)]}"
+        return f" {equals} {labels[int(threshold)]}"
     if entry["test"] == AMONG:
-        return f"{'!' * branch}=" + "|".join(f"({labels[label]})" for label in listed_labels(tree, node))
-    number = (
-        java_text(threshold)
-        if tree.kind == "SimpleCart" or tree.is_binary or not tree.is_classic
-        else trimmed(threshold, 2 if tree.kind == "RandomTree" else 6)
-    )
-    return f" {(('<=', '>') if entry['test'] == AT_MOST else ('<', '>='))[branch]} {number}"
+        return equals + "|".join(f"({labels[label]})" for label in listed_labels(tree, node))
+    return f" {OPERATORS[entry['test']][branch]} {_threshold_text(tree, threshold)}"
+
+
+def _threshold_text(tree: TreeArrays, threshold: float) -> str:
+    if tree.kind == "SimpleCart" or tree.is_binary or not tree.is_classic:
+        return java_text(threshold)
+    return trimmed(threshold, 2 if tree.kind == "RandomTree" else 6)
 
 
 def _plain_leaf_text(tree: TreeArrays, node: int) -> str:
@@ -64,21 +66,7 @@ def _leaf_text(tree: TreeArrays, node: int, number: int) -> str:
 
 
 def as_text(tree: TreeArrays) -> str:
-    indent = "|  " if tree.kind in ("SimpleCart", "Id3") else "|   "
-    parts, models = [], []
-    for number, (node, parent, depth) in enumerate(tree.walk()):
-        if parent >= 0:
-            name = tree.attributes[tree.nodes[parent]["attribute"]].name
-            parts.append(
-                f"\n{indent * (depth - 1)}{name}{branch_text(tree, parent, node - tree.nodes[parent]['first'])}"
-            )
-        if not tree.nodes[node]["branches"]:
-            parts.append(_leaf_text(tree, node, number))
-            if tree.kind == "NBTree":
-                models.append(
-                    f"\nLeaf number: {number} Naive Bayes Classifier\n\n" + "\n".join(_bayes_lines(tree, node)) + "\n\n"
-                )
-    body, size, leaves = "".join(parts), len(tree.nodes), np.count_nonzero(tree.nodes["branches"] == 0)
+    body, size, leaves = _body_text(tree), len(tree.nodes), np.count_nonzero(tree.nodes["branches"] == 0)
     if not tree.is_classic:
         return f"{tree.kind}\n{body}\n\nLeaves: {leaves}\nNodes: {size}"
     if tree.kind == "Id3":
@@ -88,22 +76,47 @@ def as_text(tree: TreeArrays) -> str:
     if tree.kind == "RandomTree":
         limit = f"\nMax depth of tree: {tree.max_depth}" if tree.max_depth else ""
         return f"\nRandomTree\n==========\n{body}\n\nSize of the tree : {size}{limit}"
-    title = {"J48": f"J48 {'' if tree.is_pruned else 'un'}pruned tree", "NBTree": "NBTree"}.get(
-        tree.kind, "scikit-learn tree"
-    )
-    body += "\n" * bool(models) + "".join(models)
+    if tree.kind == "J48":
+        title = "J48 pruned tree" if tree.is_pruned else "J48 unpruned tree"
+    elif tree.kind == "NBTree":
+        title, body = "NBTree", f"{body}\n{_leaf_models_text(tree)}"
+    else:
+        title = "scikit-learn tree"
     return f"{title}\n------------------\n{body}\n\nNumber of Leaves  : \t{leaves}\n\nSize of the tree : \t{size}\n"
 
 
+def _body_text(tree: TreeArrays) -> str:
+    """Return a line for each branch, each after a line break. A leaf stands at the end of its branch's line."""
+    indent = "|  " if tree.kind in ("SimpleCart", "Id3") else "|   "
+    parts = []
+    for number, (node, parent, depth) in enumerate(tree.walk()):
+        if parent >= 0:
+            name = tree.attributes[tree.nodes[parent]["attribute"]].name
+            test = branch_text(tree, parent, node - tree.nodes[parent]["first"])
+            parts.append(f"\n{indent * (depth - 1)}{name}{test}")
+        if not tree.nodes[node]["branches"]:
+            parts.append(_leaf_text(tree, node, number))
+    return "".join(parts)
+
+
+def _leaf_models_text(tree: TreeArrays) -> str:
+    """Return the naive Bayes models of an NBTree, each under the number of its leaf."""
+    parts = []
+    for number, (node, _, _) in enumerate(tree.walk()):
+        if not tree.nodes[node]["branches"]:
+            table = "\n".join(_bayes_lines(tree, node))
+            parts.append(f"\nLeaf number: {number} Naive Bayes Classifier\n\n{table}\n\n")
+    return "".join(parts)
+
+
 def _bayes_lines(tree: TreeArrays, node: int) -> Iterator[str]:
-    model = bayes_model(tree, node)
+    model = described_bayes(tree, node)
     rows = [
         ["", "Class"],
         ["Attribute", *tree.labels],
         ["", *(f"({trimmed(c / model['total'], 2)})" for c in model["classes"])],
     ]
-    attributes = tree.attributes[: tree.class_index] + tree.attributes[tree.class_index + 1 :]
-    for attribute, part in zip(attributes, model["attributes"], strict=True):
+    for attribute, part in zip(tree.header.predictors, model["attributes"], strict=True):
         names = [*(attribute.labels or bin_labels(part["cuts"])), "[total]"]
         counts = zip(names, [*part["counts"], part["totals"]], strict=True)
         rows += [[attribute.name], *([f"  {name}", *map(java_text, row)] for name, row in counts), [""]]
@@ -118,12 +131,11 @@ def as_dot(tree: TreeArrays) -> str:
     lines = ["digraph tree {"]
     for number, (node, parent, _) in enumerate(tree.walk()):
         entry = tree.nodes[node]
-        text = (
-            tree.attributes[entry["attribute"]].name
-            if entry["branches"]
-            else _leaf_text(tree, node, number).partition(": ")[2]
-        )
-        lines.append(f"  n{node} [label={_dot_text(text)}{'' if entry['branches'] else ', shape=box'}]")
+        if entry["branches"]:
+            lines.append(f"  n{node} [label={_dot_text(tree.attributes[entry['attribute']].name)}]")
+        else:
+            answer = _leaf_text(tree, node, number).partition(": ")[2]
+            lines.append(f"  n{node} [label={_dot_text(answer)}, shape=box]")
         if parent >= 0:
             test = branch_text(tree, parent, node - tree.nodes[parent]["first"]).strip()
             lines.append(f"  n{parent} -> n{node} [label={_dot_text(test)}]")

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import Any
 
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
+from wekabridge.models.model_file import TREE_FORMAT, VERSION, restored_model, stored_document
 from wekabridge.models.trees.arrays import TreeArrays
-from wekabridge.models.trees.description import Node, tree_fields
+from wekabridge.models.trees.description import Node, restored_tree_fields, tree_fields, write_tree
 from wekabridge.models.trees.from_sklearn import sklearn_tree_fields
-from wekabridge.models.trees.rule_set import RuleSet, rules_of
+from wekabridge.models.trees.rule_set import RuleSet, leaf_rules
 from wekabridge.models.trees.text import as_dot, as_text
-from wekabridge.models.trees.tree_file import write_tree
 from wekabridge.utils.files import FilePath
 
 
@@ -32,7 +31,7 @@ class Tree(TreeArrays):
 
     @staticmethod
     def of_nodes(kind: str, header: Header, nodes: Sequence[Node], **facts: Any) -> "Tree":
-        """Raise `ValueError`, `TypeError` or `LookupError` if the nodes are no tree over this header.
+        """Return the tree of these nodes. Raise `ValueError`, `TypeError` or `LookupError` if they are none.
 
         Parameters
         ----------
@@ -58,7 +57,7 @@ class Tree(TreeArrays):
 
     @staticmethod
     def from_sklearn(estimator: Any) -> "Tree":
-        """Take a fitted `DecisionTreeClassifier`.
+        """Return the tree of a fitted `DecisionTreeClassifier`.
 
         Parameters
         ----------
@@ -92,11 +91,13 @@ class Tree(TreeArrays):
         >>> tree.load("tree.json").to_text() == tree.to_text()
         True
         """
-        # Looked up by name, since the reader of every shape needs this one.
-        model = resolve_name("wekabridge.models.shapes:read_model_file")(path)
-        if not isinstance(model, Tree):
-            raise DataError("holds no single tree. Open it with load_model.", path)
-        return model
+        with stored_document(path) as document:
+            if document["format"] == TREE_FORMAT:
+                return Tree(**restored_tree_fields(document))
+            # A later version is refused as such, whatever it calls its parts.
+            if document["version"] <= VERSION and document["model"]["part"] != "Tree":
+                raise DataError("holds no single tree. Open it with load_model.", path)
+            return restored_model(document)
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write versioned JSON, which loads without Java and without pickle.
@@ -122,7 +123,7 @@ class Tree(TreeArrays):
             super().save(path, overwrite=overwrite)
 
     def to_classifier(self) -> Any:
-        """A fitted scikit-learn classifier, as `to_estimator` gives.
+        """Return a fitted scikit-learn classifier, as `to_estimator` gives.
 
         Examples
         --------
@@ -134,7 +135,7 @@ class Tree(TreeArrays):
         return self.to_estimator()
 
     def to_text(self) -> str:
-        """The tree as text: as WEKA prints it for the five classic trees, and otherwise with its numbers in full.
+        """Return the text that WEKA prints for the five classic trees. Any other has its numbers in full.
 
         Examples
         --------
@@ -149,7 +150,7 @@ class Tree(TreeArrays):
     __str__ = to_text
 
     def to_rules(self) -> RuleSet:
-        """One rule for each leaf.
+        """Return one rule for each leaf.
 
         Examples
         --------
@@ -158,10 +159,10 @@ class Tree(TreeArrays):
         >>> "previous_mark" in tree.to_rules().to_text()
         True
         """
-        return rules_of(self)
+        return leaf_rules(self)
 
     def to_dot(self) -> str:
-        """The tree for Graphviz.
+        """Return the tree for Graphviz.
 
         Examples
         --------
