@@ -52,17 +52,13 @@ class Analysis:
         return None if np.isnan(found.p_value) else found
 
     def outcome(self, dataset: str, learner: str) -> str | None:
-        """Whether a learner wins, ties or loses against the first. None if there is no test."""
+        """Return whether a learner wins, ties or loses against the first. None if there is no test."""
         found = self.test(dataset, learner)
         if found is None:
             return None
-        return (
-            "tie"
-            if not found.is_significant
-            else "win"
-            if found.difference * MEASURES[self.measure].direction > 0
-            else "loss"
-        )
+        if not found.is_significant:
+            return "tie"
+        return "win" if found.difference * MEASURES[self.measure].direction > 0 else "loss"
 
     def record(self, learner: str) -> tuple[int, int, int]:
         outcomes = [self.outcome(dataset, learner) for dataset in self.datasets]
@@ -87,7 +83,6 @@ def experiment_analysis(runs: Sequence[Run], measure: str) -> Analysis:
         places = list(zip(run.places["repeat"].tolist(), run.places["fold"].tolist(), strict=True))
         share = run.places["test"].sum() / run.places["train"].sum()
         values = run.by_fold.get(measure, np.full(len(places), np.nan))
-        samples[run.setup.relation or "", (run.setup.scheme or "").removeprefix("weka.classifiers.")] = Sample(
-            values, places, share
-        )
+        learner = (run.setup.scheme or "").removeprefix("weka.classifiers.")
+        samples[run.setup.relation or "", learner] = Sample(values, places, share)
     return Analysis("Experimenter results", measure, samples)

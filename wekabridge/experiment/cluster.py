@@ -34,8 +34,9 @@ class Cluster:
         from distributed import KilledWorker
 
         for argument in calls[0]:
-            for module in argument.own_modules() if isinstance(argument, UserLearner) else ():
-                cloudpickle.register_pickle_by_value(module)
+            if isinstance(argument, UserLearner):
+                for module in argument.own_modules():
+                    cloudpickle.register_pickle_by_value(module)
         try:
             works = (cloudpickle.dumps((step, arguments, limits)) for arguments in calls)
             futures = [self.client.submit(_run, work, pure=False) for work in works]
@@ -90,7 +91,7 @@ Columns = Sequence[list[int]] | None
 
 
 def divided(problem: Problem, learner: Learner, columns: Columns, most: int) -> list[tuple[Problem, Learner, Columns]]:
-    """The arguments of `train_and_test` for each of at most so many parts, in the order of the splits."""
+    """Return the arguments of `train_and_test` for each of at most so many parts, in the order of the splits."""
     splits = problem.splits
     worthwhile = problem.data.frame.size * len(splits) // _LEAST_VALUES if learner.has_independent_splits else 1
     size = math.ceil(len(splits) / max(1, min(most, worthwhile)))

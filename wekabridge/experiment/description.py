@@ -25,7 +25,7 @@ class AttributeSummary:
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """Of the rows after any filters, and without a supplied test set."""
+    """A summary of the rows after any filters, and without a supplied test set."""
 
     kinds: dict[str, int]
     """How many attributes there are of each kind, apart from the class."""

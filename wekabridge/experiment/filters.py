@@ -16,20 +16,22 @@ from wekabridge.jvm.runnable import FILTER, runnable
 
 
 def filter_schemes(filters: Sequence[str] | str, release: Release, *, natively: bool = False) -> list[Scheme]:
-    """Each filter on a release that has it. With `natively`, each that can runs without Java."""
+    """Return each filter on a release that has it. With `natively`, a native filter takes its place where it can."""
     texts = [filters] if isinstance(filters, str) else filters
-    return [
-        (native_scheme(text, release) if natively else None) or runnable(text, release, FILTER).scheme for text in texts
-    ]
+    schemes = []
+    for text in texts:
+        native = native_scheme(text, release) if natively else None
+        schemes.append(native or runnable(text, release, FILTER).scheme)
+    return schemes
 
 
 def unfiltered_name(relation: str) -> str:
-    """A relation's name without the filters that WEKA has appended to it."""
+    """Return a relation's name without the filters that WEKA has appended to it."""
     return relation.partition("-weka.")[0]
 
 
 def saved_filters(test: Dataset, train: Dataset, filters: Sequence[Scheme]) -> set[str]:
-    """The classes of those filters that a test set had passed when WEKA saved it, as its relation name shows."""
+    """Return the classes of those filters that a test set had passed when WEKA saved it, as its relation name shows."""
 
     def passes(data: Dataset, name: str) -> int:
         return len(re.findall(rf"-{re.escape(name)}\b", data.relation))
@@ -43,7 +45,9 @@ def filtered(data: Dataset, test: Dataset | None, filters: Sequence[Scheme]) -> 
     Its relation name shows those. A table has no such name, but other columns than the data show the same.
     """
     if test is None:
-        return _through(filters, data)[0] if filters else data, None
+        if filters:
+            (data,) = _through(filters, data)
+        return data, None
     saved = saved_filters(test, data, filters)
     if not saved and set(test.frame) != set(data.frame):
         return filtered(data, None, filters)[0], test
@@ -71,7 +75,7 @@ def encoded_through(filters: Sequence[Scheme], *batches: Dataset) -> list[Encode
         for jars, schemes in groupby(filters, lambda scheme: scheme.release_jars):
             if jars:
                 results = runtime.call(java_filters.apply, list(schemes), results)
-            else:
+            else:  # a native filter has no jars
                 for scheme in schemes:
                     results = apply_native(scheme, results)
     except DataError as error:

@@ -19,11 +19,13 @@ class Finding:
 
     @property
     def is_significant(self) -> bool | None:
-        return self.interval.excludes_zero if self.interval else self.test.is_significant if self.test else None
+        if self.interval:
+            return self.interval.excludes_zero
+        return self.test.is_significant if self.test else None
 
 
 def paired_test(comparison: Comparison, measure: str, first: Result, second: Result) -> PairedTest | None:
-    """The corrected t-test over the splits. A single split allows only McNemar's, which is a test of accuracy."""
+    """Return the corrected t-test over the splits. A single split allows only McNemar's test, of accuracy."""
     assert first.scores is not None and second.scores is not None
     if len(first.scores.by_fold[measure]) == 1:
         return mcnemar_test(first.predictions, second.predictions) if measure == "accuracy" else None
@@ -34,11 +36,11 @@ def findings(comparison: Comparison) -> list[Finding]:
     found = []
     for measure, winners in comparison.winners().items():
         ranks, best = comparison.rankings[measure], comparison[winners[0]]
-        seconds = list(ranks.index[(ranks == 2).fillna(False)])
-        if not seconds or comparison.resampling.method == "train":
+        runners_up = list(ranks.index[(ranks == 2).fillna(False)])
+        if not runners_up or comparison.resampling.method == "train":
             found.append(Finding(measure, winners, best.value(measure)))
             continue
-        second, test, interval = comparison[seconds[0]], None, None
+        second, test, interval = comparison[runners_up[0]], None, None
         if measure == "mcm" and comparison.cost_matrix is not None:
             interval = cost_intervals(second.predictions, comparison.cost_matrix, best.predictions).get(measure)
         else:

@@ -16,7 +16,7 @@ from wekabridge.learners.weka import WekaLearner
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
 from wekabridge.models.transform import transformed
-from wekabridge.models.trees.rule_set import RuleSet, has_rules, rules_of
+from wekabridge.models.trees.rule_set import RuleSet, has_rules
 from wekabridge.models.trees.simplified_rules import measured, simplified
 from wekabridge.models.trees.tree import Tree
 from wekabridge.utils.options import join_options
@@ -25,7 +25,7 @@ from wekabridge.utils.options import join_options
 @dataclass(frozen=True, eq=False)
 class Fitted:
     model: Model
-    """One that has rules."""
+    """A tree or a rule list, perhaps behind filters."""
     train: Encoded
     test: Encoded
     """The rows as the model sees them, after any filters or transformers."""
@@ -37,7 +37,7 @@ class Fitted:
 
 
 def fitted_tree(learner: Learner, train: Dataset, test: Dataset, timeout: float | None = None) -> Fitted:
-    """Raise `UsageError` if the learner grows no single tree."""
+    """Train a learner and return its tree. Raise `UsageError` if it grows no single tree."""
     fitted = _fitted(learner, train, test, timeout)
     if not isinstance(fitted.model, Tree):
         raise UsageError(f"{learner.name} grows no single tree. Name a tree, such as weka:J48.")
@@ -65,9 +65,10 @@ def _native_tree(learner: NativeLearner, train: Dataset, test: Dataset, timeout:
 
 
 def grown_rules(problem: Problem, learner: Learner, simplify: bool = False, timeout: float | None = None) -> RuleSet:
+    """Train a learner on all training rows, and return its rules."""
     data = problem.train
     fitted = _fitted(learner, data, data.take(slice(1)), timeout)
-    rules = rules_of(fitted.model)
+    rules = fitted.model.to_rules()
     if simplify:
         return simplified(rules, fitted.train)
     lacks_counts = rules.model.labels and rules.rules and math.isnan(rules.rules[0].coverage)

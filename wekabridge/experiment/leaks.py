@@ -25,14 +25,15 @@ _TELL_NOTHING = ("ClassOrder", "StratifiedRemoveFolds", "RemoveDuplicates")
 
 
 def names_leak(text: str) -> bool:
-    """Whether a relation's name, or a filter with its options, shows a filter that leaks on any data."""
+    """Return whether a relation's name, or a filter with its options, shows a filter that leaks on any data."""
     return bool(_ALWAYS_LEAK.search(text))
 
 
 def filters_leak(filters: Sequence[Scheme], before: Dataset, after: Dataset) -> bool:
-    """For rows that are split after filtering. The filters run again with the classes shuffled, to see if it matters.
+    """Return whether filtering all rows before they are split tells a learner of the test rows' classes.
 
-    The filters that the data had passed when WEKA saved it can only be judged by their names.
+    The filters run again with the classes shuffled, to see if that matters. Those that the data had passed when WEKA
+    saved it can only be judged by their names.
     """
     if names_leak(before.relation) or any(names_leak(" ".join([s.class_name, *s.options])) for s in filters):
         return True
@@ -48,7 +49,7 @@ def filters_leak(filters: Sequence[Scheme], before: Dataset, after: Dataset) -> 
 
 
 def held_out_rows_leak(filters: Sequence[Scheme], train: Dataset, before: Dataset, after: Dataset) -> bool:
-    """Whether filters that were fitted on `train` treat a supplied test set according to its classes."""
+    """Return whether filters that were fitted on `train` treat a supplied test set according to its classes."""
     if not filters or _removes_whole_classes(before, after):
         return False
     other = filtered(train, _with_shuffled_classes(before), filters)[1]
@@ -68,14 +69,19 @@ def _with_shuffled_classes(data: Dataset) -> Dataset:
 
 
 def _removes_whole_classes(before: Dataset, after: Dataset) -> bool:
-    """That chooses the task, and tells a learner nothing about any row that is left."""
+    """Return whether only whole classes are gone. That chooses the task, and tells nothing of the rows left."""
     if before.task == "regression":
         return False
-    return before.class_name == after.class_name and len(before) > len(after) == before.y.isin(after.y.unique()).sum()
+    if before.class_name != after.class_name or len(after) >= len(before):
+        return False
+    return len(after) == before.y.isin(after.y.unique()).sum()
 
 
 def _have_equal_predictors(first: Encoded, second: Encoded) -> bool:
-    """Their order counts too, since it decides a learner's ties. StringToWordVector lists words class by class."""
+    """Return whether all but the classes is equal.
+
+    The order of the attributes counts too, since it decides ties. StringToWordVector lists words class by class.
+    """
     if first.values.shape != second.values.shape or first.class_index != second.class_index:
         return False
     positions = [position for position in range(len(first.attributes)) if position != first.class_index]
@@ -91,7 +97,7 @@ def _cells(data: Encoded) -> list[np.ndarray]:
 
 
 def identifier_notes(data: Dataset) -> list[str]:
-    """A sentence on the columns that only name their rows, if there are any."""
+    """Return a sentence on the columns that only name their rows, if there are any."""
     names = [str(name) for name, column in data.frame.items() if name != data.class_name and _names_rows(column)]
     if not names:
         return []
@@ -102,11 +108,12 @@ def identifier_notes(data: Dataset) -> list[str]:
 
 
 def _names_rows(column: pd.Series) -> bool:
-    """Labels that never repeat, or whole numbers that count the rows or rise through all of them."""
+    """Return whether labels hardly repeat, or whole numbers count the rows or rise through all of them."""
     if len(column) < _FEWEST_ROWS or isinstance(column.dtype, pd.SparseDtype):
         return False
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return len(column.dtype.categories) >= 0.9 * len(column) <= column.nunique()
+        least = 0.9 * len(column)
+        return len(column.dtype.categories) >= least and column.nunique() >= least
     if not pd.api.types.is_numeric_dtype(column.dtype) or (column.iloc[:_FEWEST_ROWS] % 1 != 0).any():
         return False
     is_counting = column.is_monotonic_increasing or column.max() - column.min() < 1.2 * len(column)

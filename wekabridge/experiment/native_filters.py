@@ -19,13 +19,13 @@ def _native_filter_of(scheme: Scheme) -> tuple[Filter, Settings]:
 
 
 def native_scheme(text: str, release: Release) -> Scheme | None:
-    """The filter with no jars, if it runs natively with these options and gives this release's results."""
+    """Return the filter with no jars, if it runs natively with these options and gives this release's results."""
     if not release.has_native_learners:
         return None
     try:
         class_name, *options = release.words(text, "weka.filters")
         scheme = Scheme(class_name, tuple(options), ())
-        list(native_parts(*_native_filter_of(scheme)))
+        list(native_parts(*_native_filter_of(scheme)))  # this raises for a part that only Java has
     except UsageError:
         return None
     return scheme
@@ -47,12 +47,14 @@ def apply_native(scheme: Scheme, batches: Sequence[Encoded]) -> list[Encoded]:
 
 
 def _printed_options(native: Filter, settings: Settings) -> str:
-    """As WEKA appends them to a relation's name."""
+    """Return the options as WEKA appends them to a relation's name."""
     words = []
     for option in native.options:
         value = settings.get(option.name, option.default)
         if isinstance(value, bool):
-            words.append(option.flag * (value != option.default))
+            if value != option.default:
+                words.append(option.flag)
         else:
-            words += [f"{option.flag}{each}" for each in (value if isinstance(value, tuple) else [value]) if each != ""]
+            values = value if isinstance(value, tuple) else (value,)
+            words += [f"{option.flag}{each}" for each in values if each != ""]
     return "".join(words)

@@ -26,11 +26,11 @@ Progress = Callable[[str, float], None]
 
 
 def silent(label: str, share: float) -> None:
-    """The progress function that shows nothing."""
+    """Show no progress."""
 
 
 def part_of(progress: Progress, done: int, count: int) -> Progress:
-    """The progress function for one of `count` equal parts, of which `done` are finished."""
+    """Return the progress function for one of `count` equal parts, of which `done` are finished."""
     return lambda label, share: progress(label, (done + share) / count)
 
 
@@ -93,7 +93,7 @@ def predict(problem: Problem, learner: Learner, limits: Limits, progress: Progre
 def train_and_test(
     problem: Problem, learner: Learner, columns: Sequence[list[int]] | None, limits: Limits, progress: Progress = silent
 ) -> Result:
-    """The predictions, with all that the store keeps beside them. Any failure is a `LearnerError`."""
+    """Return the predictions, with all that the store keeps beside them. Any failure is a `LearnerError`."""
     start = time.perf_counter()
     with _failing_one_cell():
         answers = _answers(problem, learner, columns, limits, progress)
@@ -106,7 +106,7 @@ def train_and_test(
 def select_columns(
     problem: Problem, selection: Selection, limits: Limits, progress: Progress = silent
 ) -> list[list[int]]:
-    """The attributes that are kept in each split. Any failure is a `LearnerError`."""
+    """Return the attributes that are kept in each split. Any failure is a `LearnerError`."""
     progress(f"selecting by {selection.name}", 0)
     with _failing_one_cell():
         return selection.columns(limits.job(problem))
@@ -114,7 +114,7 @@ def select_columns(
 
 @contextmanager
 def _failing_one_cell() -> Iterator[None]:
-    """A missing jar or a lack of memory is the end of this cell, but not of the run."""
+    """Raise a missing jar or a lack of memory as `LearnerError`, which ends this cell but not the run."""
     try:
         with shortages_named():
             yield

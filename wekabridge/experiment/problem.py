@@ -56,47 +56,33 @@ class Problem:
         allows_regression: bool = True,
     ) -> "Problem":
         """Read the data with the `read_data` options in `reading`, filter it, check it and split it."""
-        data = read_data(source, **(reading or {}))
-        held_out = None if test is None else _test_set(test, data, filters, reading or {})
+        unfiltered = read_data(source, **(reading or {}))
+        held_out = None if test is None else _test_set(test, unfiltered, filters, reading or {})
         with located(source):
-            unfiltered, unfiltered_test = data, held_out
-            check_omitted_texts(data)
-            data, held_out = filtered(data, held_out, filters)
-            check_class(data, allows_regression=allows_regression)
-            if held_out is None or unfiltered_test is None:
-                leaks = filters_leak(filters, unfiltered, data)
-            else:
-                leaks = held_out_rows_leak(filters, unfiltered, unfiltered_test, held_out)
-        rows = len(data)
+            data, held_out, leaks = _filtered_and_checked(unfiltered, held_out, filters, allows_regression)
+        train_rows = len(data)
         if held_out is not None:
             with located(test):
-                if not len(held_out):
-                    raise DataError("the filters leave no row of the test set. Check their options.")
-                data = with_test_rows(data, held_out)
-                _check_finite(data)
+                data = _joined(data, held_out)
+        test_rows = len(data) - train_rows
         with located(source):
-            splits = resampling.splits(data.targets, len(data.labels), len(data) - rows)
-        if data.task == "regression" and costs and (costs.cost is not None or costs.ranks is not None):
-            raise UsageError(
-                f"The class {quoted(data.class_name)} is numeric, and costs need labels. "
-                "Leave out `cost` and `ranks`, or make labels with `grades` or `nominal`."
-            )
-        cost = costs.matrix(data.labels) if costs else None
+            splits = resampling.splits(data.targets, len(data.labels), test_rows)
+        _check_costs(data, costs)
         return cls(
             data,
             resampling,
             splits,
-            cost,
-            len(data) - rows,
-            leaks,
-            costs.class_ranks(data.labels) if costs else None,
+            cost=costs.matrix(data.labels) if costs else None,
+            test_rows=test_rows,
+            leaks=leaks,
+            ranks=costs.class_ranks(data.labels) if costs else None,
             notes=tuple(f"{scheme.short_name}: {note}." for scheme in filters for note in scheme.notes),
             filters=tuple(join_options([scheme.class_name, *scheme.options]) for scheme in filters),
             grades=tuple(unfiltered.notes.grades.items()),
         )
 
     def resampled(self, resampling: Resampling) -> "Problem":
-        """The same data with other splits."""
+        """Return the same data with other splits."""
         splits = resampling.splits(self.data.targets, len(self.data.labels), self.test_rows)
         return replace(self, resampling=resampling, splits=splits)
 
@@ -128,8 +114,38 @@ def _test_set(source: Any, train: Dataset, filters: Sequence[Scheme], reading: M
         return test if saved_filters(test, train, filters) else matched(test, train)
 
 
+def _filtered_and_checked(
+    data: Dataset, test: Dataset | None, filters: Sequence[Scheme], allows_regression: bool
+) -> tuple[Dataset, Dataset | None, bool]:
+    """Return the data and the test set after the filters, and whether the filters leak."""
+    check_omitted_texts(data)
+    filtered_data, filtered_test = filtered(data, test, filters)
+    check_class(filtered_data, allows_regression=allows_regression)
+    if test is None or filtered_test is None:
+        leaks = filters_leak(filters, data, filtered_data)
+    else:
+        leaks = held_out_rows_leak(filters, data, test, filtered_test)
+    return filtered_data, filtered_test, leaks
+
+
+def _joined(data: Dataset, test: Dataset) -> Dataset:
+    if not len(test):
+        raise DataError("the filters leave no row of the test set. Check their options.")
+    data = with_test_rows(data, test)
+    _check_finite(data)
+    return data
+
+
+def _check_costs(data: Dataset, costs: Costs | None) -> None:
+    if data.task == "regression" and costs and (costs.cost is not None or costs.ranks is not None):
+        raise UsageError(
+            f"The class {quoted(data.class_name)} is numeric, and costs need labels. "
+            "Leave out `cost` and `ranks`, or make labels with `grades` or `nominal`."
+        )
+
+
 def check_omitted_texts(data: Dataset) -> None:
-    """WEKA gives such a row the text of another row, so neither reading is safe to take in silence."""
+    """Raise `DataError` if a sparse row omits a text. WEKA gives it another row's, so no reading is safe."""
     for name, line in data.notes.omitted_texts.items():
         if name in data.frame:
             raise DataError(
@@ -139,11 +155,15 @@ def check_omitted_texts(data: Dataset) -> None:
             )
 
 
-def _parts(data: Encoded) -> Sequence[Any]:
+def _parts(data: Encoded) -> list[object]:
+    """Return all that makes up the rows, for their hash."""
     values = data.values
     cells = [values] if data.sparse_rows is None else [values.data, values.indices, values.indptr, data.sparse_rows]
-    pooled = [part for pool in data.pools.values() for i in pool for part in ([i] if isinstance(i, str) else _parts(i))]
-    return [data.attributes, data.class_index, data.weights, *cells, *pooled]
+    parts = [data.attributes, data.class_index, data.weights, *cells]
+    for pool in data.pools.values():
+        for item in pool:
+            parts += [item] if isinstance(item, str) else _parts(item)
+    return parts
 
 
 def _check_finite(data: Dataset) -> None:

@@ -47,7 +47,7 @@ class Result(Plotted):
     learner: str
     scores: Scores | None
     source: Predictions | Callable[[], Predictions] | None = field(repr=False)
-    """The predictions, or a way to load them. A study leaves them on disk, so that its memory stays flat."""
+    """The predictions, or a function that loads them. A study leaves them on disk, so that its memory stays flat."""
     error: str | None = None
     note: str = ""
     weka_version: str | None = None
@@ -74,7 +74,7 @@ class Result(Plotted):
 
     @classmethod
     def of(cls, problem: Problem, learner: Learner, made: Predictions | None, **facts: Any) -> "Result":
-        """A result that has no scores yet."""
+        """Return a result that has no scores yet."""
         facts |= {"note": learner.note, "weka_version": learner.weka_version, "task": problem.data.task}
         return cls(learner.name, None, made, **facts)
 
@@ -140,12 +140,23 @@ class Comparison(Plotted):
 
     @classmethod
     def of(cls, problem: Problem, weka_version: str, results: Sequence[Result]) -> "Comparison":
-        data, trained = problem.data, sum(len(split.train) for split in problem.splits)
-        facts = data.relation, problem.train_rows, data.class_name, data.labels, problem.resampling, problem.cost
-        name = problem.name or unfiltered_name(data.relation)[:60]
-        notes = (*problem.notes, *identifier_notes(problem.data))
-        done = cls(*facts, weka_version, tuple(results), problem.leaks, name, problem.sha256, trained, notes)
-        return replace(done, description=described(problem))
+        data = problem.data
+        return cls(
+            relation=data.relation,
+            rows=problem.train_rows,
+            class_name=data.class_name,
+            labels=data.labels,
+            resampling=problem.resampling,
+            cost_matrix=problem.cost,
+            weka_version=weka_version,
+            results=tuple(results),
+            leaks=problem.leaks,
+            name=problem.name or unfiltered_name(data.relation)[:60],
+            data_sha256=problem.sha256,
+            trained_rows=sum(len(split.train) for split in problem.splits),
+            notes=(*problem.notes, *identifier_notes(data)),
+            description=described(problem),
+        )
 
     @property
     def task(self) -> Task:
@@ -211,7 +222,7 @@ class Comparison(Plotted):
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
-        """For each stand-in of a WEKA learner, the share of test rows on which the two give the same label."""
+        """For each counterpart of a WEKA learner, the share of test rows on which the two give the same label."""
         scored = {result.name: result for result, _ in self.scored()}
         pairs = [(name, weka) for name in scored if (weka := counterpart(name)) in scored]
         rows = [(name, weka, agreement(scored[name].predictions, scored[weka].predictions)) for name, weka in pairs]
@@ -224,21 +235,22 @@ class Comparison(Plotted):
     @cached_property
     def remarks(self) -> list[Remark]:
         """What a reader could overlook in the figures, the gravest first."""
-        caveats = {
-            LEAK: self.leaks,
-            **dict.fromkeys([*self.notes, *self._unclassified()], True),
-            "No test row has a known class, so there are predictions (see `out`) but no scores.": any(
-                result.value("total") == 0 for result in self.results
-            ),
-            "These learners were tested on their own training rows, which flatters them.": (
-                self.resampling.method == "train"
-            ),
-        }
-        remarks, winners = [Remark("caveat", text) for text, holds in caveats.items() if holds], self.winners()
+        remarks = [Remark("caveat", text) for text in dict.fromkeys(self._caveats())]
+        winners = self.winners()
         if winners and not set.intersection(*map(set, winners.values())):
             best = "; ".join(f"{join_names(learners, 3)} by {RANKED[name]}" for name, learners in winners.items())
             remarks.append(Remark("winners", f"The measures name different winners: {best}."))
         return remarks + [Remark("detail", text) for text in self._details()]
+
+    def _caveats(self) -> Iterator[str]:
+        if self.leaks:
+            yield LEAK
+        yield from self.notes
+        yield from self._unclassified()
+        if any(result.value("total") == 0 for result in self.results):
+            yield "No test row has a known class, so there are predictions (see `out`) but no scores."
+        if self.resampling.method == "train":
+            yield "These learners were tested on their own training rows, which flatters them."
 
     def _unclassified(self) -> Iterator[str]:
         for result in self.results:

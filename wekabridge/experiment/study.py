@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from wekabridge.errors import WekabridgeError
@@ -79,10 +80,9 @@ def finished(
     """Run the groups, and store their scores."""
     comparisons: list[Comparison] = []
     for group, comparison in runner.compare_each(groups, cell_count):
-        is_shown = runner.store and len(comparisons) < DETAILED
-        comparisons.append(
-            replace(comparison, best_rules=_best_rules(group, comparison, runner)) if is_shown else comparison
-        )
+        if runner.store and len(comparisons) < DETAILED:
+            comparison = replace(comparison, best_rules=_best_rules(group, comparison, runner))
+        comparisons.append(comparison)
     study = Study(title, tuple(comparisons), measure, text)
     if runner.store:
         results = [result for comparison in comparisons for result in comparison.results]
@@ -93,7 +93,7 @@ def finished(
 
 
 def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRules | None:
-    """Of the tree with the best AUC, among WEKA's and the native ones that saw all attributes."""
+    """Return the rules of the tree with the best AUC, among WEKA's and the native ones that saw all attributes."""
     if comparison.task == "regression":
         return None
     trees = [
@@ -104,7 +104,7 @@ def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRul
     ]
     if not trees:
         return None
-    result, learner = max(trees, key=lambda pair: pair[0].value("auc") if pair[0].value("auc") >= 0 else -1)
+    result, learner = max(trees, key=lambda pair: np.nan_to_num(pair[0].value("auc"), nan=-1))
     runner.progress(f"the rules of {learner.name}", 1)
     try:
         rules = grown_rules(group.problem, learner, timeout=runner.limits.timeout)
@@ -114,7 +114,7 @@ def _best_rules(group: Group, comparison: Comparison, runner: Runner) -> BestRul
 
 
 def baseline(comparison: Comparison) -> dict[str, float]:
-    """The ranked measures of WEKA's ZeroR on the same splits: each training set's majority class, or its mean.
+    """Return the ranked measures of WEKA's ZeroR on the same splits: each training set's majority class, or its mean.
 
     It needs no training, since every learner's predictions carry what ZeroR would answer. Empty if all failed.
     """

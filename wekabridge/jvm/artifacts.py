@@ -67,5 +67,5 @@ _PACKAGE_MANAGER = Artifact(
     "96233a8ba685e42edd14837deee8d8f326448850863eac0ebc8c03a2ad24ba42",
     "org.pentaho.pentaho-commons",
 )
-OWN_LIBRARIES = {"3.7.13": [_PACKAGE_MANAGER]}
+EXTRA_LIBRARIES = {"3.7.13": [_PACKAGE_MANAGER]}
 """What a release needs beyond the libraries of the bundled one."""

@@ -81,9 +81,10 @@ def writing() -> Iterator[None]:
 
 def _download(artifact: Artifact, scratch: Path) -> Path:
     cause = "could not be fetched from Maven Central"
-    for way in (_with_mvn, _directly) if shutil.which("mvn") else (_directly,):
+    downloaders = (_with_mvn, _directly) if shutil.which("mvn") else (_directly,)
+    for downloader in downloaders:
         try:
-            path = way(artifact, scratch)
+            path = downloader(artifact, scratch)
             found = _sha256(path)
         except (OSError, RuntimeError, AssertionError, subprocess.SubprocessError) as error:
             _log.debug("Fetching %s failed: %s", artifact.file_name, error)
@@ -102,7 +103,7 @@ def _download(artifact: Artifact, scratch: Path) -> Path:
 
 
 def _with_mvn(artifact: Artifact, scratch: Path) -> Path:
-    """Maven knows the user's mirrors and proxies. Its output is in any encoding, and is not read."""
+    """Fetch with Maven, which knows the user's mirrors and proxies. Its output is in any encoding, and is not read."""
     coordinates = f"{artifact.group}:{artifact.name}:{artifact.version}"
     command = [str(shutil.which("mvn")), "-B", "dependency:copy", f"-Dartifact={coordinates}", "-DoutputDirectory=."]
     quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)

@@ -1,6 +1,6 @@
 """What a saved file may start. Such a file is untrusted, and WEKA does what it is told.
 
-Options are never parsed here, since WEKA's classes each parse them their own way. A class can only be reached by its
+Options are never parsed here, since WEKA's classes each parse them differently. A class can only be reached by its
 name, so every name in the text is checked first. Then WEKA builds the scheme, and its objects are judged.
 """
 
@@ -33,7 +33,7 @@ class UnsafeScheme(DataError):
 
 
 def check_class_name(name: str, release: Release) -> None:
-    """The classes in `jars` pass, since the user has chosen to run them."""
+    """Raise `UnsafeScheme` unless the class only learns. Those in `jars` pass, since the user chose to run them."""
     is_trusted = name in release.own_classes or (COMPONENTS.match(name) and _is_wekas_own(name, release))
     if not is_trusted or NEVER.search(name):
         raise UnsafeScheme(f"{quoted(name, 100)}, which is not a class that only learns")
@@ -60,22 +60,25 @@ def check_untrusted(words: Sequence[str], release: Release) -> None:
 
 
 def check_objects(found: Inspection) -> None:
-    for use in found.files:
-        raise UnsafeScheme(use.what[:200])
-    for name in [*found.foreign_calls, *filter(NEVER.search, sorted(found.classes))]:
-        raise UnsafeScheme(f"{quoted(name, 100)}, which is not a class that only learns")
+    """Raise `UnsafeScheme` for the first of a scheme's objects that does more than learn."""
+    if found.files:
+        raise UnsafeScheme(found.files[0].what[:200])
+    if refused := [*found.foreign_calls, *filter(NEVER.search, sorted(found.classes))]:
+        raise UnsafeScheme(f"{quoted(refused[0], 100)}, which is not a class that only learns")
 
 
 def _check_early_reads(text: str) -> None:
-    """A few options open their file while the scheme is built, before there is an object to judge."""
+    """Refuse the few options that open their file while the scheme is built, before there is an object to judge."""
     for name, flag in READ_WHEN_BUILT.items():
-        values = re.findall(rf'{flag}[\s"\\]++([^\s"]++)', _BLANK_ESCAPE.sub(" ", text)) if name in text else []
+        if name not in text:
+            continue
+        values = re.findall(rf'{flag}[\s"\\]++([^\s"]++)', _BLANK_ESCAPE.sub(" ", text))
         for value in (value.rstrip("\\") for value in values):
             if re.search(r"[/\\]", value) or (os.path.isfile(value) and not re.fullmatch(r"[\d.]+", value)):
                 raise UnsafeScheme(f"{name} {flag}, which reads a file")
 
 
 def _is_wekas_own(name: str, release: Release) -> bool:
-    """A user's jar may hold packages of others, which nobody has looked at here."""
+    """Return whether a class is part of WEKA. A user's weka.jar may hold others' packages, which are not examined."""
     is_foreign = name in release.class_names and name not in find_release().class_names
     return not is_foreign or release.is_pinned or release.version < "3.7"

@@ -1,7 +1,7 @@
 """Opening a .model file in Java. Deserialising can run code, so a worker of its own first checks it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wekabridge.errors import DataError, LearnerError, SetupError
@@ -61,14 +61,14 @@ def model_classpath(release: Release, content: bytes) -> tuple[str, ...]:
 
 
 def open_model(content: bytes, weka: FilePath | None = None, jars: Jars = None) -> OpenedModel:
+    """Open a model in the first release that can. Raise `UnsafeScheme` if it holds more than a learner."""
     writers, worker = possible_writers(content), _guarded_worker(content, find_release(None, jars).own_classes)
     faults = []
     try:
-        for choice in [weka] if weka else likely_writers(content):
+        for choice in _releases_to_try(content, weka):
             try:
-                return OpenedModel(
-                    *_opened(worker, content, find_release(choice, jars)), choice, _range_text(content, writers)
-                )
+                clean, words = _opened(worker, content, find_release(choice, jars))
+                return OpenedModel(clean, words, choice, _range_text(content, writers))
             except UnsafeScheme:
                 raise
             except (DataError, SetupError) as fault:
@@ -82,8 +82,12 @@ def open_model(content: bytes, weka: FilePath | None = None, jars: Jars = None) 
     raise DataError(f"cannot be opened ({str(faults[0])[:150]}). Check that it is whole, or name its release.")
 
 
+def _releases_to_try(content: bytes, weka: FilePath | None) -> Sequence[FilePath]:
+    return [weka] if weka else likely_writers(content)
+
+
 def likely_writers(content: bytes) -> list[str]:
-    """The releases to try. Java would open the model in one with other fields too, and leave those empty."""
+    """Return the releases to try. Java would open the model in one with other fields too, and leave those empty."""
     writers = possible_writers(content)
     usual = [version for version in REFERENCE_VERSIONS if version in writers]
     if writers:
@@ -92,7 +96,10 @@ def likely_writers(content: bytes) -> list[str]:
 
 
 def _range_text(content: bytes, writers: list[str]) -> str:
-    """Releases before the pinned ones are not known, so a range that starts with the first of an era stays open."""
+    """Return the releases that may have saved a model, in words.
+
+    Releases before the pinned ones are not known, so a range that starts with the first of an era stays open.
+    """
     if _LEGACY in content:
         return "3.6 or earlier"
     if not writers:
@@ -115,7 +122,7 @@ def _opened(worker: Worker, content: bytes, release: Release) -> tuple[bytes, tu
 
 
 def _guarded_worker(content: bytes, own_classes: frozenset[str]) -> Worker:
-    """A worker with Java's own deserialisation filter."""
+    """Return a worker with Java's own deserialisation filter."""
     longest_array = max(8 * len(content), 2**16)  # none can be longer than its file
     limits = [f"maxdepth={MAX_DEPTH}", f"maxrefs={MAX_OBJECTS}", f"maxarray={longest_array}"]
     pattern = ";".join([*limits, *_class_rules(content, own_classes)])
@@ -131,8 +138,9 @@ def check_classes(content: bytes, own_classes: frozenset[str] = frozenset()) -> 
 
 
 def _class_names(content: bytes) -> Iterator[str]:
-    """A class is described by 0x72, its name's length and its name, 8 bytes of version, its flags and its fields.
+    """Yield the name of each class that a serialised stream describes.
 
+    A class is described by 0x72, its name's length and its name, 8 bytes of version, its flags and its fields.
     A reference to an earlier object can end in 0x72 too.
     """
     for match in re.finditer(rb"(?s)r(?<!q\x00~.r)\x00([^\x00])(?=[\[A-Za-z_])", content):
@@ -143,14 +151,14 @@ def _class_names(content: bytes) -> Iterator[str]:
 
 
 def _matches(rule: str, name: str) -> bool:
-    """As in Java, `a.*` is a package, `a.**` is that with all below it, and any other `*` is any ending."""
+    """Match as Java does: `a.*` is a package, `a.**` is that with all below it, and any other `*` is any ending."""
     if rule.endswith(".*"):
         return name.rpartition(".")[0] == rule[:-2]
     return name.startswith(rule.rstrip("*")) if rule.endswith("*") else name == rule
 
 
 def _class_rules(content: bytes, own_classes: frozenset[str]) -> list[str]:
-    """In the language of Java's filter, where the first rule that matches decides and `!` refuses."""
+    """Return the rules of Java's filter, in which the first that matches decides and `!` refuses."""
     named = {name.decode() for name in re.findall(rb"weka\.[\w.]{1,200}", content[: 2**24])}
     known = (name for name in find_release().class_names | named if not HARMLESS_IN_A_MODEL.match(name))
     refused = ["weka.classifiers.pmml.*", "weka.classifiers.scripting.*", *sorted(filter(NEVER.search, known))[:500]]
@@ -173,7 +181,7 @@ def _check_refusal(error: DataError | LearnerError, content: bytes, own_classes:
 
 
 def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[list[list[str]], FilePath]:
-    """The class and options of each serialised scheme of a set-up, and the release that opened them all.
+    """Return the class and options of each serialised scheme of a set-up, and the release that opened them all.
 
     Nothing but these words leaves the worker, and they have still to pass the guard.
     """
@@ -181,12 +189,11 @@ def saved_words(contents: list[bytes], weka: FilePath | None = None) -> tuple[li
     worker = _guarded_worker(whole, frozenset())
     faults = []
     try:
-        for choice in [weka] if weka else likely_writers(whole):
+        for choice in _releases_to_try(whole, weka):
             classpath = model_classpath(find_release(choice), whole)
             try:
-                return [
-                    worker.call_within(MAX_SECONDS, setups.saved_words, classpath, content) for content in contents
-                ], choice
+                words = [worker.call_within(MAX_SECONDS, setups.saved_words, classpath, one) for one in contents]
+                return words, choice
             except (DataError, LearnerError) as fault:
                 _check_refusal(fault, whole, frozenset())
                 faults.append(fault)

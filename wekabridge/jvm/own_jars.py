@@ -49,7 +49,7 @@ def classes_in(jar: Path) -> frozenset[str]:
 
 @cache
 def classes_named_in(jar: Path) -> frozenset[str]:
-    """The classes of WEKA and its packages that the code in a jar mentions."""
+    """Return the classes of WEKA and its packages that the code in a jar mentions."""
     with zipfile.ZipFile(jar) as archive:
         contents = (archive.read(name) for name in archive.namelist() if name.endswith(".class"))
         return frozenset(name.decode().replace("/", ".") for code in contents for name in _CLASS_NAME.findall(code))

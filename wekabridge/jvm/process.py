@@ -37,7 +37,7 @@ _POLL_SECONDS = 0.05
 
 
 class _Child:
-    """One life of a worker."""
+    """One process of a worker, from its launch until it is stopped."""
 
     def __init__(self, environment: Mapping[str, str], setup: str | None) -> None:
         key = os.urandom(32)
@@ -76,7 +76,7 @@ class _Child:
                 if self.connection and self.connection.poll(max(deadline - time.monotonic(), 0)):
                     self.is_ready = self.connection.recv()
             if not self.is_ready:
-                cause = self._last_words() if time.monotonic() < deadline else f"no answer in {START_SECONDS} seconds"
+                cause = self._last_output() if time.monotonic() < deadline else f"no answer in {START_SECONDS} seconds"
                 raise SetupError(
                     f"The worker process did not start ({cause}). "
                     "Check WEKABRIDGE_JAVA_HOME and WEKABRIDGE_JAVA_OPTIONS, then run `wekabridge doctor`."
@@ -88,7 +88,7 @@ class _Child:
         with suppress(EOFError, OSError, AuthenticationError):
             self.connection = self.listener.accept()  # type: ignore[assignment]
 
-    def _last_words(self) -> str:
+    def _last_output(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(1)
         self.log.seek(0)
@@ -153,7 +153,7 @@ class Worker:
     def call_within(
         self, timeout: float | None, function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs
     ) -> Returned:
-        """Like `call`, but raise `TimedOut` after so many seconds."""
+        """Do as `call`, but raise `TimedOut` after so many seconds."""
         (result,) = self.stream(partial(function, *arguments, **keywords), timeout=timeout)
         return result
 
@@ -197,7 +197,7 @@ class Worker:
             raise value
 
     def _disown(self) -> None:
-        """In a forked process: let go of the parent's child, so that it still ends with the parent."""
+        """Let go of the parent's child in a forked process, so that it still ends with the parent."""
         self._lock = threading.RLock()
         child, self._child = self._child, None
         if child:
@@ -218,7 +218,7 @@ class Exhausted(LearnerError):
 
 
 def serve() -> None:
-    """The child's main function."""
+    """Answer calls until the parent has gone. This is the child's main function."""
     # Standard input is read to its end first. On Windows, a read that waits on it makes loading NumPy hang.
     address, key, setup = pickle.loads(sys.stdin.buffer.read())
     inbox: SimpleQueue[Any] = SimpleQueue()
@@ -253,7 +253,9 @@ def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
             os.chdir(folder)  # for a relative path among WEKA's options
             result = task()
             del task
-            for item in result if isinstance(result, Iterator) else [result]:
+            if not isinstance(result, Iterator):
+                result = [result]
+            for item in result:
                 connection.send(("item", item))
             failure = None
         except WekabridgeError as error:
@@ -265,7 +267,7 @@ def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
 
 
 def _leave_folder() -> None:
-    """Windows lets nobody rename or delete a folder in which a process stands."""
+    """Leave the user's folder, since Windows lets nobody rename or delete one in which a process stands."""
     os.chdir(sys.prefix)
 
 

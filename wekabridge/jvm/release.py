@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.errors import UsageError
-from wekabridge.jvm.artifacts import ADD_ON_JARS, ADD_ONS, OWN_LIBRARIES, RELEASES, Artifact
+from wekabridge.jvm.artifacts import ADD_ON_JARS, ADD_ONS, EXTRA_LIBRARIES, RELEASES, Artifact
 from wekabridge.jvm.cache import cached, fetch, libraries_of
 from wekabridge.jvm.hazards import COMPONENTS
 from wekabridge.jvm.own_jars import Jars, OwnJar, classes_in, classes_named_in, own_jars
@@ -79,7 +79,7 @@ class Release:
     """What the user has added. These classes go before WEKA's and the add-ons'."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A known release travels as its version, and finds its jars again where it arrives."""
+        """Pickle a known release as its version, so that it finds its jars again where it arrives."""
         return find_release, (None if self.is_default else self.name, self.own_sources)
 
     @property
@@ -128,7 +128,7 @@ class Release:
         return classes_in(self.jars[0]).union(self.own_classes, ADD_ONS if self._takes_packages else ())
 
     def add_ons(self, text: str) -> list[Artifact]:
-        """The pinned jars that are needed for the classes that `text` or the user's code names."""
+        """Return the pinned jars that are needed for the classes that `text` or the user's code names."""
         named = set(re.findall(r"[\w.]+", text)).union(*map(classes_named_in, self._own_copies))
         present, needed = [classes_in(jar) for jar in (*self._own_copies, self.jars[0])], []
 
@@ -144,7 +144,7 @@ class Release:
         return list(dict.fromkeys(needed))
 
     def additions(self, text: str) -> dict[str, Any]:
-        """The sums of all that runs beside WEKA's own jar, for the identity of a result."""
+        """Return the sums of all that runs beside WEKA's own jar, for the identity of a result."""
         add_ons = {artifact.file_name: artifact.sha256 for artifact in self.add_ons(text)}
         found = {"add_ons": add_ons, "jars": [jar.sha256 for jar in self.own]}
         return {key: sums for key, sums in found.items() if sums}
@@ -174,15 +174,17 @@ class Release:
             raise UsageError(f"{quoted(name)} names several WEKA classes. Use one of {', '.join(matches)}.")
         for other in _ending_in(name, self._components):
             check_kind(other, package)
-        short_names = [full.rpartition(".")[2] for full in members]
-        remedy = suggestion(name.rpartition(".")[2], short_names, "Check the name, or pick a release with `weka`.")
-        if packages := packages_with(name, package):
-            remedy = f"It is in WEKA's package {' or '.join(packages)}. "
-            if self._takes_packages:
-                remedy += "Give `jars` the package's zip, or its name if WEKA has installed it."
-            else:
-                remedy += "Packages need WEKA 3.7 or later."
+        remedy = self._remedy_for_unknown(name, package, members)
         raise NoSuchClass(f"WEKA {self.version} has no class {quoted(name)}. {remedy}", name)
+
+    def _remedy_for_unknown(self, name: str, package: str, members: list[str]) -> str:
+        if packages := packages_with(name, package):
+            where = f"It is in WEKA's package {' or '.join(packages)}."
+            if self._takes_packages:
+                return f"{where} Give `jars` the package's zip, or its name if WEKA has installed it."
+            return f"{where} Packages need WEKA 3.7 or later."
+        short_names = [full.rpartition(".")[2] for full in members]
+        return suggestion(name.rpartition(".")[2], short_names, "Check the name, or pick a release with `weka`.")
 
     def scheme(self, text: str, package: str = "weka.classifiers") -> Scheme:
         """Read a class and its options, such as `J48 -C 0.1`, and fetch what they need."""
@@ -228,7 +230,7 @@ def _plain_release(choice: FilePath | None) -> Release:
         return Release(text, (bundled, *libraries), is_default=choice is None)
     if text in RELEASES:
         return Release(
-            text, (fetch(RELEASES[text]), *libraries, libraries_of(bundled), *map(fetch, OWN_LIBRARIES.get(text, ())))
+            text, (fetch(RELEASES[text]), *libraries, libraries_of(bundled), *map(fetch, EXTRA_LIBRARIES.get(text, ())))
         )
     try:
         with zipfile.ZipFile(text) as jar:
@@ -259,7 +261,7 @@ def _ending_in(name: str, full_names: Iterable[str]) -> list[str]:
 
 
 def packages_with(name: str, java_package: str = "weka") -> list[str]:
-    """WEKA's packages that hold a class, by the list that comes with the bundled release."""
+    """Return WEKA's packages that hold a class, by the list that comes with the bundled release."""
     listing = _wrapper_folder() / "pkg_suggestions.csv"
     rows = [line.partition(",") for line in listing.read_text("utf-8").splitlines()] if listing.is_file() else []
     matches = _ending_in(name, (full for _, _, full in rows if full.startswith(java_package + ".")))
@@ -268,7 +270,7 @@ def packages_with(name: str, java_package: str = "weka") -> list[str]:
 
 @dataclass(frozen=True)
 class Classless(Scheme):
-    """As after "No class" in the Explorer, or on WEKA's command line without -c. The filter may change any column."""
+    """A filter that may change any column, as after "No class" in the Explorer or on a command line without -c."""
 
     @classmethod
     def of(cls, scheme: Scheme) -> "Classless":

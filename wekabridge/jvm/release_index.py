@@ -31,7 +31,7 @@ def indexed_classes() -> list[str]:
 
 
 def releases_with(class_name: str, fields: Iterable[str] | None = None) -> list[str]:
-    """The releases, oldest first, that have this class, and in which it saves these fields if any are given."""
+    """Return the releases, oldest first, that have this class, and in which it saves these fields if any are given."""
     versions, classes = _index()
     found = []
     for run in classes.get(class_name, ()):
@@ -42,7 +42,7 @@ def releases_with(class_name: str, fields: Iterable[str] | None = None) -> list[
 
 
 def possible_writers(model: bytes) -> list[str]:
-    """The pinned releases that could have saved a model, oldest first. There are none if another release did."""
+    """Return the pinned releases that could have saved a model, oldest first. There are none if another release did."""
     versions, classes = _index()
     for name, fields in described_classes(model).items():
         if name in classes:
@@ -52,7 +52,7 @@ def possible_writers(model: bytes) -> list[str]:
 
 
 def described_classes(model: bytes) -> dict[str, list[str]]:
-    """WEKA's classes in a serialised stream, each with its fields."""
+    """Return WEKA's classes in a serialised stream, each with its fields."""
     found = {}
     for match in _CLASS_DESCRIPTION.finditer(model):
         name, position = _text(model, match.start() + 1)

@@ -1,6 +1,7 @@
 """From the text of a scheme to one that runs here: on a release that can run it, and with no window."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from wekabridge.errors import UsageError
@@ -49,15 +50,18 @@ class Runnable:
         return {artifact.name: artifact.version for artifact in self.release.add_ons(self.text)}
 
     def threads(self, wanted: int) -> int:
-        """Nobody has looked for static fields in a jar of the user's own."""
+        """Return how many folds may run at once: one if a class keeps static state, as one in a user's jar may."""
         return wanted if self.release.is_examined and not self.inspection.has(*STATIC_STATE) else 1
 
 
 def runnable(
     text: str, release: Release, interface: str = CLASSIFIER, properties: tuple[tuple[str, object], ...] = ()
 ) -> Runnable:
-    """Raise `UsageError` for an unknown class or option. A release that the user has named is never changed."""
-    reasons: list[str] = []
+    """Build a scheme on this release, or on another that can run it if the user has named none.
+
+    Raise `UsageError` for an unknown class or option.
+    """
+    first_reason = None
     others = [version for version in REFERENCE_VERSIONS if version != release.version] if release.is_default else []
     while True:
         try:
@@ -68,16 +72,16 @@ def runnable(
                 raise
         else:
             if not (found.inspection.prunes_by_held_out_rows and release.version == BUNDLED_VERSION):
-                return found.noting(*(f"run on WEKA {release.version}, since {reason}" for reason in reasons[:1]))
+                return found.noting(f"run on WEKA {release.version}, since {first_reason}") if first_reason else found
             if not others:
                 return found.noting(f"{_FAULT}, so leave the release open or name 3.8.6")
             reason = _FAULT
-        reasons.append(reason)
+        first_reason = first_reason or reason
         release = replace(find_release(others.pop(0)), own=release.own)
 
 
 def _other_releases(error: UsageError, text: str, release: Release, others: list[str]) -> tuple[str, list[str]]:
-    """Why a release cannot build a scheme, and those of the others that may."""
+    """Return why a release cannot build a scheme, and those of the others that may."""
     if isinstance(error, NoSuchClass):
         ending = "." + error.name.lstrip(".").casefold()
         names = [name for name in indexed_classes() if f".{name}".casefold().endswith(ending)]
@@ -88,14 +92,25 @@ def _other_releases(error: UsageError, text: str, release: Release, others: list
 
 
 def _built(text: str, release: Release, interface: str, properties: tuple[tuple[str, object], ...]) -> Runnable:
+    package = interface.rpartition(".")[0]
+
     def build(text: str) -> Runnable:
-        scheme = replace(release.scheme(text, package := interface.rpartition(".")[0]), properties=properties)
+        scheme = replace(release.scheme(text, package), properties=properties)
         check_kind(scheme.class_name, package)
         return Runnable(scheme, release, runtime.call(java_inspection.inspect, scheme, interface))
 
+    found = _without_windows(text, build)
+    added = [f"{name} {version}" for name, version in found.add_ons.items() if name not in _USUAL_ADD_ONS]
+    added += [jar.source.name for jar in release.own]
+    return found.noting(f"with {', '.join(added)} added to WEKA {release.version}") if added else found
+
+
+def _without_windows(text: str, build: Callable[[str], Runnable]) -> Runnable:
+    """Build a scheme without each -G that opens a window. Other classes have a -G too, so each is tried in WEKA."""
     found = build(text)
-    # Other classes have a -G too. Only WEKA can tell which one opens a window.
-    for option in reversed(list(_WINDOW_OPTION.finditer(text))) if found.inspection.windows else ():
+    if not found.inspection.windows:
+        return found
+    for option in reversed(list(_WINDOW_OPTION.finditer(text))):
         shorter = text[: option.start()] + text[option.end() :]
         try:
             trial = build(shorter)
@@ -105,6 +120,4 @@ def _built(text: str, release: Release, interface: str, properties: tuple[tuple[
             text, found = shorter, trial.noting("-G was dropped, since it only opens a window")
     if found.inspection.windows:
         raise UsageError("It would open a window. Leave out that option.")
-    added = [f"{name} {version}" for name, version in found.add_ons.items() if name not in _USUAL_ADD_ONS]
-    added += [jar.source.name for jar in release.own]
-    return found.noting(f"with {', '.join(added)} added to WEKA {release.version}") if added else found
+    return found

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Concatenate, TypeVar
 
 from wekabridge.errors import SetupError
-from wekabridge.jvm.installed_java import java_flags, layout_flags, users_flags
-from wekabridge.jvm.installed_java import find_java, plain_environment
+from wekabridge.jvm.installed_java import find_java, java_flags, layout_flags, plain_environment, users_flags
 from wekabridge.jvm.process import P, Returned, Worker
 from wekabridge.utils.files import cache_folder
 from wekabridge.utils.threads import core_count
@@ -79,7 +78,7 @@ def call(function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwar
 def call_within(
     timeout: float | None, function: Callable[P, Returned], *arguments: P.args, **keywords: P.kwargs
 ) -> Returned:
-    """Like `call`, but raise `TimedOut` after so many seconds. The start of the worker does not count."""
+    """Do as `call`, but raise `TimedOut` after so many seconds. The start of the worker does not count."""
     _connect()
     return worker.call_within(timeout, function, *arguments, **keywords)
 

@@ -22,7 +22,7 @@ threads = cache(ThreadPoolExecutor)
 def trained(weka: Weka, scheme: Scheme, instances: Any, *, row_by_row: bool = False) -> Any:
     """Train at once, as the Explorer does, or as WEKA's command line trains an updateable classifier.
 
-    Only row by row does an updateable classifier that cannot use weights take weighted data, so it then gets them so.
+    An updateable classifier that cannot use weights refuses weighted data at once, and so gets it row by row.
     """
     model = weka.create(scheme)
     is_updateable = isinstance(model, weka["weka.classifiers.UpdateableClassifier"])
@@ -40,7 +40,7 @@ def trained(weka: Weka, scheme: Scheme, instances: Any, *, row_by_row: bool = Fa
 
 
 def distributions(weka: Weka, model: Any, instances: Any) -> np.ndarray:
-    """Each row's class probabilities, or its one number. As in WEKA's evaluation, the model does not see the class."""
+    """Return each row's probabilities, or its number. As in WEKA's evaluation, the model does not see the class."""
     count, rows, row_class = instances.numInstances(), row_getter(weka, instances), weka["weka.core.Instance"]
     loops.for_each(np.arange(count), rows, loops.method(row_class, "setClassMissing"))
     predict = loops.method(weka["weka.classifiers.Classifier"], "distributionForInstance", row_class)
@@ -69,16 +69,19 @@ def on_each_split(
     columns: Sequence[list[int]] | None,
     jobs: int,
 ) -> Iterator[tuple[int, Any]]:
-    # Attributes of other kinds hold state that learners and filters change, so each fold then gets its own.
+    """Call `work` with all rows and each split, on `jobs` threads. Yield each split's position and result."""
+    # Attributes of other kinds hold state that learners and filters change, so each fold then gets a copy.
     shareable = columns is None and all(attribute.kind in ("numeric", "nominal") for attribute in data.attributes)
     with using(classpath) as weka:
         shared = to_instances(weka, data) if shareable else None
-    own = None if shareable else data
-    del data
+    unshared = None if shareable else data
+    del data  # Java has its copy of shared rows, so their arrays may be freed
 
     def run(position: int) -> tuple[int, Any]:
         with on_this_thread(weka):
-            whole = shared if own is None else to_instances(weka, own.select(columns[position]) if columns else own)
+            whole = shared
+            if unshared is not None:
+                whole = to_instances(weka, unshared.select(columns[position]) if columns else unshared)
             return position, work(weka, whole, splits[position])
 
     futures = [threads(jobs).submit(run, position) for position in splits]

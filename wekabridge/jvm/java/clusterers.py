@@ -14,7 +14,7 @@ from wekabridge.jvm.release import Scheme
 
 
 def fit(scheme: Scheme, data: Encoded) -> tuple[bytes, int, bool]:
-    """The trained clusterer, its number of clusters, and whether it has probabilities."""
+    """Return the trained clusterer, its number of clusters, and whether it has probabilities."""
     with using(scheme.classpath) as weka:
         clusterer = weka.create(scheme)
         has_densities = any(isinstance(p, weka["weka.clusterers.DensityBasedClusterer"]) for p in reachable(clusterer))
@@ -35,6 +35,6 @@ def distributions(classpath: tuple[str, ...], content: bytes, data: Encoded) -> 
 
 
 def _method(weka: Weka, content: bytes, name: str) -> Any:
-    """A method of a new copy, since Cobweb changes its tree as it places a row."""
+    """Return a method of a new copy, since Cobweb changes its tree as it places a row."""
     method = loops.method(weka["weka.clusterers.Clusterer"], name, weka["weka.core.Instance"])
     return method.bindTo(deserialised(weka, content))

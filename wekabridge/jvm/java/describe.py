@@ -49,9 +49,9 @@ def clusters(
     is_row_by_row: bool,
     shows_training: bool,
 ) -> str:
-    """The model and its evaluation. If the data has a class, the clusters are set against it.
+    """Return the text of the model and its evaluation. If the data has a class, the clusters are set against it.
 
-    The command line `shows_training` rows' clusters before those of a test set.
+    With `shows_training`, the training rows' clusters come before those of a test set, as on the command line.
     """
     with using(scheme.classpath) as weka:
         whole = _without(weka, to_instances(weka, data), ignored)
@@ -71,9 +71,11 @@ def clusters(
             parts.append(clustering.evaluated(model, subset(weka, whole, np.arange(count, count + test_rows))))
         if resampling.method == "folds":
             options, random = JArray(JString)(scheme.options), JClass("java.util.Random")(resampling.seed)
-            judge = weka["weka.clusterers.ClusterEvaluation"]
+            evaluation = weka["weka.clusterers.ClusterEvaluation"]
             train.randomize(random)  # the command line shuffles once more than the method that it calls
-            parts.append(str(judge.crossValidateModel(scheme.class_name, train, resampling.folds, options, random)))
+            parts.append(
+                str(evaluation.crossValidateModel(scheme.class_name, train, resampling.folds, options, random))
+            )
         return "\n".join(parts)
 
 
@@ -96,14 +98,14 @@ class _Clustering:
         return model
 
     def evaluated(self, model: Any, rows: Any) -> str:
-        judge = self.weka["weka.clusterers.ClusterEvaluation"]()
-        judge.setClusterer(model)
-        judge.evaluateClusterer(rows, "", False)
-        return str(judge.clusterResultsToString())
+        evaluation = self.weka["weka.clusterers.ClusterEvaluation"]()
+        evaluation.setClusterer(model)
+        evaluation.evaluateClusterer(rows, "", False)
+        return str(evaluation.clusterResultsToString())
 
 
 def _without(weka: Weka, rows: Any, columns: list[int]) -> Any:
-    """Through WEKA's own filter, which leaves a mark in the relation's name that some models print."""
+    """Remove columns by WEKA's own filter, which leaves a mark in the relation's name that some models print."""
     if not columns:
         return rows
     remove = weka["weka.filters.unsupervised.attribute.Remove"]()

@@ -18,8 +18,9 @@ def apply(schemes: Sequence[Scheme], batches: Sequence[Encoded]) -> list[Encoded
         parts = [to_instances(weka, batch) for batch in batches]
         for scheme in schemes:
             step, class_name = weka.create(scheme), parts[0].classAttribute().name()
-            for part in parts if isinstance(scheme, Classless) else ():
-                part.setClassIndex(-1)
+            if isinstance(scheme, Classless):
+                for part in parts:
+                    part.setClassIndex(-1)
             step.setInputFormat(parts[0])
             parts = [weka["weka.filters.Filter"].useFilter(part, step) for part in parts]
             for part in parts:
@@ -30,7 +31,7 @@ def apply(schemes: Sequence[Scheme], batches: Sequence[Encoded]) -> list[Encoded
 
 
 def flags(scheme: Scheme) -> dict[str, bool]:
-    """A class's options, each with whether it takes a value."""
+    """Return a class's options, each with whether it takes a value."""
     with using(scheme.classpath, DataError) as weka:
         made = weka[scheme.class_name]()
         if not isinstance(made, weka["weka.core.OptionHandler"]):
@@ -48,7 +49,7 @@ def flags(scheme: Scheme) -> dict[str, bool]:
 
 
 def fit(scheme: Scheme, data: Encoded) -> tuple[bytes, Encoded]:
-    """The fitted filter, and what it made of the training rows."""
+    """Return the fitted filter, and what it made of the training rows."""
     with using(scheme.classpath) as weka:
         step, instances = weka.create(scheme), to_instances(weka, data)
         step.setInputFormat(instances)

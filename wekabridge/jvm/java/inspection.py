@@ -21,7 +21,7 @@ _COSTS_ON_DEMAND, _COSTS_SUPPLIED = 1, 2
 
 
 def loadable(classpath: tuple[str, ...], names: Sequence[str]) -> list[str]:
-    """Those of the names that are classes. None of them is loaded."""
+    """Return those of the names that are classes. None of them is loaded."""
     with using(classpath) as weka:
         return [name for name in names if weka.loader.getResource(name.replace(".", "/") + ".class") is not None]
 
@@ -38,7 +38,7 @@ def inspect(scheme: Scheme, interface: str | None = None) -> Inspection:
 
 
 def tasks_of(scheme: Scheme) -> list[Task]:
-    """The tasks that a classifier's capabilities allow. If they name none, it is left to try both."""
+    """Return the tasks that a classifier's capabilities allow. If they name none, it is left to try both."""
     needs: dict[Task, tuple[str, ...]] = {
         "classification": ("NOMINAL_CLASS", "BINARY_CLASS"),
         "regression": ("NUMERIC_CLASS",),
@@ -53,24 +53,31 @@ def _examine(root: Any, found: Inspection) -> None:
     for item in reachable(root):
         name = class_name(item).rpartition(".")[2]
         found.classes.add(class_name(item))
-        for field in _changed_file_fields(item):
-            value = field_of(item, field)
-            paths = list(value) if field == "m_classifiersToLoad" else [value]
-            found.files += [FileUse(f"{name} with the file {path}", str(path)) for path in paths]
-        if field_of(item, "m_MatrixSource") == _COSTS_ON_DEMAND:
-            found.files.append(FileUse(f"{name} without -cost-matrix, which then reads a file", None))
-        if name == "BayesNet" and (other := field_of(item, "m_otherBayesNet")) is not None:
-            found.files.append(FileUse("BayesNet -B, which reads a file", str(other.getFileName())))
+        found.files += _file_uses(item, name)
         found.foreign_calls += _foreign_calls(item)
-        found.windows += bool(field_of(item, "m_gui"))
-        found.windows += name == "Tertius" and field_of(item, "m_printValues") == _VALUES_IN_A_WINDOW
-        found.prunes_by_held_out_rows |= name in ("J48", "PART") and bool(field_of(item, "m_reducedErrorPruning"))
+        if field_of(item, "m_gui"):
+            found.windows += 1
+        if name == "Tertius" and field_of(item, "m_printValues") == _VALUES_IN_A_WINDOW:
+            found.windows += 1
+        if name in ("J48", "PART") and field_of(item, "m_reducedErrorPruning"):
+            found.prunes_by_held_out_rows = True
         if name == "CVParameterSelection":
             _examine_tuned(item, found)
 
 
+def _file_uses(item: Any, name: str) -> Iterator[FileUse]:
+    for field in _changed_file_fields(item):
+        value = field_of(item, field)
+        paths = list(value) if field == "m_classifiersToLoad" else [value]
+        yield from (FileUse(f"{name} with the file {path}", str(path)) for path in paths)
+    if field_of(item, "m_MatrixSource") == _COSTS_ON_DEMAND:
+        yield FileUse(f"{name} without -cost-matrix, which then reads a file", None)
+    if name == "BayesNet" and (other := field_of(item, "m_otherBayesNet")) is not None:
+        yield FileUse("BayesNet -B, which reads a file", str(other.getFileName()))
+
+
 def _examine_tuned(search: Any, found: Inspection) -> None:
-    """This search sets further options on its learner as it runs, so those are tried here."""
+    """Examine the learner with the further options that a CVParameterSelection sets on it as it runs."""
     learner = search.getClassifier()
     tuned = [word for entry in search.getCVParameters() for word in (f"-{str(entry).split()[0]}", "1")]
     copy = type(learner)()
@@ -85,7 +92,7 @@ def _examine_tuned(search: Any, found: Inspection) -> None:
 
 @cache
 def _file_defaults(owner: Any) -> dict[str, Any]:
-    """The fields of a type that can name a file, with the values at which they name none."""
+    """Return the fields of a type that can name a file, with the values at which they name none."""
     names = [
         name
         for name, field in fields_of(owner).items()
@@ -103,7 +110,10 @@ def _changed_file_fields(item: Any) -> Iterator[str]:
 
 
 def _foreign_calls(item: Any) -> list[str]:
-    named = str(field_of(item, "m_Class")) if class_name(item).endswith(".NumericTransform") else FUNCTION_CLASSES[0]
+    """Return the class whose method a NumericTransform calls, unless that only calculates."""
+    if not class_name(item).endswith(".NumericTransform"):
+        return []
+    named = str(field_of(item, "m_Class"))
     return [] if named in FUNCTION_CLASSES else [named]
 
 

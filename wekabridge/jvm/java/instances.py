@@ -1,5 +1,6 @@
 """Between `Encoded` and WEKA's `Instances`. Numbers cross as arrays, never as text."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,16 +23,7 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
     for column, declared in enumerate(data.attributes):
         if declared.time_zone != "UTC":
             _set_time_zone(instances.attribute(column), declared.time_zone)
-    # WEKA numbers the texts and bags itself, and 3.6 keeps the first number for a placeholder.
-    numbers = {}
-    for column, pool in data.pools.items():
-        attribute = instances.attribute(column)
-        numbers[column] = np.array(
-            [
-                attribute.addStringValue(i) if isinstance(i, str) else attribute.addRelation(to_instances(weka, i))
-                for i in pool
-            ]
-        )
+    numbers = {column: _add_pool(weka, instances.attribute(column), pool) for column, pool in data.pools.items()}
     if data.sparse_rows is None:
         for start in range(0, len(data.weights), _BATCH_ROWS):
             batch = slice(start, start + _BATCH_ROWS)
@@ -42,9 +34,20 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
 
 
 def _set_time_zone(attribute: Any, zone: str) -> None:
-    """It decides the text of a row, from which some learners take their seed."""
+    """Set a date attribute's time zone. It decides the text of a row, from which some learners take their seed."""
     date_format = field_of(field_of(attribute, "m_AttributeInfo", attribute), "m_DateFormat")
     date_format.setTimeZone(JClass("java.util.TimeZone").getTimeZone(zone))
+
+
+def _add_pool(weka: Weka, attribute: Any, pool: Sequence[str | Encoded]) -> np.ndarray:
+    """Give an attribute its texts or bags, and return WEKA's numbers for them. 3.6 keeps 0 for a placeholder."""
+    numbers = []
+    for item in pool:
+        if isinstance(item, str):
+            numbers.append(attribute.addStringValue(item))
+        else:
+            numbers.append(attribute.addRelation(to_instances(weka, item)))
+    return np.array(numbers)
 
 
 def _renumbered(values: np.ndarray, numbers: dict[int, np.ndarray]) -> np.ndarray:
@@ -120,7 +123,7 @@ def from_instances(weka: Weka, instances: Any) -> Encoded:
 
 
 def _sparse_values(weka: Weka, instances: Any, width: int) -> Any:
-    """A CSR matrix. No method gives a sparse row's two arrays, so they are read from its fields."""
+    """Return the cells as a CSR matrix. No method gives a sparse row's arrays, so its fields are read."""
     from scipy.sparse import csr_matrix
 
     sparse_class = weka["weka.core.SparseInstance"]

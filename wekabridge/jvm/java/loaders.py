@@ -22,7 +22,7 @@ def load(classpath: tuple[str, ...], loader_name: str, content: bytes) -> Encode
 
 
 def mapped(scheme: Scheme, train: Encoded, test: Encoded) -> Encoded:
-    """The test rows under the training header. What the InputMappedClassifier `scheme` cannot match is missing."""
+    """Put test rows under the training header. What the InputMappedClassifier `scheme` cannot match is missing."""
     with using(scheme.classpath, DataError) as weka:
         header, rows = to_instances(weka, train), to_instances(weka, test)
         mapper = weka.create(scheme)

@@ -17,7 +17,7 @@ def _handles() -> Any:
 
 @cache
 def method(owner: Any, name: str, *parameters: Any) -> Any:
-    """The handle of a public method of the class `owner`."""
+    """Return the handle of a public method of the class `owner`."""
     return _handles().publicLookup().unreflect(owner.class_.getMethod(name, *[kind.class_ for kind in parameters]))
 
 
@@ -31,30 +31,30 @@ def _numbers(rows: np.ndarray) -> Any:
 
 
 def constructing(row_class: Any, weights: np.ndarray, values: np.ndarray) -> Any:
-    """A handle from a row number to `row_class(weights[row], values[row])`."""
+    """Return a handle from a row number to `row_class(weights[row], values[row])`."""
     make = _handles().publicLookup().unreflectConstructor(row_class.class_.getConstructor(JDouble, JDouble[:]))
     return _with_both(make, _entries(weights, float), _entries(values, float))
 
 
 def _entries(array: np.ndarray, dtype: type) -> Any:
-    """A handle from a position to the number or the row there."""
+    """Return a handle from a position to the number or the row there."""
     copy = JArray.of(np.ascontiguousarray(array, dtype=dtype))
     return _handles().arrayElementGetter(copy.getClass()).bindTo(copy)
 
 
 def _with_both(function: Any, first: Any, second: Any) -> Any:
-    """A handle from a position to `function(first(position), second(position))`."""
+    """Return a handle from a position to `function(first(position), second(position))`."""
     from_two = _handles().filterArguments(function, 0, first, second)
     return _handles().permuteArguments(from_two, from_two.type().dropParameterTypes(0, 1), 0, 0)
 
 
 def for_each(rows: np.ndarray, get: Any, consume: Any) -> None:
-    """`for row in rows: consume(get(row))`"""
+    """Run `for row in rows: consume(get(row))`"""
     _numbers(rows).mapToObj(_function("IntFunction", get)).forEachOrdered(_function("Consumer", consume))
 
 
 def for_each_with(values: np.ndarray, rows: np.ndarray, get: Any, consume: Any) -> None:
-    """`for vector, row in zip(values, rows): consume(vector, get(row))`"""
+    """Run `for vector, row in zip(values, rows): consume(vector, get(row))`"""
     if len(rows):
         item = _handles().filterArguments(get, 0, _entries(rows, np.int32))
         body = _with_both(consume, _entries(values, float), item)
@@ -62,7 +62,7 @@ def for_each_with(values: np.ndarray, rows: np.ndarray, get: Any, consume: Any) 
 
 
 def vectors(count: int, get: Any, compute: Any) -> np.ndarray:
-    """`np.array([compute(get(row)) for row in range(count)])`, where `compute` returns a double[].
+    """Return `np.array([compute(get(row)) for row in range(count)])`, where `compute` returns a double[].
 
     Each is copied at once, since some models hand out an array that they change as they predict later rows.
     """
@@ -75,6 +75,6 @@ def vectors(count: int, get: Any, compute: Any) -> np.ndarray:
 
 
 def integers(count: int, get: Any, compute: Any) -> np.ndarray:
-    """As `vectors`, where `compute` returns an int."""
+    """Do as `vectors`, where `compute` returns an int."""
     rows = _numbers(np.arange(count)).mapToObj(_function("IntFunction", get))
     return np.array(rows.mapToInt(_function("ToIntFunction", compute)).toArray(), dtype=np.int64)

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -16,7 +17,6 @@ from jpype import JArray, JClass, JString
 
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError
 from wekabridge.jvm.installed_java import size_in
-from wekabridge.jvm.java import heap
 from wekabridge.jvm.java.objects import fields_of
 from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme, find_release
@@ -36,7 +36,7 @@ def start() -> None:
     threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
-    heap.keep_small()
+    threading.Thread(target=_keep_heap_small, daemon=True).start()
     # JPype has Python collect after each of Java's collections. With the libraries' objects set aside, that is quick.
     gc.freeze()
 
@@ -64,7 +64,7 @@ class Weka:
         return self._classes[name]
 
     def create(self, scheme: Scheme) -> Any:
-        if "GeneticSearch" in " ".join(scheme.options):
+        if self.is_legacy and "GeneticSearch" in " ".join(scheme.options):
             self._forget_earlier_data()
         made = self[scheme.class_name]()
         options = JArray(JString)(scheme.options)
@@ -81,13 +81,13 @@ class Weka:
         self["weka.core.Utils"].SMALL = _USUAL_TOLERANCE
 
     def set_tolerance_for_folds(self, scheme: Scheme) -> None:
-        """WEKA trains on all rows before it cross-validates, so each fold of M5 starts with the lowered tolerance."""
+        """Lower the tolerance for a fold of M5, as WEKA has by then done in training on all rows."""
         if re.search(r"\.M5(P|Rules)\b", " ".join([scheme.class_name, *scheme.options])):
             self["weka.classifiers.trees.m5.YongSplitInfo"](0, 0, 0)
 
     def _forget_earlier_data(self) -> None:
-        """In WEKA 3.6, BayesNet's genetic searches keep a table that is laid out for the first data that they saw."""
-        for package in ("local", "global") if self.is_legacy else ():
+        """Clear the table that BayesNet's genetic searches in WEKA 3.6 lay out for the first data that they see."""
+        for package in ("local", "global"):
             search = self[f"weka.classifiers.bayes.net.search.{package}.GeneticSearch"]
             if (table := fields_of(search).get("g_bIsSquare")) is not None:
                 table.set(None, None)
@@ -106,21 +106,25 @@ class Weka:
 
 
 def _by_name(target: Any, prefix: str, fits: Callable[[list[Any]], bool]) -> dict[str, Any]:
-    """The target's getters or setters, by their names in snake case."""
+    """Return the target's getters or setters, by their names in snake case."""
     methods = (
         m for m in target.getClass().getMethods() if m.getName().startswith(prefix) and fits(m.getParameterTypes())
     )
     return {re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", method.getName()[3:]).lower(): method for method in methods}
 
 
+def _takes_nothing(kinds: list[Any]) -> bool:
+    return not len(kinds)
+
+
+def _takes_one_plain_value(kinds: list[Any]) -> bool:
+    return len(kinds) == 1 and (kinds[0].isPrimitive() or kinds[0] == JString.class_)
+
+
 def _set_property(target: Any, name: str, value: object) -> None:
+    """Set an option by its name. As in scikit-learn, `a__b` is the option b of the part a."""
     name, _, inner = name.partition("__")
-    if inner:
-        found = _by_name(target, "get", lambda kinds: not len(kinds))
-    else:
-        found = _by_name(
-            target, "set", lambda kinds: len(kinds) == 1 and (kinds[0].isPrimitive() or kinds[0] == JString.class_)
-        )
+    found = _by_name(target, "get", _takes_nothing) if inner else _by_name(target, "set", _takes_one_plain_value)
     name = next((known for known in found if known.replace("_", "") == name.replace("_", "").lower()), name)
     if name not in found:
         remedy = suggestion(name, found, f"It has {', '.join(sorted(found))}.")
@@ -173,12 +177,34 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
         return Exhausted(f"Java ran out of stack on a deep model. To give it the most that it can have, {more_stack}.")
     message = " ".join((error.getMessage() or "").split())[:400]
     message = message.replace("unary class!", "unary class! The data has only one class.")
-    speaks_for_itself = error.getClass().getName().startswith("weka.") or kind in (
-        "Exception",
-        "IllegalArgumentException",
-    )
+    is_wekas = error.getClass().getName().startswith("weka.")
+    speaks_for_itself = is_wekas or kind in ("Exception", "IllegalArgumentException")
     return failure(message if message and speaks_for_itself else f"{kind}: {message}")
 
 
 def java_version() -> str:
     return str(JClass("java.lang.System").getProperty("java.version"))
+
+
+_GROWTH = 1.4
+_SLACK_BYTES = 2**24
+_POLL_SECONDS = 0.5
+_BYTES_PER_SECOND = 2**25
+"""A collection takes time in step with what is alive. Resting at this rate keeps that to a few percent."""
+
+
+def _keep_heap_small() -> None:
+    """Collect whenever the old generation has outgrown what the last collection left.
+
+    The parallel collector is the fastest for this work, but it leaves old garbage until the heap reaches its limit, a
+    quarter of the machine's memory.
+    """
+    time.sleep(2)  # a short command never pays for this
+    pools = JClass("java.lang.management.ManagementFactory").getMemoryPoolMXBeans()
+    old, alive = next(pool for pool in pools if "Old" in str(pool.getName())), 0
+    while True:
+        if old.getUsage().getUsed() > _GROWTH * alive + _SLACK_BYTES:
+            JClass("java.lang.System").gc()
+            alive = old.getUsage().getUsed()
+            time.sleep(alive / _BYTES_PER_SECOND)
+        time.sleep(_POLL_SECONDS)

@@ -45,7 +45,7 @@ _CHANGE_AS_THEY_PREDICT = (b".lazy.", b".neighboursearch.", b".meta.Vote", b".In
 
 
 def restored(weka: Weka, content: bytes) -> Any:
-    """The model as it was saved. The last one is kept for the next call, unless predicting changes it."""
+    """Return the model as it was saved. The last one is kept for the next call, unless predicting changes it."""
     is_changing = any(name in content for name in _CHANGE_AS_THEY_PREDICT)
     return deserialised(weka, content) if is_changing else _kept(weka, content)
 
@@ -61,7 +61,7 @@ def text(classpath: tuple[str, ...], content: bytes) -> str:
 
 
 def _items_of(weka: Weka, saved: Any) -> list[Any]:
-    """The items of an array or a list, or else the object itself."""
+    """Return the items of an array or a list, or else the object itself."""
     if isinstance(saved, JArray):
         return list(saved)
     is_list = isinstance(saved, (JClass("java.util.List"), weka["weka.core.FastVector"]))
@@ -69,12 +69,14 @@ def _items_of(weka: Weka, saved: Any) -> list[Any]:
 
 
 def opened(classpath: tuple[str, ...], content: bytes) -> tuple[bytes, tuple[str, ...], Inspection]:
-    """A saved model written anew, with nothing else that its file held, and with no setting that touches a file."""
+    """Return a saved model written anew, its class and options, and what was found among its objects.
+
+    The new bytes hold nothing else from its file, and no setting that touches a file.
+    """
     with using(classpath, DataError) as weka:
-        # This stops in silence at the first object that it cannot read, so the first is then read for its error.
-        first, *rest = list(weka["weka.core.SerializationHelper"].readAll(_stream(content))) or [
-            restored(weka, content)
-        ]
+        objects = list(weka["weka.core.SerializationHelper"].readAll(_stream(content)))
+        # `readAll` stops in silence at an object that it cannot read. If that is the first, it is read for its error.
+        first, *rest = objects or [restored(weka, content)]
         items = [*_items_of(weka, first), *rest[:1]]
         model = next((item for item in items if isinstance(item, weka["weka.classifiers.Classifier"])), None)
         if model is None:

@@ -13,6 +13,7 @@ _OPAQUE = ("weka.core.Instances", "weka.core.Attribute", "weka.core.Capabilities
 
 
 def type_of(item: Any) -> Any:
+    """Return the type as `Any`, since mypy does not take a `type` as an argument of a cached function."""
     return type(item)
 
 
@@ -27,7 +28,7 @@ def _name_of(owner: Any) -> str:
 
 @cache
 def fields_of(owner: Any) -> dict[str, Any]:
-    """The fields that WEKA's own classes declare for an object of this type, by name."""
+    """Return the fields that WEKA's own classes declare for an object of this type, by name."""
     fields: dict[str, Any] = {}
     kind = owner.class_
     while kind is not None and not str(kind.getName()).startswith("java."):
@@ -45,7 +46,7 @@ def field_of(item: Any, name: str, otherwise: Any = None) -> Any:
 
 @cache
 def _links(owner: Any) -> list[Any]:
-    """The fields that can lead to another of WEKA's objects."""
+    """Return the fields that can lead to another of WEKA's objects."""
     links = []
     for field in fields_of(owner).values():
         kind = field.getType()
@@ -58,7 +59,7 @@ def _links(owner: Any) -> list[Any]:
 
 @cache
 def _descends_from_weka(owner: Any) -> bool:
-    """True of WEKA's classes, and of a user's learner in any package."""
+    """Return whether a class is or extends one of WEKA's, as a user's learner in any package does."""
     kind = owner.class_
     while kind is not None and not str(kind.getName()).startswith("weka."):
         kind = kind.getSuperclass()
@@ -66,14 +67,15 @@ def _descends_from_weka(owner: Any) -> bool:
 
 
 def reachable(root: Any) -> Iterator[Any]:
-    """Each of WEKA's objects that `root` leads to, through fields, arrays and collections, nearest first."""
+    """Yield each of WEKA's objects that `root` leads to, through fields, arrays and collections, nearest first."""
     seen, waiting = JClass("java.util.IdentityHashMap")(), deque([root])
     while waiting:
         item = waiting.popleft()
         if not isinstance(item, JObject) or seen.put(item, item) is not None:
             continue
         if isinstance(item, JArray):
-            waiting += () if item.getClass().getComponentType().isPrimitive() else item
+            if not item.getClass().getComponentType().isPrimitive():
+                waiting += item
             continue
         if not class_name(item).startswith("java."):
             yield item

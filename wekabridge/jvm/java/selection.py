@@ -16,15 +16,15 @@ from wekabridge.jvm.release import Scheme
 def select(
     splits: dict[int, Split], evaluator: Scheme, search: Scheme, data: Encoded, jobs: int
 ) -> Iterator[tuple[int, list[int]]]:
-    """For each split, the attributes that are kept, in the order in which the learner then sees them."""
+    """Yield each split's position and the attributes that are kept, in the order in which the learner sees them."""
 
     def run(weka: Weka, whole: Any, split: Split) -> list[int]:
         # Going through this scheme gives its treatment of weights and unknown classes.
-        wrapper, judge = weka["weka.classifiers.meta.AttributeSelectedClassifier"](), weka.create(evaluator)
-        if isinstance(judge, weka["weka.attributeSelection.AttributeTransformer"]):
+        wrapper, made = weka["weka.classifiers.meta.AttributeSelectedClassifier"](), weka.create(evaluator)
+        if isinstance(made, weka["weka.attributeSelection.AttributeTransformer"]):
             raise UsageError(f"{evaluator.short_name} makes new attributes. Use it inside a weka: learner instead.")
         wrapper.setClassifier(weka["weka.classifiers.rules.ZeroR"]())
-        wrapper.setEvaluator(judge)
+        wrapper.setEvaluator(made)
         wrapper.setSearch(weka.create(search))
         wrapper.buildClassifier(subset(weka, whole, split.train))
         kept = field_of(wrapper, "m_AttributeSelection").selectedAttributes()

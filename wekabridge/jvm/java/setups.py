@@ -12,7 +12,7 @@ from wekabridge.jvm.release import Scheme
 
 
 def saved_words(classpath: tuple[str, ...], content: bytes) -> list[str]:
-    """The class and options of a serialised scheme. Call it only in a worker that has the allow-list."""
+    """Return the class and options of a serialised scheme. Call it only in a worker that has the allow-list."""
     with using(classpath, DataError) as weka:
         item = deserialised(weka, content)
         options = item.getOptions() if isinstance(item, weka["weka.core.OptionHandler"]) else []
@@ -25,7 +25,7 @@ def implements(scheme: Scheme, interface: str) -> bool:
 
 
 def loaded(loader: Scheme, path: str) -> tuple[Encoded, str]:
-    """The data that a loader reads, and the ARFF that it prints for it."""
+    """Return the data that a loader reads, and the ARFF that it prints for it."""
     with using(loader.classpath, DataError) as weka:
         made = weka.create(loader)
         made.setSource(JClass("java.io.File")(path))
