@@ -131,10 +131,10 @@ def _network(model: Bayes, cells: Tensor) -> Tensor:
 
 def _mass(distance: Tensor, width: Any, deviation: Any) -> Tensor:
     """Return what `models.bayes.mass` does."""
-    return _cumulative((distance + width / 2) / deviation) - _cumulative((distance - width / 2) / deviation)
+    return cumulative((distance + width / 2) / deviation) - cumulative((distance - width / 2) / deviation)
 
 
-def _cumulative(deviates: Tensor) -> Tensor:
+def cumulative(deviates: Tensor) -> Tensor:
     """Return the standard normal distribution function as the Python export does. `Erf` takes no doubles."""
     x = deviates * np.sqrt(0.5)
     size = x.op("Abs").op("Min", FARTHEST)

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabridge.exporters.onnx.arithmetic import Answers, filled, positions_up_to
 from wekabridge.exporters.onnx.graph import DOUBLE, INTEGER, Tensor, sequence_type, tensor_type
+from wekabridge.models.trees.descent import Descent
 from wekabridge.models.trees.nodes import AMONG, EACH, EQUALS
 from wekabridge.models.trees.tree import Tree
 
@@ -16,7 +17,7 @@ _POSITIONS, _SHARES = tensor_type(INTEGER, 1), tensor_type(DOUBLE, 1)
 
 
 def tree(model: Tree, cells: Tensor, answers: Answers) -> Tensor:
-    descent = _Descent(model, cells, answers)
+    descent = _GraphDescent(model, cells, answers)
     found = descent.summed(*descent.generations())
     if not model.needs_all_values:
         return found
@@ -24,10 +25,10 @@ def tree(model: Tree, cells: Tensor, answers: Answers) -> Tensor:
     return predictors.reduced("Sum").is_missing().choose(0.0, found)
 
 
-class _Descent:
+class _GraphDescent:
     def __init__(self, model: Tree, cells: Tensor, answers: Answers) -> None:
         self.model, self.cells, self.graph = model, cells, cells.graph
-        self.arrays = model.descent
+        self.arrays = Descent(model.nodes, model.sets, model.tolerance, model.scales_leaves)
         self.is_inner = self.arrays.branches > 0
         self.flat_cells = cells.op("Reshape", [-1])
         self.width = model.probabilities.shape[1]

@@ -186,8 +186,7 @@ class TreeArrays(RuleModel):
         return self.kind == "Id3"
 
     @cached_property
-    def descent(self) -> Descent:
-        """The nodes as they are laid out for prediction."""
+    def _descent(self) -> Descent:
         return Descent(self.nodes, self.sets, self.tolerance, self.scales_leaves)
 
     @cached_property
@@ -215,7 +214,7 @@ class TreeArrays(RuleModel):
                 answers[places == place] = self.leaf_models[place].distributions(rows.take(members[places == place]))
             return answers
 
-        tested, descent = (None, self.descent) if rows.sparse_rows is None else self._narrow_descent
+        tested, descent = (None, self._descent) if rows.sparse_rows is None else self._narrow_descent
         return descent.answers(rows.dense(tested), leaf_answers)
 
 
