@@ -1,9 +1,11 @@
 import random
 import struct
+import sys
 
 import pytest
 
 from wekabridge import DataError, WekabridgeError, WekaClassifier, load_model, read_arff
+from wekabridge.legacy.excerpts import Excerpts
 from wekabridge.legacy.saved_model import read_saved_model
 from wekabridge.legacy.serialised import MAX_DEPTH, read_objects
 from wekabridge.utils.files import JAVA_OBJECT
@@ -45,6 +47,26 @@ def test_nesting_past_the_limit():
     inner = b"\x75\x71\x00\x7e\x00\x00\x00\x00\x00\x01"
     with pytest.raises(DataError, match="limit"):
         read_objects(array_of(b"[Ljava.lang.Object;", 1) + inner * (MAX_DEPTH + 5) + b"\x70", 1)
+
+
+def test_nesting_up_to_the_limit_needs_no_higher_recursion_limit(monkeypatch):
+    """A chain of objects of a class A, whose one field is named a."""
+    monkeypatch.delattr(sys, "setrecursionlimit")
+    described = b"\x72\x00\x01A" + bytes(8) + b"\x02\x00\x01L\x00\x01a\x74\x00\x03LA;\x78\x70"
+    content = JAVA_OBJECT + b"\x73" + described + b"\x73\x71\x00\x7e\x00\x00" * (MAX_DEPTH - 1) + b"\x70"
+    (item,), depth = read_objects(content, 1), 0
+    while item is not None:
+        item, depth = item.a, depth + 1
+    assert depth == MAX_DEPTH
+    excerpts = Excerpts(content, 1)
+    assert excerpts.stream_of(excerpts.objects[0]) == content
+
+
+@pytest.mark.parametrize("count", [150, 5000])
+def test_ancestors_past_the_limit(count):
+    described = b"\x72\x00\x01A" + bytes(8) + b"\x02\x00\x00\x78"
+    with pytest.raises(DataError, match="100 ancestors"):
+        read_objects(JAVA_OBJECT + b"\x73" + described * count + b"\x70", 1)
 
 
 def test_a_damaged_model_gives_only_our_errors(tmp_path):

@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wekabridge.errors import DataError
-from wekabridge.legacy.serialised import FIRST_HANDLE, REFERENCE, JavaObject, Stream, read_stream, room_to_nest
+from wekabridge.legacy.serialised import (
+    FIRST_HANDLE,
+    MAX_DEPTH,
+    REFERENCE,
+    JavaObject,
+    Nested,
+    Stream,
+    read_stream,
+    run_nested,
+)
 from wekabridge.utils.files import JAVA_OBJECT
 
 MAX_BYTES = 2**26
@@ -12,6 +21,8 @@ MAX_BYTES = 2**26
 
 @dataclass(eq=False, slots=True)
 class _Span:
+    """The bytes of one item of the stream."""
+
     start: int
     end: int = 0
     parts: list["_Span | None"] = field(default_factory=list)
@@ -21,6 +32,8 @@ class _Span:
 
 
 class _Handles(list[Any]):
+    """The handles of a stream, which also note the span of each."""
+
     def __init__(self, open_spans: list[_Span]) -> None:
         self.open_spans = open_spans
         self.spans: list[_Span] = []
@@ -44,11 +57,11 @@ class Excerpts(Stream):
         self._spans: dict[JavaObject, _Span] = {}
         self.objects = read_stream(self, most)
 
-    def read(self, depth: int) -> Any:
+    def _begin(self, depth: int) -> Nested:
         span = _Span(self.at)
         self._open[-1].parts.append(span)
         self._open.append(span)
-        item = super().read(depth)
+        item = yield super()._begin(depth)
         self._open.pop()
         span.end = self.at
         if self.content[span.start] == REFERENCE:
@@ -58,10 +71,13 @@ class Excerpts(Stream):
         return item
 
     def stream_of(self, item: JavaObject) -> bytes:
+        """Return a stream with one object and all that it refers to, whose handles are numbered anew."""
         written = bytearray(JAVA_OBJECT)
         handles: dict[_Span, int] = {}
 
-        def copy(span: _Span) -> None:
+        def copy(span: _Span, depth: int) -> Nested:
+            if depth > MAX_DEPTH:
+                raise DataError("nests too deeply for a set-up. Save it as XML.")
             span = span.original or span
             if span in handles:
                 written.extend(bytes([REFERENCE]) + (FIRST_HANDLE + handles[span]).to_bytes(4))
@@ -72,13 +88,9 @@ class Excerpts(Stream):
                     handles[span] = len(handles)
                 else:
                     written.extend(self.content[position : part.start])
-                    copy(part)
+                    yield copy(part, depth + 1)
                     position = part.end
             written.extend(self.content[position : span.end])
 
-        try:
-            with room_to_nest():
-                copy(self._spans[item])
-        except RecursionError:
-            raise DataError("nests too deeply for a set-up. Save it as XML.") from None
+        run_nested(copy(self._spans[item], 0))
         return bytes(written)

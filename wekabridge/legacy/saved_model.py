@@ -23,7 +23,7 @@ from wekabridge.utils.text import join_names, quoted
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")
 _INSTANCES, _ATTRIBUTE = "weka.core.Instances", "weka.core.Attribute"
 _NESTED_STREAM = "weka.core.SerializedObject"
-_NO_MODELS = ("java.", "weka.core.")
+_NOT_MODELS = ("java.", "weka.core.")
 _LISTS = ("java.util.Vector", "java.util.ArrayList", "java.util.LinkedList", "weka.core.FastVector")
 _XML_FORMATS = {
     b"<koml": "a model in KOML",
@@ -35,7 +35,7 @@ _XML_FORMATS = {
 _SEARCHED_OBJECTS = 20_000
 _LONGEST_LABEL = 2**24
 _MOST_CELLS = 2**27
-_STAND_INS = {"m_calibrator", "m_calibrationDataHeader", "m_logistic", "m_numericData", "m_numericDataHeader"}
+_DERIVED_DATA = {"m_calibrator", "m_calibrationDataHeader", "m_logistic", "m_numericData", "m_numericDataHeader"}
 """Fields that lead to data which a learner made for itself, under a name that does not say so."""
 _REMEDY = "Give the data that it was trained on."
 
@@ -59,10 +59,13 @@ class SavedModel:
 
 
 def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
-    """`given` is the header of the training data, for a model that keeps none. It is checked as far as possible."""
+    """Return the model in a file, with its header.
+
+    `given` is the header of the training data, for a model that keeps none. It is checked as far as possible.
+    """
     check_not_another_format(content)
     item, *rest = saved_objects(content) or [None]
-    if not isinstance(item, JavaObject) or item.class_name.startswith(_NO_MODELS):
+    if not isinstance(item, JavaObject) or item.class_name.startswith(_NOT_MODELS):
         raise DataError("holds no model, so it was not loaded. Save one with the Explorer's 'Save model', or with -d.")
     if item.class_name.startswith("weka.clusterers."):
         raise DataError(f"holds the clusterer {item.short_name}. Only the model of a classifier can be loaded.")
@@ -77,15 +80,19 @@ def read_saved_model(content: bytes, given: Header | None = None) -> SavedModel:
         return SavedModel(item, kept)
     if given is None:
         raise HeaderLacking("does not describe its attributes. Give its training data too, as `data`.")
-    for position, attribute in attributes.items():
-        name, there = attribute.name, given.attributes[position : position + 1]
-        if [(other.name, other.labels) for other in there] != [(name, attribute.labels)]:
-            raise DataError(f"has {quoted(name)} as attribute {position + 1}, but the data does not. {_REMEDY}")
-    zoned = (
-        replace(a, time_zone=attributes[at].time_zone) if at in attributes else a
-        for at, a in enumerate(given.attributes)
-    )
-    return SavedModel(item, replace(given, attributes=tuple(zoned)), is_header_given=True)
+    return SavedModel(item, _checked_header(given, attributes), is_header_given=True)
+
+
+def _checked_header(given: Header, kept: dict[int, Attribute]) -> Header:
+    """Check a header against the attributes that the model keeps, and return it with their time zones."""
+    attributes = list(given.attributes)
+    for position, attribute in kept.items():
+        other = attributes[position] if position < len(attributes) else None
+        if other is None or (other.name, other.labels) != (attribute.name, attribute.labels):
+            name = quoted(attribute.name)
+            raise DataError(f"has {name} as attribute {position + 1}, but the data does not. {_REMEDY}")
+        attributes[position] = replace(other, time_zone=attribute.time_zone)
+    return replace(given, attributes=tuple(attributes))
 
 
 def check_not_another_format(content: bytes) -> None:
@@ -93,19 +100,21 @@ def check_not_another_format(content: bytes) -> None:
     if content.startswith(GZIP):
         raise DataError("is packed with gzip. Give it the ending .gz, as in tree.model.gz, or unpack it.")
     start = content[:2000].lstrip(codecs.BOM_UTF8 + b" \t\r\n")
-    for sign, what in _XML_FORMATS.items() if start.startswith(b"<") else ():
+    if not start.startswith(b"<"):
+        return
+    for sign, what in _XML_FORMATS.items():
         if sign in start:
             raise DataError(f"is {what}, which cannot be read here. Have WEKA save the model with the ending .model.")
 
 
 def saved_objects(content: bytes) -> list[Any]:
-    """The model, and what follows it. Programs also save the two together, in a Vector, a list or an array."""
+    """Return the model and what follows it. Programs also save the two together, in a Vector, a list or an array."""
     found = read_objects(content, 2)
     first = found[0] if found else None
     if not (isinstance(first, list) or (isinstance(first, JavaObject) and first.class_name in _LISTS)):
         return found
     items = [item for item in items_of(first) if isinstance(item, JavaObject)]
-    models = [item for item in items if not item.class_name.startswith(_NO_MODELS)]
+    models = [item for item in items if not item.class_name.startswith(_NOT_MODELS)]
     if len(models) > 1:
         names = join_names(model.short_name for model in models)
         raise DataError(f"holds {len(models)} objects together ({names}). Save one classifier in a file of its own.")
@@ -113,7 +122,10 @@ def saved_objects(content: bytes) -> list[Any]:
 
 
 def check_nested_streams(content: bytes) -> None:
-    """WEKA keeps a long text as a stream of its own, and would open any other object there just as well."""
+    """Refuse a file with an inner stream that holds more than a text.
+
+    WEKA keeps a long text as a stream of its own, and would open any other object there just as well.
+    """
     if _NESTED_STREAM.encode() not in content:
         return
     read_stream(stream := Stream(content), 2)
@@ -128,12 +140,12 @@ def check_nested_streams(content: bytes) -> None:
 
 
 def _without_weights(header: Header) -> list[Attribute]:
-    """WEKA 3.6 reads no weights of attributes."""
+    """Return the attributes with a weight of 1, since WEKA 3.6 reads no weights of attributes."""
     return [replace(attribute, weight=1.0) for attribute in header.attributes]
 
 
 def header_of(instances: JavaObject) -> Header:
-    """The header of one of WEKA's data sets."""
+    """Return the header of one of WEKA's data sets."""
     attributes = tuple(map(attribute_of, items_of(instances.m_Attributes)))
     if not -1 <= instances.m_ClassIndex < len(attributes):
         raise ValueError("its class is no attribute")
@@ -141,7 +153,7 @@ def header_of(instances: JavaObject) -> Header:
 
 
 def rows_of(instances: JavaObject) -> Encoded:
-    """The rows of one of WEKA's data sets, all as dense ones."""
+    """Return the rows of one of WEKA's data sets, all as dense ones."""
     header, rows = header_of(instances), items_of(instances.m_Instances)
     if len(rows) * len(header.attributes) > _MOST_CELLS:
         raise DataError(f"keeps training rows of more than the limit of {_MOST_CELLS:,} cells. Use `engine` java.")
@@ -167,7 +179,7 @@ def attribute_of(item: JavaObject) -> Attribute:
 
 
 def _time_zone(date_format: JavaObject) -> str:
-    """The zone in which WEKA read these dates, unless each date says its own."""
+    """Return the zone in which WEKA read these dates, unless each date says its own."""
     zone = date_format.calendar.zone
     if re.search("[zZX]", re.sub("'[^']*'", "", date_format.pattern)):
         return "UTC"
@@ -178,7 +190,7 @@ def _time_zone(date_format: JavaObject) -> str:
 
 
 def _text(value: Any) -> str:
-    """WEKA keeps a long label as a small stream of its own."""
+    """Return a name or a label. WEKA keeps a long one as a small stream of its own."""
     if isinstance(value, JavaObject):
         content = value.m_storedObjectArray.tobytes()
         if value.m_isCompressed:
@@ -193,7 +205,7 @@ def _text(value: Any) -> str:
 
 
 def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, Attribute]]:
-    """The header of the training data, where the model keeps one. Otherwise the single attributes that it keeps."""
+    """Return the header of the training data if the model keeps one, and the single attributes that it keeps."""
     headers: list[tuple[str, JavaObject]] = []
     attributes = {}
     for item in islice(objects_in(model), _SEARCHED_OBJECTS):
@@ -205,17 +217,19 @@ def _kept_header(model: JavaObject) -> tuple[Header | None, dict[int, Attribute]
             headers.append((item.m_RelationName, item))
         elif item.is_a(_ATTRIBUTE) and item.m_Index >= 0:
             attributes[item.m_Index] = attribute_of(item)
-    # Each filter inside a model adds its name to the relation's, so the shortest name is that of the input.
     if not headers:
         return None, attributes
+    # Each filter inside a model adds its name to the relation's, so the shortest name is that of the input.
     _, keeper = min(headers, key=lambda entry: len(entry[0]))
     if keeper.get("m_IgnoreClass"):  # a filter that unsets the class keeps its position apart
         return replace(header_of(keeper.m_InputFormat), class_index=keeper.m_ClassIndex), attributes
-    return header_of(keeper) if keeper.is_a(_INSTANCES) else _before_boosting(keeper), attributes
+    if keeper.is_a(_INSTANCES):
+        return header_of(keeper), attributes
+    return _before_boosting(keeper), attributes
 
 
 def _before_boosting(booster: JavaObject) -> Header:
-    """LogitBoost keeps its class apart from its data, where a number stands in for it."""
+    """Return the header of LogitBoost's input. In the data that it keeps, a number has replaced the class."""
     header = header_of(booster.m_NumericClassData)
     attributes = list(header.attributes)
     attributes[header.class_index] = attribute_of(booster.m_ClassAttribute)
@@ -223,7 +237,7 @@ def _before_boosting(booster: JavaObject) -> Header:
 
 
 def objects_in(root: JavaObject) -> Iterator[JavaObject]:
-    """Each object that `root` leads to, nearest first, without going into data sets or `_STAND_INS`."""
+    """Yield each object that `root` leads to, nearest first, without going into data sets or `_DERIVED_DATA`."""
     seen, waiting = set(), deque[Any]([root])
     while waiting:
         item = waiting.popleft()
@@ -235,4 +249,4 @@ def objects_in(root: JavaObject) -> Iterator[JavaObject]:
             continue
         yield item
         if not item.is_a(_INSTANCES):
-            waiting += [*(value for name, value in item.fields.items() if name not in _STAND_INS), *item.written]
+            waiting += [*(value for name, value in item.fields.items() if name not in _DERIVED_DATA), *item.written]

@@ -4,17 +4,15 @@ The grammar is that of the Java Object Serialization Specification, chapter 6.
 """
 
 import struct
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import Any
+from types import GeneratorType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekabridge.errors import DataError
 from wekabridge.legacy.packed_trees import CHILDREN, DOUBLES, LAST_FIELDS, NODE_CLASS, PackedForest
-from wekabridge.utils.collector import collector_paused
 from wekabridge.utils.files import JAVA_OBJECT
 from wekabridge.utils.text import quoted
 
@@ -34,9 +32,22 @@ _INSIDE_A_TREE = object()
 """Stands for the objects of a `PackedTree`, to which WEKA never refers from outside."""
 _INTEGER = struct.Struct(">I").unpack_from
 
+Nested = Generator[Any, Any, Any]
+"""A recursive function for `run_nested`. It yields each inner call, and is sent the result of that call."""
+
 
 class NoSuchField(AttributeError):
     """An object is not laid out as its reader expects."""
+
+
+class StoredFields(NamedTuple):
+    """What one class of an object's lineage stores, in this order."""
+
+    primitives: struct.Struct
+    primitive_names: list[str]
+    object_names: list[str]
+    writes_itself: bool
+    """Whether data follows that the class wrote with its own code."""
 
 
 @dataclass(eq=False)
@@ -44,15 +55,17 @@ class JavaClass:
     name: str
     lineage: tuple[str, ...] = ()
     """Its own name, then those of the classes that it extends."""
-    layout: list[tuple[struct.Struct, list[str], list[str], bool]] = field(default_factory=list)
-    """For each class that stores anything, eldest first: its primitives, their names, the names of its objects, and
-    whether data of its own follows."""
+    layout: list[StoredFields] = field(default_factory=list)
+    """Of each class in the lineage that stores anything, eldest first."""
     cell: np.dtype | None = None
-    """For an array of primitives."""
+    """The type of the cells, if this is an array of primitives."""
 
 
 class JavaObject:
-    """Fields are attributes. Texts, boxed numbers and enums are Python's own, and arrays are lists or NumPy arrays."""
+    """An object whose fields are attributes.
+
+    Texts, boxed numbers and enums are Python values, and arrays are lists or NumPy arrays.
+    """
 
     __slots__ = ("fields", "kind", "written")
 
@@ -72,7 +85,7 @@ class JavaObject:
         return f"<{self.kind.name}: {' '.join(self.fields)}>"
 
     def get(self, name: str, otherwise: Any = None) -> Any:
-        """A field that only some releases have."""
+        """Return a field that only some releases have."""
         return self.fields.get(name, otherwise)
 
     @property
@@ -88,7 +101,7 @@ class JavaObject:
 
 
 def items_of(collection: Any) -> list[Any]:
-    """The items of an array, of one of Java's lists or sets, or of WEKA's own FastVector."""
+    """Return the items of an array, of one of Java's lists or sets, or of WEKA's own FastVector."""
     if not isinstance(collection, JavaObject):
         return [] if collection is None else list(collection)
     for array, size in (("m_Objects", "m_Size"), ("elementData", "elementCount")):
@@ -98,13 +111,13 @@ def items_of(collection: Any) -> list[Any]:
 
 
 def pairs_of(mapping: JavaObject) -> list[tuple[Any, Any]]:
-    """The keys and values of one of Java's maps, in the order in which it stored them."""
+    """Return the keys and values of one of Java's maps, in the order in which it stored them."""
     items = items_of(mapping)
     return list(zip(items[::2], items[1::2], strict=True))
 
 
 def read_objects(content: bytes, most: int) -> list[Any]:
-    """The first `most` objects of a stream. The root of a forest's tree may be a `PackedTree`."""
+    """Return the first `most` objects of a stream. The root of a forest's tree may be a `PackedTree`."""
     if not content.startswith(JAVA_OBJECT):
         raise DataError("is not a file that WEKA serialised. Save a model from the Explorer, or with -d.")
     if len(content) > MAX_BYTES:
@@ -116,11 +129,12 @@ def read_stream(stream: "Stream", most: int) -> list[Any]:
     content = stream.content
     found: list[Any] = []
     try:
-        with room_to_nest():
-            while len(found) < most and stream.at < len(content):
-                found.append(stream.read(0))
+        while len(found) < most and stream.at < len(content):
+            found.append(stream.read(0))
     except DataError:
         raise
+    except RecursionError:  # a whole stream needs recursion only for the ancestors of a class
+        raise _past_limit(f"{MAX_ANCESTORS} ancestors of a class") from None
     except (IndexError, struct.error, ValueError, AttributeError, TypeError, KeyError):
         where = f"is cut off or damaged near byte {min(stream.at, len(content)):,} of {len(content):,}"
         raise DataError(f"{where}, so it was not loaded. Copy it again, as a binary file.") from None
@@ -128,7 +142,7 @@ def read_stream(stream: "Stream", most: int) -> list[Any]:
 
 
 def _aborted(error: JavaObject) -> DataError:
-    """Java writes the exception that stops a save into the file, in place of the rest."""
+    """Return the error for a save that failed. Java writes its exception into the file, in place of the rest."""
     cause, remedy = error.get("detailMessage") or error.short_name, "Mend that, and save it again."
     if error.short_name == "NotSerializableException":
         cause, remedy = (
@@ -142,23 +156,38 @@ def _past_limit(limit: str) -> DataError:
     return DataError(f"passes the limit of {limit}, so it was not loaded. Use a smaller model.")
 
 
-@contextmanager
-def room_to_nest() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + 3 * MAX_DEPTH)
-    try:
-        with collector_paused():
-            yield
-    finally:
-        sys.setrecursionlimit(limit)
+def run_nested(step: Any) -> Any:
+    """Return the result of a `Nested` call, or any other value as it is.
+
+    The waiting calls are kept in a list, since a model may nest deeper than Python's recursion limit allows.
+    """
+    waiting: list[Nested] = []
+    while True:
+        if type(step) is GeneratorType:
+            waiting.append(step)
+            step = None
+        elif not waiting:
+            return step
+        try:
+            step = waiting[-1].send(step)
+        except StopIteration as finished:
+            waiting.pop()
+            step = finished.value
 
 
 class Stream:
     def __init__(self, content: bytes) -> None:
         self.content, self.at = content, len(JAVA_OBJECT)
         self.handles: list[Any] = []
+        """The items to which a later one may refer, in the order of the stream."""
 
     def read(self, depth: int) -> Any:
+        """Return the next item, which lies inside `depth` others."""
+        item = self._begin(depth)
+        return run_nested(item) if type(item) is GeneratorType else item
+
+    def _begin(self, depth: int) -> Any:
+        """Return the next item or, if it can hold other objects, the `Nested` call that reads it."""
         code = self.content[self.at]
         self.at += 1
         if code == _NULL:
@@ -166,14 +195,16 @@ class Stream:
         if code == REFERENCE:
             handle = _INTEGER(self.content, self.at)[0] - FIRST_HANDLE
             self.at += 4
-            return self.handles[handle if handle >= 0 else len(self.handles)]
+            if handle < 0:
+                raise ValueError("no such handle")
+            return self.handles[handle]
         if depth > MAX_DEPTH or len(self.handles) > MAX_OBJECTS:
             raise _past_limit(f"{MAX_DEPTH:,} levels of nesting or {MAX_OBJECTS:,} objects")
         if code == _ARRAY:
             return self._array(depth + 1)
         if code == _OBJECT:
             return self._object(depth + 1)
-        return self._rare(code, depth + 1)
+        return self._other_item(code, depth + 1)
 
     def _array(self, depth: int) -> Any:
         cell = self.read(depth).cell
@@ -186,13 +217,16 @@ class Stream:
             return cells
         if length > len(self.content) - self.at:
             raise ValueError("an array is longer than the file")
+        return self._array_of_objects(length, depth)
+
+    def _array_of_objects(self, length: int, depth: int) -> Nested:
         items: list[Any] = []
         self.handles.append(items)
         for _ in range(length):
-            items.append(self.read(depth))
+            items.append((yield self._begin(depth)))
         return items
 
-    def _object(self, depth: int) -> Any:
+    def _object(self, depth: int) -> Nested:
         item, handle = JavaObject(self.read(depth)), len(self.handles)
         self.handles.append(item)
         fields = item.fields
@@ -200,24 +234,27 @@ class Stream:
             fields.update(zip(primitive_names, primitives.unpack_from(self.content, self.at), strict=False))
             self.at += primitives.size
             for name in object_names:
-                fields[name] = self._tree(depth) if name == _TREE_FIELD else self.read(depth)
+                value = self._begin_tree(depth) if name == _TREE_FIELD else self._begin(depth)
+                if type(value) is GeneratorType:  # most fields are whole already, and a yield takes time
+                    value = yield value
+                fields[name] = value
             if writes_itself:
-                item.written = [*item.written, *self._until_end_of_blocks(depth)]
+                item.written = [*item.written, *(yield self._until_end_of_blocks(depth))]
         if item.kind.name in _BOXES:
             self.handles[handle] = fields["value"]
         return self.handles[handle]
 
-    def _tree(self, depth: int) -> Any:
-        return self.read(depth)
+    def _begin_tree(self, depth: int) -> Any:
+        return self._begin(depth)
 
-    def _until_end_of_blocks(self, depth: int) -> list[Any]:
+    def _until_end_of_blocks(self, depth: int) -> Nested:
         items = []
         while self.content[self.at] != _END_OF_BLOCKS:
-            items.append(self.read(depth))
+            items.append((yield self._begin(depth)))
         self.at += 1
         return items
 
-    def _rare(self, code: int, depth: int) -> Any:
+    def _other_item(self, code: int, depth: int) -> Any:
         if code in (_BLOCK, _LONG_BLOCK):
             return self._bytes(self._number(1 if code == _BLOCK else 4))
         if code == _CLASS_DESCRIPTION:
@@ -252,16 +289,15 @@ class Stream:
             else:
                 codes += _PRIMITIVES[code]
                 primitive_names.append(name)
-        self._until_end_of_blocks(depth)
+        run_nested(self._until_end_of_blocks(depth))
         parent = self.read(depth) or JavaClass("")
         if len(parent.lineage) > MAX_ANCESTORS:
             raise _past_limit(f"{MAX_ANCESTORS} ancestors of a class")
         kind.lineage = (kind.name, *parent.lineage)
         kind.layout = [] if flags & _EXTERNAL else list(parent.layout)
-        if primitive_names or object_names or flags & (_WRITES_ITSELF | _EXTERNAL):
-            kind.layout.append(
-                (struct.Struct(codes), primitive_names, object_names, bool(flags & (_WRITES_ITSELF | _EXTERNAL)))
-            )
+        writes_itself = bool(flags & (_WRITES_ITSELF | _EXTERNAL))
+        if primitive_names or object_names or writes_itself:
+            kind.layout.append(StoredFields(struct.Struct(codes), primitive_names, object_names, writes_itself))
         if len(kind.name) == 2 and kind.name[0] == "[":
             kind.cell = np.dtype(">" + _PRIMITIVES[kind.name[1]])
         return kind
@@ -276,7 +312,7 @@ class Stream:
         return int.from_bytes(self._bytes(size))
 
     def _text(self, size: int) -> str:
-        """Java's own UTF-8 spells a zero in two bytes, and each half of a surrogate pair in three."""
+        """Read Java's modified UTF-8, which has two bytes for a zero, and three for each half of a surrogate pair."""
         raw = self._bytes(self._number(size))
         if raw.isascii():
             return raw.decode("ascii")
@@ -298,11 +334,11 @@ class ForestStream(Stream):
             self._described.setdefault(kind.name, (position, kind))
         return kind
 
-    def _tree(self, depth: int) -> Any:
+    def _begin_tree(self, depth: int) -> Any:
         forest = self._packed_forest()
         found = forest.tree_at(self.at) if forest else None
         if found is None:
-            return self.read(depth)
+            return self._begin(depth)
         tree, self.at, objects = found
         self.handles += [tree, *[_INSIDE_A_TREE] * (objects - 1)]
         return tree
