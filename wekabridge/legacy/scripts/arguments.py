@@ -3,22 +3,32 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from wekabridge.legacy.scripts.script import Kind
+from wekabridge.legacy.scripts.unknowns import NotFollowed, is_known
 from wekabridge.utils.text import quoted
 
-
-class NotFollowed(Exception):
-    """The reason why a command is left out."""
+JAVA = re.compile(r"(^|[/\\])javaw?(\.exe)?$", re.I)
+PRINTING_PROGRAMS = {"echo", "printf", "rem", "title"}
+_WEKA_CLASS = re.compile(r"weka\.(?!jar$)[\w.]+")
+_Number = TypeVar("_Number", int, float)
 
 
 @dataclass(frozen=True)
 class Arguments:
     kind: Kind
     class_name: str
-    own: tuple[str, ...]
+    options: tuple[str, ...]
+    """Those of the scheme."""
     general: dict[str, str]
-    """An option that takes no value has an empty one."""
+    """The options that say how it is run. One that takes no value has an empty one."""
+
+    def number(self, flag: str, kind: type[_Number]) -> _Number | None:
+        try:
+            return kind(self.general[flag]) if flag in self.general else None
+        except ValueError:
+            raise NotFollowed(f"its option {flag} takes a number, not {quoted(self.general[flag])}") from None
 
 
 _WITH_VALUE: dict[Kind, str] = {
@@ -54,6 +64,23 @@ _ABBREVIATED: dict[Kind, str] = {
 }
 
 
+def weka_words(words: Sequence[str]) -> Sequence[str] | None:
+    """Return the WEKA class that Java is to start, and its arguments. A wrapper such as `nohup` may come first."""
+    if not words or words[0].lower() in PRINTING_PROGRAMS:
+        return None
+    java = next((position for position, word in enumerate(words) if JAVA.search(word)), None)
+    if java is None and is_known(words[0]):  # an unknown program may be Java
+        return None
+    for position in range((java or 0) + 1, len(words)):
+        word, previous = words[position], words[position - 1]
+        if _WEKA_CLASS.match(word) and previous not in ("-cp", "-classpath", "-jar"):
+            return words[position:]
+        is_other_class = is_known(word) and not word.startswith("-") and not previous.startswith("-")
+        if word == "-jar" or is_other_class:
+            break
+    return None
+
+
 def read_arguments(words: Sequence[str]) -> Arguments:
     """Read a class and what follows it. As in WEKA, nothing after `--` is a general option."""
     name, *rest = words
@@ -67,19 +94,20 @@ def read_arguments(words: Sequence[str]) -> Arguments:
         name = rest.pop(0)
     kind = _kind(name, rest)
     end = [*rest, "--"].index("--")
-    own, general = rest[:end], {}
+    options, general = rest[:end], {}
     for flag in _WITH_VALUE[kind].split():
-        if flag in own and (kind != "filter" or flag not in ("-r", "-s") or "-b" in own):
-            position = own.index(flag)
-            if position + 1 == len(own):
+        needs_batch_mode = kind == "filter" and flag in ("-r", "-s")
+        if flag in options and ("-b" in options or not needs_batch_mode):
+            position = options.index(flag)
+            if position + 1 == len(options):
                 raise NotFollowed(f"its option {flag} has no value")
-            general[flag] = own[position + 1]
-            del own[position : position + 2]
+            general[flag] = options[position + 1]
+            del options[position : position + 2]
     for flag in _WITHOUT_VALUE.get(kind, "").split():
-        if flag in own:
+        if flag in options:
             general[flag] = ""
-            own.remove(flag)
-    return Arguments(kind, name, (*own, *rest[end:]), general)
+            options.remove(flag)
+    return Arguments(kind, name, (*options, *rest[end:]), general)
 
 
 def _kind(name: str, rest: list[str]) -> Kind:

@@ -1,15 +1,15 @@
 """Following a Windows batch file without running it."""
 
 import ntpath
+import operator
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 from wekabridge.errors import DataError
-from wekabridge.legacy.scripts.arithmetic import calculated
-from wekabridge.legacy.scripts.shell_syntax import MAX_NESTING
-from wekabridge.legacy.scripts.trace import Call, Trace, bounded, is_known, past_limit, unknown
+from wekabridge.legacy.scripts.state import Call, bounded
+from wekabridge.legacy.scripts.trace import Trace
+from wekabridge.legacy.scripts.unknowns import is_known, skipped_line, unknown
 
 Statement = tuple[int, str]
 """A line's number and text. A block in parentheses is one statement, with its line feeds."""
@@ -26,7 +26,10 @@ _IF = re.compile(
 )
 _REDIRECTION = re.compile(rf"{_QUOTED}|\^.|((?<!\S)\d)?(>>|>|<)\s*(&\d|(?:{_QUOTED}|[^\s<>\"])++)")
 _PERCENT = re.compile(r"%%|%(~[dpnxf]*)?(\d)|%\*|%([^%\n]+)%|%")
-_SIGNS = {"equ": "==", "neq": "!=", "lss": "<", "leq": "<=", "gtr": ">", "geq": ">="}
+_COMPARISONS = {"==": operator.eq, "equ": operator.eq, "neq": operator.ne}
+_ORDERINGS = {"lss": operator.lt, "leq": operator.le, "gtr": operator.gt, "geq": operator.ge}
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_ONLY_ENDS = re.compile(r"[\s@]*(?:$|:|echo\b|pause\b|exit\b|endlocal\b|goto\s*:?(?:eof|end)\b)", re.I)
 _CONTINUED = "\x01"
 """Stands where a caret joined two lines, so that lines can still be counted."""
 
@@ -49,8 +52,11 @@ def _parts(text: str, separators: str) -> list[str]:
     parts, start, depth = [], 0, 0
     opening = r"(?:^|(?<=[\n&|])|\b(?:do|else|in)|\bif\b[^\n(]{1,300})[ \t@]*\("
     for match in re.finditer(rf"(?P<opens>{opening})|{_QUOTED}|\^.|>&|\)|(?P<ends>{separators})", text, re.I):
-        depth = max(0, depth + bool(match["opens"]) - (match[0] == ")"))
-        if match["ends"] and not depth:
+        if match["opens"]:
+            depth += 1
+        elif match[0] == ")":
+            depth = max(0, depth - 1)
+        elif match["ends"] and not depth:
             parts.append(text[start : match.start()])
             start = match.end()
     return [*parts, text[start:]]
@@ -65,7 +71,7 @@ def _statements(text: str, line: int) -> list[Statement]:
 
 
 def _arguments(text: str) -> list[str]:
-    """As a Windows program splits its command line: quotes group, and a backslash escapes only a quote."""
+    """Split a command line as a Windows program does: quotes group, and a backslash escapes only a quote."""
     words: list[str | None] = [None]
     is_quoted = False
     for piece in re.findall(r'\\*+"|\\++|\s++|\^.?|[^\s"\\^]++', text):
@@ -74,7 +80,11 @@ def _arguments(text: str) -> list[str]:
             continue
         if piece.endswith('"'):
             pairs, is_escaped = divmod(len(piece) - 1, 2)
-            piece, is_quoted = "\\" * pairs + '"' * is_escaped, is_quoted == bool(is_escaped)
+            piece = "\\" * pairs
+            if is_escaped:
+                piece += '"'
+            else:
+                is_quoted = not is_quoted
         elif piece[0] == "^" and not is_quoted:
             piece = piece[1:]
         words[-1] = (words[-1] or "") + piece
@@ -89,41 +99,49 @@ class _Batch:
             for position, (_, text) in enumerate(statements)
             if (match := re.match(r"\s*:(\S+)", text))
         }
-        self.variables: dict[str, list[str]] = {}
         self.arguments: list[str] | None = None
-        self.output: Call | None = None
-        self.depth = 0
-        self.is_sure = True
+        """Those of the present subroutine. The script's are not known."""
+        self.line = 1
+        self.possible_jump: int | None = None
+        """The line of a `goto` that may have been taken. Whether the commands after it run is not known."""
 
     def run_from(self, position: int) -> None:
         while position < len(self.statements):
-            line, text = self.statements[position]
+            self.line, text = self.statements[position]
             position += 1
             try:
-                self._statement(bounded(_PERCENT.sub(self._percent, text)), line)
+                self._statement(bounded(_PERCENT.sub(self._percent, text)), self.line)
             except _Goto as jump:
                 position = self.labels.get(jump.args[0], len(self.statements))
 
     def _percent(self, match: re.Match[str]) -> str:
+        """Return the value of a variable or an argument. A loop's %%f becomes %f."""
         if match[0] in ("%%", "%"):
             return match[0][1:]
         if match[3]:
-            return self._variable(match[3], match[0])
+            return self._variable(match[3])
         if match[2] == "0":
             return self._modified(os.path.abspath(self.trace.path), match[1])
         if self.arguments is None:
             return unknown(match[0])
+        if line := skipped_line(*self.arguments):  # it may stand for any number of arguments
+            return unknown(match[0], line)
         if match[0] == "%*":
             return " ".join(self.arguments)
         return self._modified("".join(self.arguments[int(match[2]) - 1 :][:1]), match[1])
 
-    def _variable(self, name: str, typed: str) -> str:
-        if name.lower() == "cd" and is_known(self.trace.folder):
-            return os.path.abspath(self.trace.place("."))
-        return self.variables.get(name.lower(), [unknown(typed.replace("%", "").replace("!", ""))])[0]
+    def _variable(self, name: str) -> str:
+        if re.match(r"\w+:(?:~|.*=)", name):
+            self.trace.skip(self.line, name, "it uses a part of a variable, which is not followed")
+            return unknown(name, self.line)
+        if name.lower() == "cd":
+            folder = self.trace.folder
+            return os.path.abspath(self.trace.place(".")) if is_known(folder) else unknown(name, skipped_line(folder))
+        value = self.trace.variable(name.lower())
+        return unknown(name, skipped_line(name)) if value is None else value
 
     def _modified(self, value: str, letters: str | None) -> str:
-        """A part of a file's name, as in %~n1."""
+        """Return a part of a file's name, as in %~n1."""
         value = value.strip('"') if letters else value
         if not letters or letters == "~" or not is_known(value + self.trace.folder):
             return value
@@ -132,81 +150,94 @@ class _Batch:
         return "".join(part for letter, part in parts.items() if letter in letters or "f" in letters)
 
     def _statement(self, text: str, line: int) -> None:
+        self.line = line
         self.trace.count(line, 1 + len(text) // 500)
-        self.depth += 1
-        if self.depth > 2 * MAX_NESTING:
-            raise past_limit(f"{2 * MAX_NESTING} nested calls", line)
         text = text.lstrip(" \t@" + _CONTINUED)
-        try:
-            if match := _FOR.match(text):
+        with self.trace.nested(line):
+            if self.possible_jump and not self.trace.doubt:
+                with self.trace.uncertain(self.possible_jump, skipped=self.possible_jump):
+                    self._statement(text, line)
+            elif match := _FOR.match(text):
                 self._for(match, line)
             elif match := _IF.match(text):
                 self._if(match, line)
-            elif len(parts := _parts(text, r"&&?|\|\|")) > 1:
+            elif len(parts := _parts(text, r"&&?")) > 1:
                 for part in parts:
                     self._statement(part, line)
+            elif len(parts := _parts(text, r"\|\|")) > 1:
+                self._statement(parts[0], line)
+                with self.trace.uncertain(line):
+                    self._statement("&".join(parts[1:]), line)
             elif text.startswith("("):
                 self._block(text, line)
             elif text and not text.startswith(":"):
                 self._command(text.replace(_CONTINUED, ""), line)
-        finally:
-            self.depth -= 1
 
     def _block(self, text: str, line: int) -> None:
         inside, closing, rest = text[1:].rpartition(")")
         if not closing:
             raise DataError("a parenthesis never closes. Check that it is a whole batch file.", line=line)
-        outer, call = self.output, self._call(rest)
-        self.output = call if call.writes else outer
-        try:
+        with self.trace.redirected(self._call(rest)):
             for number, statement in _statements(inside, line):
                 self._statement(statement, number)
-        finally:
-            self.output = outer if call.writes else self.output
 
     def _delayed(self, text: str) -> str:
-        return bounded(re.sub(r"!(\w+)!", lambda match: self._variable(match[1], match[0]), text))
+        """Fill in the variables that are written as !name!."""
+        return bounded(re.sub(r"!(\w[^!\s]*)!", lambda match: self._variable(match[1]), text))
 
     def _for(self, match: re.Match[str], line: int) -> None:
-        switch, letter, listed = (match[1] or "")[:2].lower(), match[2], self._delayed(match[3])
-        items = re.findall(rf"(?:{_QUOTED}|[^\s,;\"{_CONTINUED}])++", listed)
-        values: list[str] = []
-        if switch == "/l" and len(items) == 3 and all(re.fullmatch(r"-?\d{1,9}", i) for i in items) and int(items[1]):
+        switch, letter, body = (match[1] or "")[:2].lower(), match[2], match[4]
+        items = re.findall(rf"(?:{_QUOTED}|[^\s,;\"{_CONTINUED}])++", self._delayed(match[3]))
+        values = self._loop_values(switch, items, line)
+        if values is None:
+            self.trace.skip(line, match[0], f"it uses 'for {switch}' with values that are not followed")
+            values = [unknown(f"%{letter}", line)]
+        body_line = line + _lines_in(match.string[: match.start(4)])
+        if skipped := skipped_line(*values):  # the number of rounds is not known either
+            with self.trace.uncertain(skipped, skipped):
+                self._statement(self._round(body, letter, unknown(f"%{letter}", skipped)), body_line)
+            return
+        for value in values:
+            self._statement(self._round(body, letter, value), body_line)
+
+    def _loop_values(self, switch: str, items: list[str], line: int) -> list[str] | None:
+        """Return the values of a plain loop or of a counting one, or None for any other."""
+        if switch == "/l" and len(items) == 3 and all(map(_WHOLE_NUMBER.fullmatch, items)) and int(items[1]):
             first, step, last = map(int, items)
             numbers = range(first, last + (1 if step > 0 else -1), step)
             self.trace.count(line, len(numbers))
-            values = list(map(str, numbers))
-        elif switch:
-            values = [unknown(f"the loop variable {letter}")]
-        for item in () if switch else items:
-            pattern = item.strip('"').replace("\\", "/")
-            values += (self.trace.matches(pattern, line) or [unknown(item)]) if re.search(r"[*?]", item) else [item]
-        pieces = re.split(rf"%(~[dpnxf]*)?{letter}", match[4])
-        for value in values:
-            filled = (self._modified(value, piece) if n % 2 else piece for n, piece in enumerate(pieces))
-            self._statement(bounded("".join(filled)), line + _lines_in(match.string[: match.start(4)]))
+            return list(map(str, numbers))
+        if switch:
+            return None
+        values = []
+        for item in items:
+            if re.search(r"[*?]", item):
+                values += self.trace.expand_pattern(item.strip('"').replace("\\", "/"), item, line)
+            else:
+                values.append(item)
+        return values
+
+    def _round(self, body: str, letter: str, value: str) -> str:
+        """Return a loop's body with one value in the place of its variable."""
+        return bounded(re.sub(rf"%(~[dpnxf]*)?{letter}", lambda match: self._modified(value, match[1]), body))
 
     def _if(self, match: re.Match[str], line: int) -> None:
         ignores_case, negates, test, left, sign, right, rest = match.groups()
         first, *others = _parts(rest, r"(?<=\))[ \t]*else\b")
-        branches = [(first, line), (" else".join(others), line + _lines_in(first))]
+        branch, otherwise = (first, line), (" else".join(others), line + _lines_in(first))
         left, right = self._delayed(left or ""), self._delayed(right or "")
-        truth: int | None = None
-        if sign and is_known(left + right):
-            truth = calculated(f"{left} {_SIGNS.get(sign.lower(), sign)} {right}", {})
-            if truth is None and sign.lower() in ("==", "equ", "neq"):
-                truth = (left.lower() == right.lower() if ignores_case else left == right) != (sign.lower() == "neq")
-        if truth is not None:
-            self._statement(*branches[bool(truth) == bool(negates)])
-            return
-        doubt, was_sure, before = self.trace.doubt, self.is_sure, dict(self.variables)
-        if (test or "").lower() != "exist":
-            self.trace.doubt = f"whether it runs depends on line {line}"
-        self.is_sure = False
-        for branch in branches:
+        truth = None
+        if sign and is_known(left + right) and not self.trace.doubt:
+            truth = _compared(left, sign.lower(), right, ignores_case=bool(ignores_case))
+        if truth is None:
+            is_file_test = (test or "").lower() == "exist"
+            for statement in (branch, otherwise):
+                with self.trace.uncertain(None if is_file_test else line, skipped_line(left, right)):
+                    self._statement(*statement)
+        elif truth != bool(negates):
             self._statement(*branch)
-        self.trace.doubt, self.is_sure = doubt, was_sure
-        self.variables |= {n: [unknown(n)] for n, value in self.variables.items() if before.get(n) != value}
+        else:
+            self._statement(*otherwise)
 
     def _call(self, text: str) -> Call:
         call = Call(_arguments(_REDIRECTION.sub(lambda match: " " if match[2] else match[0], text)))
@@ -219,29 +250,60 @@ class _Batch:
 
     def _command(self, text: str, line: int) -> None:
         text = self._delayed(text)
-        if match := re.match(r'set\s+(?:/([ap])\s*)?("?)([^="]+?)([-+*]?)=(.*)', text, re.I):
+        if match := re.match(r"set\s*/a(.*)|call\s+set\s(.*)", text, re.I):
+            what = "arithmetic" if match[2] is None else "'call set'"
+            self.trace.skip(line, text, f"it uses {what}, which is not followed")
+            self.trace.forget(re.findall(r"(\w+)\s*[-+*/%]?=", text.lower()), line)
+        elif match := re.match(r'set\s+(/p\s*)?("?)([^="]+)=(.*)', text, re.I):
             self._set(*match.groups())
         elif match := re.match(r"goto\s*:?(\S+)|exit\b", text, re.I):
-            if self.is_sure:
-                raise _Goto((match[1] or "eof").lower())
+            self._goto((match[1] or "eof").lower(), text, line)
         elif match := re.match(r"call\s+:(\S+)(.*)", text, re.I):
-            outer, self.arguments = self.arguments, re.findall(rf"(?:{_QUOTED}|[^\s,;\"])++", match[2])
-            with suppress(KeyError):
-                self.run_from(self.labels[match[1].lower()])
-            self.arguments = outer
+            self._subroutine(match[1].lower(), re.findall(rf"(?:{_QUOTED}|[^\s,;\"])++", match[2]))
+        elif re.match(r"shift\b", text, re.I) and self.arguments is not None:
+            self.trace.skip(line, text, "it uses 'shift', which is not followed")
+            self.arguments = [unknown("%*", line)]
         else:
-            calls = [
-                self._call(part) for part in _parts(re.sub(r"(?i)^(?:call\s+|(cd)(?=[.\\]))", r"\1 ", text), r"\|")
-            ]
-            if self.output and not calls[-1].writes:
-                calls[-1] = replace(calls[-1], writes=self.output.writes, appends=self.output.appends)
-                self.output = replace(self.output, appends=self.output.appends or "weka." in text)
-            self.trace.run(calls, line)
+            # `call` adds nothing to a program, and `cd` needs no space before its folder.
+            parts = _parts(re.sub(r"(?i)^(?:call\s+|(cd)(?=[.\\]))", r"\1 ", text), r"\|")
+            calls = list(map(self._call, parts))
+            if calls[0].words and calls[0].words[0].lower().endswith((".bat", ".cmd")):
+                self.trace.skip(line, text, "it runs another script, which is not followed")
+                self.trace.forget_all(line)
+            else:
+                self.trace.run(calls, line)
 
-    def _set(self, switch: str | None, quote: str, name: str, sign: str, value: str) -> None:
-        name, value = name.lower(), value.rpartition('"')[0] if quote else value
-        if switch:
-            expression = f"{name}{sign}({value.lower()})" if sign else value.lower()
-            number = calculated(expression, self.variables) if switch.lower() == "a" else None
-            name, value = name.strip(), unknown(name) if number is None else str(number)
-        self.variables[name] = [value]
+    def _set(self, asks_user: str | None, quote: str, name: str, value: str) -> None:
+        name = name.lower()
+        if asks_user:
+            self.trace.variables[name.strip()] = unknown(name)
+        else:
+            self.trace.variables[name] = value.rpartition('"')[0] if quote else value
+
+    def _goto(self, label: str, text: str, line: int) -> None:
+        """Jump to a label. A jump that may not be taken is a guard against errors, if it only ends the script."""
+        if self.trace.is_sure:
+            raise _Goto(label)
+        rest = self.statements[self.labels.get(label, len(self.statements)) :]
+        self.trace.count(line, len(rest) // 20)
+        is_guard = not self.trace.depends_on_skipped and all(_ONLY_ENDS.match(later) for _, later in rest)
+        if self.trace.doubt and not is_guard:
+            self.trace.skip(line, text, self.trace.doubt)
+            self.possible_jump = self.possible_jump or line
+
+    def _subroutine(self, label: str, arguments: list[str]) -> None:
+        outer = self.arguments, self.possible_jump
+        self.arguments = arguments
+        self.run_from(self.labels.get(label, len(self.statements)))
+        self.arguments, self.possible_jump = outer
+
+
+def _compared(left: str, sign: str, right: str, *, ignores_case: bool) -> bool | None:
+    """Return the outcome of a comparison, or None if it orders texts."""
+    if _WHOLE_NUMBER.fullmatch(left) and _WHOLE_NUMBER.fullmatch(right) and sign != "==":
+        return bool((_COMPARISONS | _ORDERINGS)[sign](int(left), int(right)))
+    if sign in _ORDERINGS:
+        return None
+    if ignores_case:
+        left, right = left.lower(), right.lower()
+    return bool(_COMPARISONS[sign](left, right))

@@ -1,4 +1,4 @@
-"""`read_script` and `is_script`."""
+"""Recognising a script, and reading it as a shell script or as a batch file."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _BATCH = re.compile(r"^[ \t]*(?:@?echo off|rem\s|set \"?\w+=|for .{0,40}%%\w)|%[
 
 
 def is_script(text: str) -> bool:
-    """Whether a text starts Java and names a WEKA class, and is not output, data or source code."""
+    """Return whether a text starts Java and names a WEKA class, and is not output, data or source code."""
     starts_java = _JAVA.search(text[:MAX_BYTES]) or re.search(r"^[ \t]*(?:export |set )?\w*JAVA\w*=", text, re.I | re.M)
     return bool(_WEKA.search(text) and starts_java and not _NOT_A_SCRIPT.search(text))
 
@@ -42,7 +42,10 @@ def read_script(path: FilePath, encoding: str | None = None, *, within: Sequence
         if len(text) > MAX_BYTES:
             raise DataError(f"passes the limit of {MAX_BYTES // 2**20} MiB for a script. Divide it.")
         trace = Trace(Path(path), within)
-        (follow_batch if _is_batch(Path(path), text) else follow_shell)(text, trace)
+        if _is_batch(Path(path), text):
+            follow_batch(text, trace)
+        else:
+            follow_shell(text, trace)
         return trace.script()
 
 

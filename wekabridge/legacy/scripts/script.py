@@ -99,7 +99,7 @@ class Script:
     skipped: tuple[SkippedLine, ...]
 
     def commands_by_output(self) -> dict[Path | None, list[Command]]:
-        """The commands whose output each file holds when the script has ended, by its absolute path.
+        """Return the commands whose output each file holds when the script has ended, by its absolute path.
 
         Those whose output went to no file stand under None.
         """

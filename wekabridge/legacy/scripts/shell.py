@@ -1,38 +1,36 @@
 """Following a shell script without running it."""
 
-import operator
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
-from wekabridge.legacy.scripts.arithmetic import calculated
-from wekabridge.legacy.scripts.shell_syntax import MAX_NESTING, Node, parse_shell
-from wekabridge.legacy.scripts.shell_words import Words
-from wekabridge.legacy.scripts.trace import Call, Trace, bounded, is_known, past_limit, unknown
+from wekabridge.legacy.scripts.shell_syntax import Node, parse_shell
+from wekabridge.legacy.scripts.shell_words import NAME, Words
+from wekabridge.legacy.scripts.state import Call, bounded
+from wekabridge.legacy.scripts.trace import Trace
+from wekabridge.legacy.scripts.unknowns import skipped_line, unknown
 
-_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[(\d{1,4})\])?(\+?)=(.*)", re.DOTALL)
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^\]]*\])?(\+?)=(.*)", re.DOTALL)
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
+_SETS_NAMED_VARIABLES = re.compile(r"\(\(|(?:let|getopts|mapfile|readarray|printf -v)\s")
+_TEST = re.compile(r"\[|test$|\(\(")
 _FILE_TEST = re.compile(r"(! )?(\[\[?|test) (! )?-[efdsrx] ")
-_C_SHELL = {
-    r"^[ \t]*foreach +(\w+) *\((.*)\)": r"for \1 in \2; do",
-    r"^[ \t]*end[ \t]*$": "done",
-    r"^[ \t]*(?:set +(\w+) *= *|setenv +(\w+) +)": r"\1\2=",
-    r"^[ \t]*(else )?if *\(.*\) *then": lambda match: f"{'el' * bool(match[1])}if condition; then",
-    r"^[ \t]*endif\b": "fi",
-    r">>&": ">>",
-}
+_C_SHELL = re.compile(r"\A#!.*csh|^[ \t]*(?:foreach|setenv) ", re.M)
+_JUMPS = frozenset(["break", "continue", "return", "exit"])
 
 
 class _Jump(Exception):
-    """One of break, continue, return and exit."""
+    """Holds one of `_JUMPS`."""
 
 
 def follow_shell(text: str, trace: Trace) -> None:
-    if re.match(r"#!.*csh", text) or re.search(r"^[ \t]*foreach ", text, re.M):
-        for pattern, replacement in _C_SHELL.items():
-            text = re.sub(pattern, replacement, text, flags=re.M)  # type: ignore[call-overload]
+    if _C_SHELL.search(text) or trace.path.suffix.lower() == ".csh":
+        for line, typed in enumerate(map(str.strip, text.split("\n")), 1):
+            if typed and not typed.startswith("#"):
+                trace.count(line)
+                trace.skip(line, typed, "it is written for csh, which is not followed")
+        return
     with suppress(_Jump):
         _Shell(trace).sequence(parse_shell(text))
 
@@ -40,43 +38,78 @@ def follow_shell(text: str, trace: Trace) -> None:
 class _Shell:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.words = trace, Words(trace)
-        self.variables = self.words.variables
         self.functions: dict[str, list[Node]] = {}
-        self.output: Call | None = None
-        """Where a whole block is redirected to."""
-        self.depth = 0
-        self.is_sure = True
+        self.unknown_commands: dict[str, int] = {}
+        """The aliases, and the functions that may or may not be defined, with their lines."""
+        self.hidden: dict[str, str | None] = {}
+        """The outer values of the present function's local variables."""
+        self.ignored_jumps = _JUMPS
+        """The jumps that are taken for guards against errors, in the present commands that may not run."""
+        self.possible_jumps: dict[str, int] = {}
+        """The jumps that may have been taken, with their lines. Whether the commands after them run is not known."""
 
     def sequence(self, nodes: list[Node]) -> None:
-        self.depth += 1
-        if self.depth > 2 * MAX_NESTING:
-            raise past_limit(f"{2 * MAX_NESTING} nested calls", self.words.line)
-        try:
-            for position, node in enumerate(nodes):
-                before = nodes[position - 1]
-                is_test = node.after and re.match(r"\[|test$|\(\(", "".join(before.words[:1]))
-                truth = self._truth([before]) if is_test else None
-                if truth is None and (is_test or node.after == "||"):
-                    self._perhaps([replace(node, after="")], [before])
-                elif truth is None or truth == (node.after == "&&"):
+        """Follow commands in turn. A command that is no test is taken to succeed."""
+        condition: list[Node] = []
+        truth = None
+        with self.trace.nested(self.words.line):
+            for node in nodes:
+                follows_success = node.after == "&&" and not any(map(_is_test, condition))
+                if not node.after or not condition or follows_success or truth == (node.after == "&&"):
                     self._node(node)
-        finally:
-            self.depth -= 1
+                    condition, truth = [node], self._truth([node])
+                elif truth is None:
+                    with self._depending_on(condition, handles_failure=not any(map(_is_test, condition))):
+                        self._node(node)
+                    if _is_test(node):
+                        condition.append(node)
 
     def _node(self, node: Node) -> None:
         self.words.line = node.line
         self.trace.count(node.line)
+        if self.possible_jumps:
+            with self._skipped_by(min(self.possible_jumps.values())):
+                self._follow(node)
+        else:
+            self._follow(node)
+
+    def _follow(self, node: Node) -> None:
         if node.kind == "command":
             self._command(node)
-        elif node.kind == "function":
-            self.functions[node.words[0]] = node.bodies[0]
         elif node.kind == "pipeline":
             self._pipeline(node.bodies[0])
+        elif node.kind == "function":
+            self.functions[node.words[0]] = node.bodies[0]
+            if not self.trace.is_sure:
+                self.unknown_commands[node.words[0]] = node.line
         else:
-            with self._redirected(self._call(node, [])):
-                {"for": self._for, "while": self._while, "if": self._if, "case": self._case}.get(
-                    node.kind, self._group
-                )(node)
+            with self.trace.redirected(self._call(node, [])):
+                self._block(node)
+
+    def _block(self, node: Node) -> None:
+        if node.kind == "if":
+            self._if(node)
+        elif node.kind == "for" and node.words and NAME.fullmatch(node.words[0]):
+            self._for(node)
+        elif node.kind == "group":
+            self.sequence(node.bodies[0])
+        elif node.kind == "subshell":
+            with self._subshell():
+                self.sequence(node.bodies[0])
+        else:
+            self._skip_block(node)
+
+    def _skip_block(self, node: Node) -> None:
+        """List a block that is not followed. Visit its commands once, to list them and to forget what they set."""
+        what = "for ((...))" if node.kind == "for" else node.kind
+        self.trace.skip(node.line, " ".join([node.kind, *node.words]), f"it uses '{what}', which is not followed")
+        if node.kind in ("for", "select"):
+            self.trace.forget(NAME.findall(node.words[0]) if node.words else [], node.line)
+        ends = () if node.kind == "case" else ("break", "continue")
+        with self._target_of(*ends):
+            for body in node.bodies:
+                with self._skipped_by(node.line):
+                    self.sequence(body)
 
     def _call(self, node: Node, words: list[str]) -> Call:
         call = Call(words)
@@ -87,210 +120,214 @@ class _Shell:
                 call = replace(call, writes=self.words.text(target), appends=sign.endswith(">>"))
         return call
 
-    @contextmanager
-    def _redirected(self, call: Call) -> Iterator[None]:
-        outer = self.output
-        self.output = call if call.writes else outer
-        try:
-            yield
-        finally:
-            self.output = outer if call.writes else self.output
-
-    def _run(self, calls: list[Call], line: int) -> None:
-        if self.output and not calls[-1].writes and calls[-1].words[:1] != ["tee"]:
-            calls[-1] = replace(calls[-1], writes=self.output.writes, appends=self.output.appends)
-            if any(word.startswith("weka.") for word in calls[-1].words[1:]) and calls[-1].words[0] != "echo":
-                self.output = replace(self.output, appends=True)
-        self.trace.run(calls, line)
-
     def _pipeline(self, stages: list[Node]) -> None:
-        calls = [self._call(stage, self.words.fields(stage.words * (stage.kind == "command"))) for stage in stages]
-        blocks = [s for s, call in zip(stages, calls, strict=True) if not call.words or call.words[0] in self.functions]
+        """Follow a pipeline. What a block or a function prints into one is tied only to the file of a `tee`."""
+        calls, blocks = [], []
+        for stage in stages:
+            words = self.words.fields(stage.words) if stage.kind == "command" else []
+            calls.append(self._call(stage, words))
+            if not words or words[0] in self.functions or words[0] in self.unknown_commands:
+                blocks.append(stage)
         if not blocks:
-            self._run(calls, stages[0].line)
+            self.trace.run(calls, stages[0].line)
         last = calls[-1].words
         is_tee = len(stages) == 2 and len(last) > 1 and last[0] == "tee"
+        output = Call([], writes=last[-1] if is_tee else "/dev/null", appends="-a" in last)
         for block in blocks:
-            with self._redirected(Call([], writes=last[-1] if is_tee else "/dev/null", appends="-a" in last)):
+            with self.trace.redirected(output), self._subshell():
                 self._node(block)
 
     def _command(self, node: Node) -> None:
         typed = node.words
-        if typed and typed[0].startswith("(("):
-            return self._calculate(typed[0][2:-2])
         if all(map(_ASSIGNMENT.match, typed)) or typed[0] in _DECLARATIONS:
-            for match in filter(None, map(_ASSIGNMENT.match, typed)):
-                self._assign(match, node.line)
-            return None
-        if len(typed) == 1 and self._substituted(typed[0], node.line, is_captured=False):
-            return None
-        typed = typed[next(n for n, word in enumerate(typed) if not _ASSIGNMENT.match(word)) :]
-        call = self._call(node, self.words.fields(typed))
+            self._declare(node)
+        elif _SETS_NAMED_VARIABLES.match(text := " ".join(typed)):
+            what = "arithmetic" if typed[0].startswith("((") else f"'{typed[0]}'"
+            self.trace.skip(node.line, text, f"it uses {what}, which is not followed")
+            self.trace.forget(NAME.findall(text), node.line)
+        else:
+            start = next(position for position, word in enumerate(typed) if not _ASSIGNMENT.match(word))
+            self._start(self._call(node, self.words.fields(typed[start:])), node.line)
+
+    def _start(self, call: Call, line: int) -> None:
+        """Follow a call of a function, of a built-in command or of a program."""
         program, *arguments = call.words or [""]
-        if program in ("break", "continue", "return", "exit"):
-            if self.is_sure:
-                raise _Jump(program)
+        text = " ".join(call.words)
+        if program in self.unknown_commands:
+            self.trace.skip(line, text, f"it depends on line {self.unknown_commands[program]}, which is not followed")
+            self.trace.forget_all(line)
         elif program in self.functions:
             self._function(call)
-        elif program in ("read", "unset"):
-            self.variables |= {name: [unknown(f"${name}") * (program == "read")] for name in arguments}
-        elif program == "shift" and "@" in self.variables:
-            self.variables["@"] = self.variables["@"][calculated("".join(arguments) or "1", {}) :]
-        elif program == "let":
-            self._calculate(",".join(arguments))
+        elif program in _JUMPS:
+            self._jump(program, arguments, line)
+        elif program in ("eval", "source", "."):
+            self.trace.skip(line, text, f"it uses '{program}', which is not followed")
+            self.trace.forget_all(line)
         elif program == "alias":
-            for name, _, text in (argument.partition("=") for argument in arguments):
-                self.functions[name] = [Node("command", node.line, [*text.split(), '"$@"'])]
-        elif program == "eval":
-            self.sequence([self._at(inner, node.line) for inner in parse_shell(bounded(" ".join(arguments)))])
+            self.trace.skip(line, text, "it uses 'alias', which is not followed")
+            self.unknown_commands |= {argument.partition("=")[0]: line for argument in arguments}
+        elif program == "read":
+            self.trace.variables |= {name: unknown(f"${name}") for name in arguments}
+        elif program == "unset":
+            self.trace.variables |= dict.fromkeys(arguments, "")
+        elif program == "shift" or (program == "set" and _sets_arguments(arguments)):
+            self._change_arguments(call, line)
         elif program == "exec" and not arguments:
-            self.output = call if call.writes else self.output
+            self.trace.output = call if call.writes else self.trace.output
         else:
-            self._run([call], node.line)
-        return None
+            self.trace.run([call], line)
 
-    def _at(self, node: Node, line: int) -> Node:
-        return replace(node, line=line, bodies=[[self._at(inner, line) for inner in body] for body in node.bodies])
+    def _declare(self, node: Node) -> None:
+        """Follow assignments, which may stand after a word such as `export`."""
+        has_type = any(re.match(r"-\w*[aAilnu]", word) for word in node.words)
+        for word in node.words:
+            match = _ASSIGNMENT.match(word)
+            name, index, adds, value = match.groups() if match else (word, None, None, "")
+            if word in _DECLARATIONS or not NAME.fullmatch(name):
+                continue
+            if node.words[0] == "local":
+                self.hidden.setdefault(name, self.trace.variables.get(name))
+            if has_type or index or value.startswith("(") or name == "IFS":
+                what = "IFS" if name == "IFS" else "an array or a typed variable"
+                self.trace.skip(node.line, " ".join(node.words), f"it sets {what}, which is not followed")
+                self.trace.forget([name], node.line)
+            elif match:
+                before = (self.trace.variable(name) or "") if adds else ""
+                self.trace.variables[name] = bounded(before + self.words.text(value))
 
-    def _substituted(self, word: str, line: int, *, is_captured: bool) -> bool:
-        """Follow a Java command that stands in backticks or in $( )."""
-        match = re.fullmatch(r'"?(?:`(.*)`|\$\((?!\()(.*)\))"?', word, re.DOTALL)
-        if not match or not re.search(r"java|weka", word, re.I):
-            return False
-        with self._redirected(Call([], writes="/dev/null" if is_captured else None)):
-            self.sequence([self._at(node, line) for node in parse_shell(match[1] or match[2])])
-        return True
-
-    def _assign(self, match: re.Match[str], line: int) -> None:
-        name, index, adds, typed = match.groups()
-        old = self.variables.get(name, [])
-        if re.search(r"\bweka\.[a-zR]\w*[. ]", typed):
-            self._substituted(typed, line, is_captured=True)
-        if typed.startswith("("):
-            self.variables[name] = old * bool(adds) + self.words.listed(typed[1:-1])
-            self.trace.count(line, len(self.variables[name]) // 20)
-        elif index:
-            self.variables[name] = [*old[: int(index)], self.words.text(typed), *old[int(index) + 1 :]]
-            if int(index) > len(old):
-                self.variables[name] = [unknown(f"${name}")]
+    def _change_arguments(self, call: Call, line: int) -> None:
+        """Follow `shift` in a function. The script's arguments are not known, whether they are shifted or not."""
+        count = "".join(call.words[1:]) or "1"
+        if call.words[0] == "shift" and self.words.arguments is None:
+            return
+        if call.words[0] == "shift" and self.trace.is_sure and re.fullmatch("[0-9]{1,9}", count):
+            if not skipped_line(*self.words.arguments or []):
+                self.words.arguments = (self.words.arguments or [])[int(count) :]
         else:
-            self.variables[name] = [bounded("".join(old[:1]) * bool(adds) + self.words.text(typed))]
+            self.trace.skip(line, " ".join(call.words), "it changes the arguments in a way that is not followed")
+            self.words.arguments = [unknown("$@", line)]
 
-    def _calculate(self, text: str) -> None:
-        for part in self.words.text(text).split(","):
-            part = re.sub(r"^\s*(\+\+|--)(\w+)\s*$", r"\2\1", part).replace("++", "+=1").replace("--", "-=1")
-            if match := re.fullmatch(r"\s*(\w+)\s*([-+*/]?)=(?!=)(.*)", part):
-                name, sign, rest = match.groups()
-                value = calculated(f"{name}{sign}({rest})" if sign else rest, self.variables)
-                self.variables[name] = [unknown(f"${name}") if value is None else str(value)]
+    def _jump(self, jump: str, arguments: list[str], line: int) -> None:
+        if jump in ("break", "continue") and arguments not in ([], ["1"]):
+            self.trace.skip(line, " ".join([jump, *arguments]), "it leaves several loops, which is not followed")
+            self.possible_jumps.setdefault("exit", line)
+        elif self.trace.is_sure:
+            raise _Jump(jump)
+        elif jump not in self.ignored_jumps:
+            self.trace.skip(line, jump, self.trace.doubt or "whether it runs is not known")
+            self.possible_jumps.setdefault(jump, line)
 
-    def _function(self, call: Call) -> None:
-        outer = dict(self.variables)
-        body = self.functions.pop(call.words[0])  # an alias may have the name of the program that it starts
-        self.variables["@"] = list(call.words[1:])
+    @contextmanager
+    def _target_of(self, *jumps: str) -> Iterator[None]:
+        """Mark the commands whose end these jumps lead to."""
+        earlier = set(self.possible_jumps)
         try:
-            with self._redirected(call):
-                self.sequence(body)
+            yield
         except _Jump as jump:
-            if jump.args != ("return",):
+            if jump.args[0] not in jumps:
                 raise
         finally:
-            self.functions[call.words[0]] = body
-            own = [word.partition("=")[0] for node in body if node.words[:1] == ["local"] for word in node.words[1:]]
-            for name in ("@", *own):
-                self.variables.pop(name, None)
-                self.variables |= {name: outer[name]} if name in outer else {}
+            for name in set(jumps) - earlier:
+                self.possible_jumps.pop(name, None)
 
-    def _group(self, node: Node) -> None:
-        folder, variables = self.trace.folder, dict(self.variables)
-        self.sequence(node.bodies[0])
-        if node.kind == "subshell":
-            self.trace.folder = folder
-            self.variables.clear()
-            self.variables |= variables
+    @contextmanager
+    def _subshell(self) -> Iterator[None]:
+        with self.trace.restoring(), self._target_of(*_JUMPS):
+            yield
 
-    def _goes_on(self, body: list[Node]) -> bool:
-        """Follow one round of a loop."""
-        self.trace.count(self.words.line)
+    def _function(self, call: Call) -> None:
+        outer = self.words.arguments, self.hidden
+        self.words.arguments, self.hidden = list(call.words[1:]), {}
         try:
-            self.sequence(body)
-        except _Jump as jump:
-            if jump.args[0] not in ("break", "continue"):
-                raise
-            return jump.args[0] == "continue"
-        return True
+            with self.trace.redirected(call), self._target_of("return"):
+                self.sequence(self.functions[call.words[0]])
+        finally:
+            for name, value in self.hidden.items():
+                if value is None:
+                    self.trace.variables.pop(name, None)
+                else:
+                    self.trace.variables[name] = value
+            self.words.arguments, self.hidden = outer
 
     def _for(self, node: Node) -> None:
-        name, *rest = node.words or [""]
-        if name.startswith("((") and name.count(";") == 2:
-            start, condition, step = name[2:-2].split(";")
-            self._calculate(start)
-            test = [Node("command", node.line, [f"(({condition}))"])]
-            while (truth := self._truth(test)) and self._goes_on(node.bodies[0]):
-                self._calculate(step)
-            if truth is None:
-                self._perhaps(node.bodies[0], test)
+        name, *rest = node.words
+        values = self.words.fields(rest[1:] if rest else ['"$@"'])
+        if line := skipped_line(*values):  # the number of rounds is not known either
+            with self._target_of("break", "continue"), self._skipped_by(line):
+                self.trace.forget([name], line)
+                self.sequence(node.bodies[0])
             return
-        for value in self.words.fields(rest[1:] if rest else ['"$@"']):
-            self.variables[name] = [value]
-            if not self._goes_on(node.bodies[0]):
-                break
-
-    def _while(self, node: Node) -> None:
-        condition, body = node.bodies
-        while (truth := self._truth(condition)) == (node.words == ["while"]) and self._goes_on(body):
-            pass
-        if truth is None:
-            self._perhaps([*condition, *body], condition)
+        with self._target_of("break"):
+            for value in values:
+                self.trace.count(node.line)
+                self.trace.variables[name] = value
+                with self._target_of("continue"):
+                    self.sequence(node.bodies[0])
+            if "break" in self.possible_jumps:
+                self.trace.forget([name], self.possible_jumps["break"])
 
     def _if(self, node: Node) -> None:
-        for position in range(0, len(node.bodies) - 1, 2):
-            truth = self._truth(node.bodies[position])
+        bodies = node.bodies
+        while len(bodies) > 1:
+            condition, branch, *bodies = bodies
+            truth = self._truth(condition)
             if truth is None:
-                self.sequence(node.bodies[position])
-                for body in (*node.bodies[position + 1 :: 2], node.bodies[-1]):
-                    self._perhaps(body, node.bodies[position])
+                self.sequence(condition)
+                for body in (branch, *bodies):
+                    with self._depending_on(condition):
+                        self.sequence(body)
                 return
             if truth:
-                self.sequence(node.bodies[position + 1])
+                self.sequence(branch)
                 return
-        self.sequence(node.bodies[-1])
+        self.sequence(bodies[0])
 
-    def _case(self, node: Node) -> None:
-        subject = self.words.text(node.words[0])
-        for patterns, body in zip(node.words[1:], node.bodies, strict=True):
-            if not is_known(subject):
-                self._perhaps(body, [node])
-            elif any(fnmatchcase(subject, self.words.text(pattern)) for pattern in patterns.split("\n")):
-                self.sequence(body)
-                break
+    @contextmanager
+    def _depending_on(self, condition: list[Node], *, handles_failure: bool = False) -> Iterator[None]:
+        """Mark commands that run only if a condition holds whose outcome is not known.
 
-    def _perhaps(self, body: list[Node], condition: list[Node]) -> None:
-        """Follow commands that may not run. A test of a file only guards a command, which is what made its output."""
-        doubt, was_sure, before = self.trace.doubt, self.is_sure, dict(self.variables)
-        if not all(_FILE_TEST.match(" ".join(node.words)) for node in condition):
-            self.trace.doubt = f"whether it runs depends on line {condition[0].line}"
-        self.is_sure = False
-        self.sequence(body)
-        self.trace.doubt, self.is_sure = doubt, was_sure
-        self.variables |= {n: [unknown(f"${n}")] for n, value in self.variables.items() if before.get(n) != value}
+        A test of a file only guards a command against running twice, so that command is taken to have run.
+        """
+        texts = [" ".join(node.words) for node in condition]
+        line = condition[0].line if condition else self.words.line
+        skipped = line if "((" in "".join(texts) else self.words.skipped_line_in(" ".join(texts))
+        if skipped and not handles_failure:
+            with self._skipped_by(skipped):
+                yield
+        elif all(map(_FILE_TEST.match, texts)):
+            with self.trace.uncertain(None):
+                yield
+        else:
+            with self.trace.uncertain(line), self._ignoring(_JUMPS if handles_failure else frozenset(["exit"])):
+                yield
+
+    @contextmanager
+    def _skipped_by(self, line: int) -> Iterator[None]:
+        """Mark commands whose running depends on a skipped line."""
+        with self.trace.uncertain(line, skipped=line), self._ignoring(frozenset()):
+            yield
+
+    @contextmanager
+    def _ignoring(self, jumps: frozenset[str]) -> Iterator[None]:
+        outer = self.ignored_jumps
+        self.ignored_jumps = outer & jumps
+        yield
+        self.ignored_jumps = outer
 
     def _truth(self, condition: list[Node]) -> bool | None:
-        """The outcome of one comparison of known texts or numbers."""
-        if len(condition) != 1 or condition[0].kind != "command" or not (typed := condition[0].words):
+        """Return the outcome of a condition, if it is known.
+
+        A block that is not followed may be a loop, whose later rounds have other values. Nothing is known there.
+        """
+        if self.trace.doubt or len(condition) != 1 or not _is_test(condition[0]):
             return None
-        if typed[0].startswith("(("):
-            value = calculated(self.words.text(typed[0][2:-2]), self.variables)
-            return None if value is None else bool(value)
-        words = self.words.listed(" ".join(typed))
-        if not words or words[0] not in ("[", "[[", "test") or not all(map(is_known, words)):
-            return None
-        match words[1 : None if words[0] == "test" else -1]:
-            case [left, "=" | "==" | "!=" as sign, right]:
-                return (left == right) != (sign == "!=")
-            case ["-z" | "-n" as sign, text]:
-                return bool(text) == (sign == "-n")
-            case [left, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" as sign, right]:
-                with suppress(ValueError):
-                    return bool(getattr(operator, sign[1:])(int(left), int(right)))
-        return None
+        return self.words.outcome_of_test(condition[0].words)
+
+
+def _is_test(node: Node) -> bool:
+    return node.kind == "command" and bool(node.words) and bool(_TEST.match(node.words[0]))
+
+
+def _sets_arguments(words: list[str]) -> bool:
+    """Return whether these words after `set` are new arguments, and not options such as -e."""
+    return "--" in words or (bool(words) and not words[0].startswith(("-", "+")))

@@ -1,30 +1,37 @@
 """From a word of a shell script, as typed, to the arguments that it gives."""
 
 import glob
+import operator
 import os
 import posixpath
 import re
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from fnmatch import fnmatchcase
 
-from wekabridge.legacy.scripts.arithmetic import calculated
 from wekabridge.legacy.scripts.shell_syntax import DOUBLE_QUOTED, EXPANSION, WORD
-from wekabridge.legacy.scripts.trace import MAX_STEPS, Trace, bounded, is_known, past_limit, unknown
+from wekabridge.legacy.scripts.state import bounded, past_limit
+from wekabridge.legacy.scripts.trace import MAX_STEPS, Trace
+from wekabridge.legacy.scripts.unknowns import is_known, plain, skipped_line, unknown
 
+NAME = re.compile(r"[A-Za-z_]\w*")
 _VARIABLE = r"\$(?:[A-Za-z_]\w*+|[\d@*#?$!])"
 _PIECE = re.compile(rf"\\.|'[^']*+'|{DOUBLE_QUOTED}|{EXPANSION}|{_VARIABLE}|[^\\'\"`$]++|.", re.DOTALL)
 _QUOTED_PIECE = re.compile(rf'\\[\\"$`\n]|{EXPANSION}|{_VARIABLE}|[^\\`$]++|.', re.DOTALL)
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.([1-9]\d{0,8}))?\}")
-_PARAMETER = re.compile(r"(#?)(\w+|[@*])(?:\[([^\]]*)\])?(?:(:?[-=]|##?|%%?|//?)(.*))?", re.DOTALL)
+_PARAMETER = re.compile(r"(\w+|[@*#?$!])(?:(:?[-=]|##?|%%?|//?)(.*))?", re.DOTALL)
+_ARITHMETIC = re.compile(r"\$\(\(|\$\[|(?:\$\(|`)\s*expr\s")
+_WEKA_CLASS = re.compile(r"\bweka\.[a-zR]\w*[. ]")
 _MAX_DEPTH = 20
 
 
 class Words:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.line = trace, 1
-        self.variables: dict[str, list[str]] = {"HOME": ["~"]}
-        """Each is a list, as bash's arrays are."""
+        self.arguments: list[str] | None = None
+        """Those of the present function. The script's are not known."""
         self._depth = 0
+        trace.variables["HOME"] = "~"
 
     def fields(self, words: list[str]) -> list[str]:
         """Fill in braces and variables, split at blanks outside quotes, and match patterns against files."""
@@ -33,20 +40,48 @@ class Words:
         for word in (variant for typed in words for variant in self._braces(typed)):
             for text, pattern in self._split(word):
                 size += len(text)
-                is_pattern = pattern != glob.escape(text) and bool(re.search(r"[*?]|\[.+\]", text))
-                found += (self.trace.matches(pattern, self.line) or [unknown(text)]) if is_pattern else [text]
+                if pattern != glob.escape(text) and re.search(r"[*?]|\[.+\]", text):
+                    found += self.trace.expand_pattern(pattern, text, self.line)
+                else:
+                    found.append(text)
             if len(found) > MAX_STEPS or size > 100 * MAX_STEPS:
                 raise past_limit(f"{MAX_STEPS:,} words in a command", self.line)
         return found
 
     def text(self, word: str) -> str:
-        """A word that is neither split nor matched, as in an assignment."""
+        """Return a word with its variables filled in, neither split nor matched, as in an assignment."""
         return bounded("".join(" ".join(values) for values, _ in self._pieces(word)))
 
     def listed(self, text: str) -> list[str]:
+        """Return the `fields` of a text that holds several words."""
         return self.fields([word for word in WORD.findall(text.replace("\\\n", "")) if word])
 
+    def skipped_line_in(self, typed: str) -> int | None:
+        """Return a skipped line on which a variable depends that this text names."""
+        names = re.findall(r"\$\{?[#!]?(\w+|[@*])", typed)
+        return skipped_line(*(value for name in names for value in self._variable(name) or []))
+
+    def outcome_of_test(self, typed: list[str]) -> bool | None:
+        """Return the outcome of one comparison of known texts or numbers, or None for any other test."""
+        words = self.listed(" ".join(typed))
+        if not words or words[0] not in ("[", "[[", "test") or not all(map(is_known, words)):
+            return None
+        match words[1:] if words[0] == "test" else words[1:-1]:
+            case [left, "=" | "==", right]:
+                return left == right
+            case [left, "!=", right]:
+                return left != right
+            case ["-z", text]:
+                return not text
+            case ["-n", text]:
+                return bool(text)
+            case [left, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" as sign, right]:
+                with suppress(ValueError):
+                    return bool(getattr(operator, sign[1:])(int(left), int(right)))
+        return None
+
     def _braces(self, word: str) -> list[str]:
+        """Return the words that lists such as {a,b} and ranges such as {1..10} make of one."""
         done, waiting = [], [word]
         while waiting:
             word = waiting.pop()
@@ -57,27 +92,37 @@ class Words:
             if match[1]:
                 items = word[match.start(1) : match.end(1)].split(",")
             else:
-                first, last, step = int(match[2]), int(match[3]), int(match[4] or 1)
-                self.trace.count(self.line, abs(last - first) // step)
-                width = max(len(match[2]), len(match[3])) * any(re.match(r"0\d", end) for end in match.group(2, 3))
-                numbers = range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
-                items = [str(number).zfill(width) for number in numbers]
+                items = self._range(match[2], match[3], int(match[4] or 1))
             self.trace.count(self.line, len(items) * (1 + len(word) // 200))
             waiting += [word[: match.start()] + item + word[match.end() :] for item in reversed(items)]
         return done
 
+    def _range(self, first: str, last: str, step: int) -> list[str]:
+        start, end = int(first), int(last)
+        self.trace.count(self.line, abs(end - start) // step)
+        is_padded = re.match(r"0\d", first) or re.match(r"0\d", last)
+        width = max(len(first), len(last)) if is_padded else 0
+        numbers = range(start, end + 1, step) if start <= end else range(start, end - 1, -step)
+        return [str(number).zfill(width) for number in numbers]
+
     def _split(self, word: str) -> list[tuple[str, str]]:
-        """Each field, and the same as a pattern in which what was quoted is literal."""
+        """Return each field, and the same as a pattern in which what was quoted is literal."""
+        separators = self.trace.variables.get("IFS")
+        if separators and any(piece[0] in "$`" for piece in _PIECE.findall(word)):
+            marker = unknown(word, skipped_line(separators))
+            return [(marker, marker)]
         fields: list[tuple[str, str] | None] = [None]
         for values, is_quoted in self._pieces(word):
             for position, part in enumerate(values if is_quoted else re.split(r"[ \t\n]+", " ".join(values))):
-                fields += [None] * (position > 0)
+                if position > 0:
+                    fields.append(None)
                 if part or is_quoted:
                     text, pattern = fields[-1] or ("", "")
                     fields[-1] = (bounded(text + part), pattern + (glob.escape(part) if is_quoted else part))
         return [field for field in fields if field]
 
     def _pieces(self, word: str) -> list[tuple[list[str], bool]]:
+        """Return the values of each piece of a word, and whether it is quoted. Only $@ has other than one value."""
         pieces = []
         for piece in _PIECE.findall(word):
             if piece[0] == '"' and len(piece) > 1:
@@ -99,64 +144,86 @@ class Words:
             found = None if self._depth > _MAX_DEPTH else self._expansion(piece)
         finally:
             self._depth -= 1
-        return [unknown(piece)] if found is None else found
+        if found is None:
+            return [unknown(piece, self.skipped_line_in(piece) or self._skipped_folder_in(piece))]
+        return found
+
+    def _skipped_folder_in(self, piece: str) -> int | None:
+        return skipped_line(self.trace.folder) if re.search(r"\b(?:pwd|PWD|ls)\b", piece) else None
+
+    def _skip(self, piece: str, what: str) -> list[str]:
+        self.trace.skip(self.line, piece, f"it uses {what}, which is not followed")
+        return [unknown(piece, self.line)]
 
     def _expansion(self, piece: str) -> list[str] | None:
-        if piece.startswith("$(("):
-            number = calculated(self.text(piece[3:-2]), self.variables)
-            return None if number is None else [str(number)]
+        """Return the values of a variable or of a command in $( ), or None if only running the script tells them."""
+        if piece == "${BASH_SOURCE[0]}":
+            return self._variable("0")
+        if _ARITHMETIC.match(piece):
+            if re.search(r"=|\+\+|--", piece):
+                self.trace.forget(NAME.findall(piece), self.line)
+            return self._skip(piece, "arithmetic")
         if piece.startswith(("$(", "`")):
-            printed = self._printed(piece.removeprefix("$")[1:-1])
-            return None if printed is None else [printed]
-        return self._parameter(piece[2:-1] if piece[1] == "{" else piece[1:])
+            return self._substitution(piece)
+        if match := _PARAMETER.fullmatch(piece[2:-1] if piece[1] == "{" else piece[1:]):
+            return self._parameter(piece, *match.groups())
+        return self._skip(piece, plain(piece)[:60])
 
-    def _parameter(self, text: str) -> list[str] | None:
-        if not (match := _PARAMETER.fullmatch(text)):
-            return None
-        counts, name, index, sign, argument = match.groups()
+    def _parameter(self, piece: str, name: str, sign: str | None, argument: str) -> list[str] | None:
         values = self._variable(name)
-        if sign and sign[-1] in "-=" and not any(values or ()):
-            return [self.text(argument)]
+        if not sign:
+            return [" ".join(values)] if values is not None and name == "*" else values
+        if sign[-1] in "-=":
+            if any(values or ()):
+                return values if all(map(is_known, values or ())) else None
+            default = self.text(argument)
+            if sign[-1] == "=":
+                self.trace.variables[name] = default
+            return [default]
         if values is None or not all(map(is_known, values)):
-            return None if sign or counts or index else values
-        if name not in "@*" and index not in ("@", "*"):
-            position = calculated(self.text(index or "0"), self.variables)
-            if position is None or counts:
-                return None
-            values = values[position:][:1] or [""]
-        if counts:
-            return [str(len(values))]
-        if sign and sign[0] == "/":
+            return None
+        if sign[0] == "/":
             old, new = (self.text(part) for part in (*re.split(r"(?<!\\)/", argument, maxsplit=1), "")[:2])
             if re.search(r"^[#%]|[*?\[\0]", old) or not old or len(new) > 200:
-                return None
+                return self._skip(piece, plain(piece)[:60])
             return [bounded(value.replace(old, new, -1 if sign == "//" else 1)) for value in values]
-        if sign and sign[0] in "#%":
-            pattern = self.text(argument)
-            return (
-                [_trimmed(v, sign, pattern) for v in values] if is_known(pattern) and len(str(values)) < 5000 else None
-            )
-        return [" ".join(values)] if "*" in (name, index) else values
+        pattern = self.text(argument)
+        if not is_known(pattern) or len(str(values)) >= 5000:
+            return None
+        return [_trimmed(value, sign, pattern) for value in values]
 
     def _variable(self, name: str) -> list[str] | None:
         if name in ("0", "BASH_SOURCE"):
             return [os.path.abspath(self.trace.path)]
         if name == "PWD":
             return [os.path.abspath(self.trace.place("."))] if is_known(self.trace.folder) else None
-        if name.isdecimal() and len(name) < 4 and "@" in self.variables:
-            return self.variables["@"][int(name) - 1 :][:1] or [""]
-        return self.variables.get("@" if name == "*" else name)
+        if NAME.fullmatch(name):
+            value = self.trace.variable(name)
+            return None if value is None else [value]
+        if self.arguments is None or not re.fullmatch(r"[@*]|[0-9]{1,3}", name):
+            return None
+        if line := skipped_line(*self.arguments):  # it may stand for any number of arguments
+            return [unknown(f"${name}", line)]
+        return self.arguments if name in "@*" else self.arguments[int(name) - 1 :][:1] or [""]
 
-    def _printed(self, command: str) -> str | None:
-        """What a few harmless programs would print. None of them is run."""
+    def _substitution(self, piece: str) -> list[str] | None:
+        command = piece.removeprefix("$")[1:-1]
         if inner := re.fullmatch(r"\s*cd (.{1,200}?)\s*(?:&&|;)\s*pwd(?: -P)?\s*", command):
             folder = self.text(inner[1].strip())
-            return os.path.abspath(self.trace.place(folder)) if is_known(self.trace.folder + folder) else None
-        if re.search(r"[|;<>&]", command):
+            return [os.path.abspath(self.trace.place(folder))] if is_known(self.trace.folder + folder) else None
+        words = self.listed(command.replace(">", " > "))
+        if _WEKA_CLASS.search(plain(" ".join(words))) and words[0] != "echo":
+            self.trace.note_written(words, self.line)
+            return self._skip(piece, "WEKA inside $( ) or backticks")
+        if line := skipped_line(*words):
+            return [unknown(piece, line)]
+        if re.search(r"[|;<>&]", command) or not all(map(is_known, words)):
             return None
-        words = self.listed(command)
-        if not all(map(is_known, words)):
-            return None
+        printed = self._printed(words)
+        return None if printed is None else [printed]
+
+    def _printed(self, words: list[str]) -> str | None:
+        """Return what one of a few harmless programs would print. None of them is run."""
         match words:
             case ["pwd"]:
                 return self.text("$PWD")
@@ -165,10 +232,7 @@ class Words:
             case ["dirname", name]:
                 return posixpath.dirname(name) or "."
             case ["seq", *numbers] if 1 <= len(numbers) <= 3:
-                return self._sequence(numbers)
-            case ["expr", *terms]:
-                number = calculated(" ".join(terms), {})
-                return None if number is None else str(number)
+                return self._seq(numbers)
             case ["ls", name] if is_known(self.trace.folder) and os.path.isdir(self.trace.place(name)):
                 found = self.trace.matches(glob.escape(name) + "/*", self.line)
                 return " ".join(map(posixpath.basename, found)) or None
@@ -176,10 +240,12 @@ class Words:
                 return " ".join(names)
         return None
 
-    def _sequence(self, numbers: list[str]) -> str | None:
+    def _seq(self, numbers: list[str]) -> str | None:
         if not all(re.fullmatch(r"-?\d{0,9}\.?\d{1,9}", number) for number in numbers):
             return None
-        first, step, last = map(Decimal, numbers if len(numbers) == 3 else [["1", *numbers][-2], "1", numbers[-1]])
+        first = Decimal(numbers[0] if len(numbers) > 1 else 1)
+        step = Decimal(numbers[1] if len(numbers) > 2 else 1)
+        last = Decimal(numbers[-1])
         try:
             count = int((last - first + step) // step)
         except (InvalidOperation, ZeroDivisionError):
@@ -190,9 +256,10 @@ class Words:
 
 def _trimmed(value: str, sign: str, pattern: str) -> str:
     """Cut the shortest start or end that fits a pattern, or the longest if the sign is doubled."""
-    for size in range(len(value) + 1)[:: -1 if len(sign) == 2 else 1]:
-        cut = size if sign[0] == "#" else len(value) - size
-        part, rest = (value[:cut], value[cut:])[:: 1 if sign[0] == "#" else -1]
-        if fnmatchcase(part, pattern):
-            return rest
+    sizes = range(len(value) + 1)
+    for size in reversed(sizes) if len(sign) == 2 else sizes:
+        if sign[0] == "#" and fnmatchcase(value[:size], pattern):
+            return value[size:]
+        if sign[0] == "%" and fnmatchcase(value[len(value) - size :], pattern):
+            return value[: len(value) - size]
     return value
