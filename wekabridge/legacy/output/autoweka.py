@@ -11,12 +11,12 @@ _SELECTING = "weka.classifiers.meta.AttributeSelectedClassifier"
 
 
 def is_search(scheme: str | None) -> bool:
-    """Whether a Scheme line names Auto-WEKA itself."""
+    """Return whether a Scheme line names Auto-WEKA itself."""
     return bool(scheme and scheme.split()[0].endswith("AutoWEKAClassifier"))
 
 
 def chosen_scheme(fields: Mapping[str, str]) -> str:
-    """The classifier with its options, behind the attribute selection if Auto-WEKA chose one."""
+    """Return the classifier with its options, behind the attribute selection if Auto-WEKA chose one."""
     classifier, options = fields[FIRST_FIELD], _words(fields.get("arguments", ""))
     if fields.get("attribute search", "null") == "null" or fields.get("attribute evaluation", "null") == "null":
         return join_options([classifier, *options])
@@ -28,6 +28,6 @@ def chosen_scheme(fields: Mapping[str, str]) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """Java prints an array as [a, b]."""
+    """Return the items of an array that Java printed as [a, b]."""
     inside = text.strip().removeprefix("[").removesuffix("]")
     return [word.strip() for word in inside.split(", ") if word.strip() and inside != "null"]

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from wekabridge.errors import DataError
-from wekabridge.legacy.output import autoweka, descriptions, listing, number_listing, printed_costs, sections
+from wekabridge.legacy.output import autoweka, descriptions, listing, printed_costs, sections
 from wekabridge.legacy.output.figures import CORRECT, CORRELATION, SUMMARY, TOTAL, second_title
 from wekabridge.legacy.output.run import Mode, Run, Setup, Task
 
@@ -35,17 +35,19 @@ def read_buffer(text: str) -> list[Run]:
 
 
 def tidy_lines(raw: list[str]) -> sections.Lines:
-    """The lines that hold something, with their numbers, and without the marks that make them comments."""
+    """Return the lines that hold something, with their numbers, and without the marks that make them comments."""
     lines = ((number, _uncommented(line.strip())) for number, line in enumerate(raw, 1))
     return [(number, line.replace("\u00a0", " ")) for number, line in lines if line]
 
 
 def _uncommented(line: str) -> str:
-    """The pattern would try every place in a long line, so it gets only the lines that may have a mark."""
+    """Remove a comment mark. The pattern is slow on a long line, so it gets only the lines that may have one."""
     return _COMMENT_MARK.sub("", line).strip() if line[:1] in ">%#/*" or line[-1:] == "*" else line
 
 
 class _Reader:
+    """Reads line by line. A set-up and a run stay open until a line shows that the next one has begun."""
+
     def __init__(self, text: str) -> None:
         is_escaped = "&lt;--" in text or "&lt;=" in text  # taken from the source of a web page
         self.raw = [html.unescape(line) if is_escaped else line for line in text.split("\n")]
@@ -56,22 +58,22 @@ class _Reader:
         self.found: list[Run] = []
         self.setup, self.is_setup_used = Setup(), False
         self.run: Run | None = None
-        self.rows: listing.ListingReader | number_listing.NumberListingReader | None = None
-        self.notes: list[int] = []
+        self.rows: listing.ListingReader | listing.NumberListingReader | None = None
+        self.unread: list[int] = []
         """The lines since the last one that was understood."""
         self.title: str | None = None
         self.refusal: DataError | None = None
         self.is_wrapped = False
-        """Whether the notes are the model of a classifier that prints the output of another task."""
+        """Whether the unread lines are the model of a classifier that prints the output of another task."""
 
     def runs(self) -> list[Run]:
         while self.position < len(self.lines):
             line, text = self.lines[self.position]
             self.position += 1
-            if self._understood(line, text):
-                self.notes, self.is_wrapped = [], False
+            if self._read_line(line, text):
+                self.unread, self.is_wrapped = [], False
             else:
-                self.notes.append(line)
+                self.unread.append(line)
         self._close()
         if not self.found:
             raise self.refusal or DataError(
@@ -83,7 +85,8 @@ class _Reader:
             self.found[-1].notes.append(f"Left out, from line {self.refusal.line}: {self.refusal.message}")
         return self.found
 
-    def _understood(self, line: int, text: str) -> bool:
+    def _read_line(self, line: int, text: str) -> bool:
+        """Read a line and those that belong to it. Return whether it was understood."""
         heading = (match[1].lower() if (match := _HEADING.fullmatch(text)) else "").replace("  ", " ")
         if heading in ("run information", "model information") or text.lower().startswith("options:"):
             self._start_setup(line)
@@ -105,7 +108,7 @@ class _Reader:
         elif text.lower().startswith(autoweka.FIRST_FIELD) and autoweka.FIELD.fullmatch(text):
             self._chosen_by_autoweka(line)
         elif heading.startswith("predictions"):
-            self._close_unless_empty(heading)
+            self._open_for_predictions(heading)
         elif re.match(r"(?:re-)?evaluation on|error on|(?:stratified )?cross-validation$", heading):
             self._section(heading, line)
         elif text.lower().startswith("time taken to build model"):
@@ -117,6 +120,7 @@ class _Reader:
         return True
 
     def _take(self, pattern: re.Pattern[str]) -> list[str]:
+        """Move past the next lines that match, and return them."""
         start = self.position
         while self.position < len(self.lines) and pattern.fullmatch(self.lines[self.position][1]):
             self.position += 1
@@ -154,7 +158,7 @@ class _Reader:
         setup, count = self.setup, int(value) if re.fullmatch(r"\d{1,12}", value) else None
         if name == "scheme":
             value = re.sub(r"(?<=\s)[\u2013\u2212](?=[A-Za-z])", "-", value)  # a word processor's dashes
-            setup.scheme, setup.is_legacy, self.setup.line = value, text.startswith("Scheme:weka"), line
+            setup.scheme, setup.is_legacy, setup.line = value, text.startswith("Scheme:weka"), line
             setup.task = descriptions.task_of_scheme(value)
         elif name in ("relation", "options", "search"):
             setup.is_legacy |= text.startswith("Search:weka")
@@ -162,22 +166,28 @@ class _Reader:
         elif name == "instances":
             setup.rows = count
         elif name == "attributes":
-            setup.attribute_count = count
-            lines = self._take(re.compile(r"(?!(?:Test|Evaluation) mode\s*:|===).*", re.I))
-            names = lines[:]
-            if setup.task == "clustering" and "Ignored:" in lines:
-                names.remove("Ignored:")
-                setup.ignored = lines[lines.index("Ignored:") + 1 :]
-            setup.attributes = names if names and len(names) == count and not names[0].startswith("[list of") else []
-            self.position -= len(lines) if len(names) > (count or 0) else 0
+            self._attributes(count)
         elif name == "test mode":
             setup.mode = _mode(value.lower().replace("train, remainder test", ""))
             number = re.search(r"\d{1,9}(?:[.,]\d+)?", value)
             setup.folds = int(number[0]) if number and setup.mode == "folds" and number[0].isdigit() else None
             setup.percent = float(number[0].replace(",", ".")) if number and setup.mode == "split" else None
 
+    def _attributes(self, count: int | None) -> None:
+        """Read the names under the count of attributes. They are kept only if all are there."""
+        setup = self.setup
+        setup.attribute_count = count
+        lines = self._take(re.compile(r"(?!(?:Test|Evaluation) mode\s*:|===).*", re.I))
+        names = lines[:]
+        if setup.task == "clustering" and "Ignored:" in lines:
+            names.remove("Ignored:")
+            setup.ignored = lines[lines.index("Ignored:") + 1 :]
+        setup.attributes = names if names and len(names) == count and not names[0].startswith("[list of") else []
+        if len(names) > (count or 0):  # the list ran on into other text, which is yet to be read
+            self.position -= len(lines)
+
     def _model(self, line: int, is_full: bool) -> None:
-        """A model's text can hold anything, even a summary, so it is passed over."""
+        """Keep a model's text without reading it, since it can hold anything, even a summary."""
         texts = self._take(_MODEL_LINE)
         last = self.lines[self.position][0] if self.position < len(self.lines) else len(self.raw) + 1
         if is_full and any(text.startswith(f"{autoweka.FIRST_FIELD}:") for text in texts):
@@ -189,7 +199,7 @@ class _Reader:
             self.setup.model_line = line + 1
 
     def _chosen_by_autoweka(self, line: int) -> None:
-        """The evaluation that follows is that of the chosen scheme on its training rows."""
+        """Start the set-up of Auto-WEKA's choice. The evaluation that follows is on its training rows."""
         self.position -= 1
         matches = filter(None, map(autoweka.FIELD.fullmatch, self._take(autoweka.FIELD)))
         self._start_setup(line)
@@ -197,7 +207,7 @@ class _Reader:
         self.setup.mode = "train"
 
     def _autoweka_report(self, line: int, last: int) -> None:
-        """In the Explorer, Auto-WEKA's report stands where a model would, and holds a run of its own."""
+        """Read the run inside Auto-WEKA's report, which in the Explorer stands where a model would."""
         for run in _Reader("\n" * line + "\n".join(self.raw[line : last - 1])).runs():
             chosen = run.setup.scheme
             run.setup = replace(self.setup, scheme=chosen, mode="train", folds=None, percent=None, cost=[])
@@ -208,17 +218,18 @@ class _Reader:
     def _undelimited_model(self, line: int) -> None:
         if self.is_setup_used or self.run or self.setup.task:
             self._start_setup(line)
-        if not self.setup.model and self.notes:
-            self.setup.model, self.setup.model_line = self.raw[self.notes[0] - 1 : line - 1], self.notes[0]
+        if not self.setup.model and self.unread:
+            self.setup.model, self.setup.model_line = self.raw[self.unread[0] - 1 : line - 1], self.unread[0]
             self._remember_title(longest=2)
 
     def _remember_title(self, longest: int) -> None:
-        texts = [_COMMENT_MARK.sub("", self.raw[number - 1].strip()) for number in self.notes]
+        """Take the last unread line as the title of the next run, if there are at most `longest` such lines."""
+        texts = [_COMMENT_MARK.sub("", self.raw[number - 1].strip()) for number in self.unread]
         texts = [text for text in texts if re.search(r"\w", text) and not re.match(r"Evaluation:?$|Results$|```", text)]
         if texts and len(texts) <= longest and len(texts[-1]) <= 60:
             self.title = texts[-1].strip()
 
-    def _close_unless_empty(self, heading: str) -> None:
+    def _open_for_predictions(self, heading: str) -> None:
         self._close()
         self._open(self.lines[self.position - 1][0], None if self.setup.mode else _mode(heading))
 
@@ -228,7 +239,8 @@ class _Reader:
             self._close()
             self.run = Run("buffer", line, replace(self.setup, mode="test"), "test")
         elif self.run and not self.run.figures and self.run.counts is None:
-            self.run.mode = self.run.mode if self.run.setup.mode else mode
+            if not self.run.setup.mode:
+                self.run.mode = mode
         else:
             self._close()
             self._open(line, mode)
@@ -245,27 +257,28 @@ class _Reader:
         return self.run
 
     def _run_for(self, line: int, is_new: bool) -> Run:
+        """Return the open run, or a new one if there is none or the line cannot belong to it."""
         if self.run and is_new:
             self._close()
         return self.run or self._open(line, None)
 
     def _figures(self, line: int, text: str) -> bool:
+        """Read a line of a summary, a class table, a matrix or a listing. Return whether it was one."""
         run = self.run
         has_tables = bool(run and run.labels)
         if figures := sections.summary_figures(text, line):
-            order = list(SUMMARY)
-            later = order[order.index(next(iter(figures))[0].removesuffix(" %")) :]
-            later += map(second_title, list(later))
-            later += [CORRELATION] * (later[0] == CORRECT)
-            self._run_for(line, has_tables or bool(run and any(map(run.has, later)))).figures |= figures
+            title, _ = next(iter(figures))
+            is_repeated = bool(run and any(map(run.has, _titles_from(title))))
+            self._run_for(line, has_tables or is_repeated).figures |= figures
         elif sections.TABLE_HEADER.search(text[:200]):
             run = self._run_for(line, has_tables)
             figures, labels, taken = sections.class_table(
                 text, self.lines[self.position : self.position + listing.MAX_CLASSES]
             )
             run.figures |= figures
-            run.labels = tuple(labels) if ("TP Rate", None) in figures or self._goes_on(taken) else None
             self.position += taken
+            is_whole = ("TP Rate", None) in figures or self.position < len(self.lines)
+            run.labels = tuple(labels) if is_whole else None
         elif match := sections.MATRIX_HEADER.match(text):
             run = self._run_for(line, bool(run and run.counts is not None))
             run.counts, labels, taken = sections.confusion_matrix(
@@ -278,19 +291,16 @@ class _Reader:
             self.position += taken
         elif match := listing.HEADER.fullmatch(text[:100_000]):
             self._listing(line, text, has_classes=bool(re.search("prediction|distribution", match[1], re.I)))
-        elif self.rows and self.notes and run and not run.figures and listing.ROW_START.match(text):
-            raise DataError("this line interrupts a listing, which may be two. Remove it.", line=self.notes[0])
+        elif self.rows and self.unread and run and not run.figures and listing.ROW_START.match(text):
+            raise DataError("this line interrupts a listing, which may be two. Remove it.", line=self.unread[0])
         else:
             return False
         return True
 
-    def _goes_on(self, taken: int) -> bool:
-        return self.position + taken < len(self.lines)
-
     def _listing(self, line: int, header: str, has_classes: bool) -> None:
         self._run_for(line, bool(self.rows or (self.run and self.run.figures)))
-        self.rows = listing.ListingReader(header) if has_classes else number_listing.NumberListingReader(header)
-        row_start = listing.ROW_START if has_classes else number_listing.ROW_START
+        self.rows = listing.ListingReader(header) if has_classes else listing.NumberListingReader(header)
+        row_start = listing.ROW_START if has_classes else listing.NUMBER_ROW_START
         for number, text in self.lines[self.position :]:
             if row_start.match(text):
                 self.rows.add(text, number)
@@ -317,6 +327,16 @@ class _Reader:
         run.partial = has_figures and not is_empty and not is_whole
         self.found.append(run)
         self.is_setup_used = True
+
+
+def _titles_from(title: str) -> list[str]:
+    """Return the titles that a summary cannot have printed before this one."""
+    order = list(SUMMARY)
+    titles = order[order.index(title.removesuffix(" %")) :]
+    titles += [second_title(first) for first in titles]
+    if titles[0] == CORRECT:
+        titles.append(CORRELATION)
+    return titles
 
 
 def _mode(text: str) -> Mode | None:

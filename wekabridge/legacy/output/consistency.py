@@ -29,15 +29,17 @@ _MAX_NUDGED_CELLS = 900
 
 
 def count_rounding(run: Run) -> float:
-    """How far a cell of the printed matrix may be off. WEKA rounds weights to two decimals, or even to none."""
+    """Return how far a cell of the printed matrix may be off. WEKA rounds weights to two decimals, or to none."""
     if run.counts is None or (run.counts % 1).any():
         return 0.005
     return 0.5 if any(run.value(title) % 1 > 0 for title in (CORRECT, INCORRECT, TOTAL)) else 0.0
 
 
 def find_inconsistencies(run: Run) -> list[str]:
+    """Return a message for each figure that the others contradict. What cannot be checked goes into `run.notes`."""
     found = list(_against_matrix(run) if run.confusion else _within_summary(run))
-    found += [] if any(AVERAGE_COST in text for text in found) else _within_costs(run)
+    if not any(AVERAGE_COST in text for text in found):
+        found += _within_costs(run)
     if run.listing and run.confusion:
         found += _against_listing(run)
     if run.task == "regression":
@@ -50,6 +52,7 @@ def find_inconsistencies(run: Run) -> list[str]:
 
 
 def _check(run: Run, key: Key, values: list[float], source: str, slack: float = 0) -> Iterator[str]:
+    """Yield a message if a printed figure is none of these values."""
     figure = run.figures[key]
     if values and not any(claim_of(key, figure).admits(value, slack) for value in values):
         computed = "?" if math.isnan(values[0]) else trimmed(values[0], weka_decimals(key))
@@ -73,13 +76,16 @@ def _against_matrix(run: Run) -> Iterator[str]:
     for title in ("ROC Area", "PRC Area"):
         if (title, None) in run.figures:
             areas = np.nan_to_num([run.value(title, label) for label in range(len(confusion.labels))])
-            means = [weighted_average(areas, confusion)] + [math.nan] * bool(np.isnan(run.value(title)))
+            means = [weighted_average(areas, confusion)]
+            if np.isnan(run.value(title)):
+                means.append(math.nan)
             rounding = max(_rounding(run, (title, label)) for label in range(len(areas)))
             slack = rounding + ratio(step * areas.size, confusion.total or 1)
             yield from _check(run, (title, None), means, "its classes give", slack)
 
 
 def _nudged(confusion: Confusion, step: float) -> Iterator[Confusion]:
+    """Yield the matrix with each cell in turn raised by `step`, to show how far rounding can move a figure."""
     if step and confusion.counts.size <= _MAX_NUDGED_CELLS:
         for cell in np.ndindex(confusion.counts.shape):
             counts = confusion.counts.copy()
@@ -88,7 +94,7 @@ def _nudged(confusion: Confusion, step: float) -> Iterator[Confusion]:
 
 
 def _within_costs(run: Run) -> Iterator[str]:
-    """Whatever the matrix was, the average cost is the total's share of a row."""
+    """Check that the average cost is the total cost for each row, which holds for any matrix."""
     total, rows = run.value(TOTAL_COST), run.value(TOTAL)
     if run.has(AVERAGE_COST) and math.isfinite(total) and rows > 0:
         slack = (_rounding(run, (TOTAL_COST, None)) + 0.00005 * abs(total) / rows) / rows
@@ -105,7 +111,7 @@ def _within_summary(run: Run) -> Iterator[str]:
         return
     parts = [title for title in (CORRECT, INCORRECT, UNCLASSIFIED) if (title, None) in run.figures]
     weighted = [title for title in (*parts, TOTAL) if run.value(title) % 1]
-    slack = 0.0001 * bool(weighted) + sum(_rounding(run, (title, None)) for title in weighted)
+    slack = 0.0001 + sum(_rounding(run, (title, None)) for title in weighted) if weighted else 0.0
     for title in parts:
         if (f"{title} %", None) in run.figures:
             share = 100 * run.value(title) / total

@@ -11,7 +11,7 @@ from wekabridge.legacy.output.sections import Lines, summary_figures
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _TaskOutput:
     package: str
     beginning: re.Pattern[str]
     """A line with which such output, or a fragment of it, can begin."""
@@ -22,8 +22,8 @@ class _Layout:
 
 
 _RULE = r"\d+\. .*(?:==>|/\*)|\[\d+\] <\{"
-_LAYOUTS: dict[Task, _Layout] = {
-    "clustering": _Layout(
+_OUTPUTS: dict[Task, _TaskOutput] = {
+    "clustering": _TaskOutput(
         "weka.clusterers.",
         re.compile(
             r"=+ (?:Clustering model|Clustering stats for training|Model and evaluation on)|Clustered Instances$|"
@@ -39,7 +39,7 @@ _LAYOUTS: dict[Task, _Layout] = {
             re.I,
         ),
     ),
-    "association": _Layout(
+    "association": _TaskOutput(
         "weka.associations.",
         re.compile(
             r"=+ Associator model|(?:Apriori|PredictiveApriori|Tertius)\n=+$|FPGrowth found \d|Best rules found:$|"
@@ -52,7 +52,7 @@ _LAYOUTS: dict[Task, _Layout] = {
             r"Number of hypotheses|Size of set of large|- \d+-s"
         ),
     ),
-    "selection": _Layout(
+    "selection": _TaskOutput(
         "weka.attributeSelection.",
         re.compile(r"=+ Attribute selection (?:on all input data|\d+ fold)|Ranked attributes:$", re.I | re.M),
         re.compile(r"Selected attributes:|Ranked attributes:|average merit|number of folds \(%\)"),
@@ -70,17 +70,17 @@ WRAPPER = re.compile(r"AttributeSelectedClassifier:|ClassificationViaClustering$
 
 
 def task_of_scheme(scheme: str | None) -> Task | None:
-    return next((task for task, layout in _LAYOUTS.items() if (scheme or "").startswith(layout.package)), None)
+    return next((task for task, output in _OUTPUTS.items() if (scheme or "").startswith(output.package)), None)
 
 
 def task_beginning_at(lines: Lines, position: int) -> Task | None:
     text = "\n".join(text[:200] for _, text in lines[position : position + 2])
-    return next((task for task, layout in _LAYOUTS.items() if layout.beginning.match(text)), None)
+    return next((task for task, output in _OUTPUTS.items() if output.beginning.match(text)), None)
 
 
 def end_of(task: Task, lines: Lines, start: int, raw: list[str]) -> int:
-    """The position after the last line of the output that begins at `start`."""
-    layout, end, has_outcome, is_in_table = _LAYOUTS[task], start + 1, False, False
+    """Return the position after the last line of the output that begins at `start`."""
+    output, end, has_outcome, is_in_table = _OUTPUTS[task], start + 1, False, False
     for position in range(start, len(lines)):
         (number, text), (previous_number, previous) = lines[position], lines[position - 1]
         if position > start:
@@ -91,14 +91,14 @@ def end_of(task: Task, lines: Lines, start: int, raw: list[str]) -> int:
         follows_directly = position == end and number == previous_number + 1
         is_continued = follows_directly and (is_in_table or raw[number - 1][:1].isspace())
         is_in_table = bool(_TABLE_HEAD.match(text)) or (is_in_table and follows_directly)
-        if layout.last.match(text[:10_000]) or is_continued:
+        if output.last.match(text[:10_000]) or is_continued:
             end = position + 1
-        has_outcome = has_outcome or bool(layout.outcome.match(text[:10_000]))
+        has_outcome = has_outcome or bool(output.outcome.match(text[:10_000]))
     return end
 
 
 def has_outcome(task: Task, lines: Lines) -> bool:
-    return any(_LAYOUTS[task].outcome.match(text[:10_000]) or "rules found" in text for _, text in lines)
+    return any(_OUTPUTS[task].outcome.match(text[:10_000]) or "rules found" in text for _, text in lines)
 
 
 def complete_setup(setup: Setup, lines: Lines) -> Mode:

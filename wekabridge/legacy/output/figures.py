@@ -64,12 +64,12 @@ def is_percentage(title: str) -> bool:
 
 
 def second_title(title: str) -> str:
-    """The title of the second figure on a summary line."""
+    """Return the title of the second figure on a summary line."""
     return f"{title} %" if title in (CORRECT, INCORRECT, UNCLASSIFIED) else f"{title} per instance"
 
 
 def recomputed(key: Key, evidence: Evidence) -> list[float]:
-    """The values that a WEKA release may print for a figure, or none if the evidence does not determine it.
+    """Return the values that a WEKA release may print for a figure, or none if the evidence does not determine it.
 
     Up to 3.8.1, 0/0 is 0, and an undefined area adds nothing to the average. Later, both are undefined.
     """

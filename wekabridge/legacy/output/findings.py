@@ -30,7 +30,7 @@ _RANKINGS = {
 
 
 def headlines(run: Run) -> dict[str, float]:
-    """Where a figure is printed twice, as for a split, this is the later one, which belongs to the test."""
+    """Return the headline figures. Of one that is printed twice, as for a split, the later belongs to the test."""
     found = {}
     for text in _texts(run):
         for name, pattern in _HEADLINES.items():
@@ -40,7 +40,7 @@ def headlines(run: Run) -> dict[str, float]:
 
 
 def tables(run: Run) -> dict[str, Rows]:
-    """The tables that this run printed, by name."""
+    """Return the tables that this run printed, by name."""
     texts = _texts(run)
     if run.task == "clustering":
         found = {"clusters": _clusters(texts), "centroids": _centroids(texts, run), "classes": _classes(texts)}
@@ -62,7 +62,7 @@ def _cell(text: str) -> Any:
 
 
 def _after(texts: list[str], pattern: str, occurrence: int = 0) -> list[str]:
-    """The lines from the one that matches."""
+    """Return the lines from the first one that matches, or from the last if `occurrence` is -1."""
     starts = [position for position, text in enumerate(texts) if re.match(pattern, text)]
     return texts[starts[occurrence] :] if starts else []
 
@@ -92,7 +92,7 @@ def _classes(texts: list[str]) -> Rows:
 
 
 def _centroids(texts: list[str], run: Run) -> Rows:
-    """One row for each cluster of the model of all the data. EM gives its means and its likeliest labels."""
+    """Return one row for each cluster of the model of all the data. EM gives its means and its likeliest labels."""
     if table := _after(texts, r"Attribute\s+Full Data"):
         columns = _kmeans_columns(table)
     elif table := _after(texts, r"Attribute\s+0\b"):
@@ -110,7 +110,10 @@ def _table_rows(table: list[str]) -> list[str]:
 
 
 def _kmeans_columns(table: list[str]) -> dict[str, list[Any]]:
-    """Labels may hold spaces, and the widest is only one space from its neighbour. An unclear row has no values."""
+    """Return the value of each attribute in each centroid.
+
+    Labels may hold spaces, and the widest is only one space from its neighbour. An unclear row has no values.
+    """
     count, columns = len(re.findall(r"\d+", table[0])), {}
     for row in _table_rows(table):
         if re.match(r"\+/-|.*\(\s*\d+%\)$", row):  # the deviations and label counts that -V adds
@@ -144,7 +147,7 @@ def _em_columns(table: list[str]) -> dict[str, list[Any]]:
 
 
 def _listed_centroids(texts: list[str], run: Run) -> Rows:
-    """FarthestFirst and Canopy list the values of each centre in a line, without the attributes' names."""
+    """Return the centres of FarthestFirst or Canopy, which list each in a line, without the attributes' names."""
     text = "\n".join(texts).partition("=== Model and evaluation on test split")[0]
     centres = [(n, cells.split()) for n, cells in re.findall(r"^Cluster (\d+)\n([^(].*)", text, re.M)]
     centres += [(n, cells.split(",")) for n, cells in re.findall(r"^Cluster (\d+): (.*),\{\d+\}", text, re.M)]

@@ -6,12 +6,12 @@ from wekabridge.legacy.output.run import Figure, Key
 
 
 def weka_decimals(key: Key) -> int:
-    """How many decimals WEKA itself prints, before it drops trailing zeros."""
+    """Return how many decimals WEKA itself prints, before it drops trailing zeros."""
     return 3 if key[0] in COLUMNS else 4
 
 
 def printed_decimals(key: Key, figure: Figure) -> int:
-    """A figure that was copied into notes may have been rounded, so only the decimals that it shows are held to.
+    """Return the decimals to which a figure is held: those that it shows, since a copy in notes may be rounded.
 
     A whole number is exact unless it is a percentage, since nobody rounds a rate or an error to 0 or 1.
     """

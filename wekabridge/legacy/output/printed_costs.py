@@ -23,20 +23,20 @@ def cells(row: str) -> list[float | str]:
 
 
 def printed_cells(run: Run) -> list[list[float | str]] | None:
-    """The matrix, if it has a cell for each pair of the run's classes."""
+    """Return the matrix, if it has a cell for each pair of the run's classes."""
     cost = run.setup.cost
     size = len(run.labels or cost)
     return cost if size and [len(row) for row in cost] == [size] * size else None
 
 
 def printed_cost(run: Run) -> np.ndarray | None:
-    """The matrix, if it is whole and all its cells are numbers."""
+    """Return the matrix, if it is whole and all its cells are numbers."""
     cost = printed_cells(run)
     return None if cost is None or any(isinstance(cell, str) for row in cost for cell in row) else np.array(cost)
 
 
 def cost_slack(run: Run, key: Key, confusion: Confusion) -> float:
-    """How far the rounding of the printed matrix can move a figure."""
+    """Return how far the rounding of the printed matrix can move a figure."""
     cost = printed_cells(run)
     if key not in COST_KEYS or cost is None or not confusion.total:
         return 0.0
@@ -49,7 +49,7 @@ def cost_slack(run: Run, key: Key, confusion: Confusion) -> float:
 
 
 def is_visibly_rounded(run: Run) -> bool:
-    """Whether the printed total shows that the run had other digits in its matrix than were printed."""
+    """Return whether the printed total shows that the run had other digits in its matrix than were printed."""
     cost, confusion, key = printed_cost(run), run.confusion, COST_KEYS[0]
     if cost is None or confusion is None or key not in run.figures or (confusion.counts % 1).any():
         return False

@@ -23,14 +23,17 @@ _NUMBER = r"\d[\d.,E-]*"
 _LEAF = re.compile(rf"(.*?) ?: (.*?) ?(?:\(({_NUMBER})(?:/({_NUMBER}))?\))?")
 _TEST = re.compile(r"(.+?)(?: (<=|>=|<|>|!=|=) (.*)|(!?=)(\(.*\)))")
 
+_BayesTables = dict[str, dict[str, dict[str, list[float]]]]
+"""For each of NBTree's leaves, each attribute and each label or bin, the counts of the classes."""
+
 
 @dataclass
-class _Branch:
+class _PrintedBranch:
     name: str = ""
     operator: str = ""
     value: str = ""
     leaf: re.Match[str] | None = None
-    children: list["_Branch"] = field(default_factory=list)
+    children: list["_PrintedBranch"] = field(default_factory=list)
 
 
 def has_printed_tree(run: Run) -> bool:
@@ -66,12 +69,12 @@ def _unreadable(cause: str, line: int) -> DataError:
     return DataError(f"its tree cannot be read ({cause}). Use the output as WEKA saved it.", line=line)
 
 
-def _branches(lines: Lines) -> list[_Branch]:
-    """The root, and then each line's branch."""
-    found = [_Branch()]
+def _branches(lines: Lines) -> list[_PrintedBranch]:
+    """Return the root, and then each line's branch."""
+    found = [_PrintedBranch()]
     path = found[:]
     for (number, line), (_, following) in zip(lines, [*lines[1:], (0, "")], strict=True):
-        depth, next_depth = (re.match(r"[| ]*", text)[0].count("|") for text in (line, following))  # type: ignore[index]
+        depth, next_depth = _depth(line), _depth(following)
         text = line.lstrip("| ")
         leaf = _LEAF.fullmatch(text) if next_depth <= depth else None
         if leaf and not leaf[1]:
@@ -80,21 +83,24 @@ def _branches(lines: Lines) -> list[_Branch]:
         test = _TEST.fullmatch(leaf[1] if leaf else text)
         if not test or (leaf is None) != (next_depth > depth):
             raise _unreadable(f"{quoted(line)} is no branch", number)
-        found.append(_Branch(test[1], test[2] or test[4], test[3] or test[5] or "", leaf))
+        found.append(_PrintedBranch(test[1], test[2] or test[4], test[3] or test[5] or "", leaf))
         path[depth].children.append(found[-1])
         path[depth + 1 :] = found[-1:]
     return found
 
 
-def _labels_in(branch: _Branch, kind: str) -> list[str]:
+def _depth(line: str) -> int:
+    return line.removesuffix(line.lstrip("| ")).count("|")
+
+
+def _labels_in(branch: _PrintedBranch, kind: str) -> list[str]:
     if branch.operator not in ("=", "!="):
         return []
     return branch.value[1:-1].split(")|(") if kind == "SimpleCart" else [branch.value]
 
 
-def _bayes_tables(lines: list[str]) -> dict[str, dict[str, dict[str, list[float]]]]:
-    """For each of NBTree's leaves and each attribute, the counts of each label or bin."""
-    models: dict[str, dict[str, dict[str, list[float]]]] = {}
+def _bayes_tables(lines: list[str]) -> _BayesTables:
+    models: _BayesTables = {}
     size, rows = 0, None
     for line in lines:
         if title := re.match(r"Leaf number: (\d+)", line):
@@ -111,8 +117,8 @@ def _bayes_tables(lines: list[str]) -> dict[str, dict[str, dict[str, list[float]
     return models
 
 
-def _attributes(run: Run, branches: list[_Branch], models: dict[str, Any], kind: str) -> tuple[Attribute, ...]:
-    """The attributes that the tree uses, with the labels that it shows."""
+def _attributes(run: Run, branches: list[_PrintedBranch], models: _BayesTables, kind: str) -> tuple[Attribute, ...]:
+    """Return the attributes that the tree uses, with the labels that it shows."""
     labels: dict[str, dict[str, None]] = {}
     for name, rows in next(iter(models.values()), {}).items():
         is_numeric = all(re.fullmatch(r"'All'|'\(.*-.*[\])]'|\[total\]", label) for label in rows)
@@ -126,10 +132,12 @@ def _attributes(run: Run, branches: list[_Branch], models: dict[str, Any], kind:
     leaves = [branch.leaf[2] for branch in branches if branch.leaf and branch.leaf[2] != "null"]
     classes = run.labels or tuple(dict.fromkeys(leaves))
     found = (Attribute(name, "nominal" if known else "numeric", tuple(known)) for name, known in labels.items())
-    return (*found, Attribute("class" + "_" * ("class" in labels), "nominal", classes))
+    return (*found, Attribute("class_" if "class" in labels else "class", "nominal", classes))
 
 
-def _nodes(branches: list[_Branch], attributes: tuple[Attribute, ...], models: dict[str, Any], kind: str) -> list[Node]:
+def _nodes(
+    branches: list[_PrintedBranch], attributes: tuple[Attribute, ...], models: _BayesTables, kind: str
+) -> list[Node]:
     places, names = {id(branch): at for at, branch in enumerate(branches)}, [attribute.name for attribute in attributes]
     nodes = [_leaf(branch.leaf, attributes, models, kind) if branch.leaf else {} for branch in branches]
     for at in reversed(range(len(branches))):
@@ -153,7 +161,7 @@ def _nodes(branches: list[_Branch], attributes: tuple[Attribute, ...], models: d
     return nodes
 
 
-def _leaf(leaf: re.Match[str], attributes: tuple[Attribute, ...], models: dict[str, Any], kind: str) -> Node:
+def _leaf(leaf: re.Match[str], attributes: tuple[Attribute, ...], models: _BayesTables, kind: str) -> Node:
     classes = attributes[-1].labels
     if kind == "NBTree":
         return _bayes_leaf(models[leaf[2].replace(" ", "")], attributes)
@@ -172,12 +180,13 @@ def _bayes_leaf(model: dict[str, dict[str, list[float]]], attributes: tuple[Attr
     parts: list[dict[str, Any]] = []
     for attribute in attributes[:-1]:
         *names, _ = rows = model[attribute.name]
-        cuts = (
-            []
-            if attribute.labels
-            else [float(re.split(r"(?<=[\df])-", name, maxsplit=1)[1][:-2]) for name in names[:-1]]
-        )
+        cuts = [] if attribute.labels else list(map(_upper_bound, names[:-1]))
         parts.append({"cuts": cuts, "counts": [rows[name] for name in names], "totals": rows["[total]"]})
     # The priors are printed with two decimals only. The attribute with the fewest missing values has them in full.
     counts = np.max([np.array(part["totals"]) - len(part["counts"]) for part in parts], axis=0)
     return {"counts": counts, "bayes": {"classes": counts + 1, "total": (counts + 1).sum(), "attributes": parts}}
+
+
+def _upper_bound(interval: str) -> float:
+    """Return the end of a bin that is printed as '(-inf-2.5]'."""
+    return float(re.split(r"(?<=[\df])-", interval, maxsplit=1)[1][:-2])

@@ -52,15 +52,14 @@ def runs_in(text: str) -> list[Run]:
         return [_typed_matrix(text, error)]
 
 
-def _typed_matrix(text: str, otherwise: DataError) -> Run:
+def _typed_matrix(text: str, not_a_buffer: DataError) -> Run:
+    """Read a confusion matrix that was typed as CSV, in a text that could not be read as a buffer."""
     try:
         labels, counts = labelled_matrix(text, may_have_totals=True)
     except DataError as error:
-        raise (
-            error
-            if error.line
-            else DataError(f"{otherwise.message} A typed matrix is CSV with the classes on both sides.")
-        ) from None
+        if error.line:
+            raise error from None
+        raise DataError(f"{not_a_buffer.message} A typed matrix is CSV with the classes on both sides.") from None
     if (counts < 0).any():
         raise DataError("a confusion matrix cannot have a negative count. Check it against the source.")
     if (counts % 1).any() and any(

@@ -136,7 +136,7 @@ class Run:
 
     @property
     def stated_setup(self) -> tuple[object, ...]:
-        """Equal for two runs that the file does not tell apart."""
+        """A key that is equal for two runs that the file does not tell apart."""
         setup = self.setup
         return setup.scheme, setup.options, setup.relation, self.mode, setup.folds, setup.percent
 

@@ -28,21 +28,22 @@ def claims(run: Run) -> list[Claim]:
 
 
 def result_lines(lines: Lines) -> Lines:
-    """A description without its headings, which vary with the release, and without its timings and rules."""
+    """Return a description without its headings, which vary with the release, and without its timings and rules."""
     return [(line, text) for line, text in lines if not _NOT_A_RESULT.match(text[:1000])]
 
 
 def line_claims(text: str, line: int | None = None) -> list[Claim]:
-    """The figures in a line of a model or a description. The line itself says what each is."""
+    """Return the figures in a line of a model or a description. The line itself says what each is."""
     return [Claim.as_shown(text[:80], figure, line) for figure in FIGURE.findall(text)]
 
 
 def fold_claims(run: Run) -> dict[tuple[str, int], Claim]:
-    """The figures of an experiment, by measure and by the position of their result."""
+    """Return the figures of an experiment, by measure and by the position of their result."""
     found = {}
     for position in range(len(run.places.get("repeat", ()))):
         place = f"run {run.places['repeat'][position]:g}"
-        place += f", fold {run.places['fold'][position]:g}" * (run.mode == "folds" and not run.is_averaged)
+        if run.mode == "folds" and not run.is_averaged:
+            place += f", fold {run.places['fold'][position]:g}"
         for name, (title, _) in FOLD_KEYS.items():
             if name in run.by_fold:
                 text = f"{run.by_fold[name][position]:.{_EXPERIMENT_DECIMALS}f}".rstrip("0").rstrip(".")

@@ -30,9 +30,9 @@ def score_run(run: Run, cost: np.ndarray | None, *, is_cost_printed: bool) -> Sc
     if not is_cost_printed:
         pooled = {name: value for name, value in pooled.items() if not name.endswith("_cost")}
     # WEKA had more digits of the probabilities than a listing has, and of the weights than the matrix has.
-    stated = [name for name in (*pooled, *per_class) if name in _OF_PROBABILITIES or count_rounding(run)]
-    pooled = {name: value for name, value in pooled.items() if name in stated or math.isnan(computed.pooled[name])}
-    per_class = {name: values for name, values in per_class.items() if name in stated}
+    preferred = [name for name in (*pooled, *per_class) if name in _OF_PROBABILITIES or count_rounding(run)]
+    pooled = {name: value for name, value in pooled.items() if name in preferred or math.isnan(computed.pooled[name])}
+    per_class = {name: values for name, values in per_class.items() if name in preferred}
     merged = computed.pooled | pooled
     if not merged["total"]:
         merged = dict.fromkeys(merged, math.nan) | {"total": 0.0, "correct": 0.0, "unclassified": 0.0}
@@ -40,7 +40,7 @@ def score_run(run: Run, cost: np.ndarray | None, *, is_cost_printed: bool) -> Sc
 
 
 def _regression_scores(run: Run) -> Scores:
-    """WEKA had more digits than a listing has, so the printed figures come first."""
+    """Return the scores of a regression. Printed figures come first, since WEKA had more digits than a listing."""
     unknown = dict.fromkeys(measures_of("regression"), math.nan)
     computed = Scores(None, unknown | run.stated, {}, run.by_fold)
     if run.listing and run.kind == "listing":
@@ -50,6 +50,7 @@ def _regression_scores(run: Run) -> Scores:
 
 
 def _printed(run: Run) -> tuple[dict[str, float], dict[str, np.ndarray]]:
+    """Return the printed figures by the names of their measures: those of the whole run, and those by class."""
     pooled = {name: run.value(title) for title, name in SUMMARY.items() if name}
     if run.has(TOTAL) and not run.has(UNCLASSIFIED) and (run.has(CORRECT) or run.task == "regression"):
         pooled["unclassified"] = 0.0

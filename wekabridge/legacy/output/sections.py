@@ -27,7 +27,7 @@ def _figure(text: str, line: int) -> Figure:
 
 
 def summary_figures(text: str, line: int) -> dict[Key, Figure]:
-    """The one or two figures on a line of a summary, or none if it is no such line."""
+    """Return the one or two figures on a line of a summary, or none if it is no such line."""
     match = _SUMMARY_LINE.match(text)
     if not match or not re.match(rf"{NUMBER}|\S*\d", match[2]):
         return {}
@@ -66,7 +66,7 @@ def class_table(header: str, lines: Lines) -> tuple[dict[Key, Figure], list[str]
 
 
 def confusion_matrix(header: str, lines: Lines) -> tuple[np.ndarray | None, list[str], int]:
-    """Like `class_table`. The counts are None if rows are lacking."""
+    """Read the rows under a matrix's header. Return the counts (None if rows are lacking), labels and lines taken."""
     letters = re.findall(r"[a-z]+", header.lower())
     counts, labels = [], []
     for letter, (line, text) in zip(letters, lines, strict=False):
@@ -81,5 +81,5 @@ def confusion_matrix(header: str, lines: Lines) -> tuple[np.ndarray | None, list
 
 
 def _label(label: str, row: str) -> str:
-    """A row that was turned into LaTeX ends in two backslashes."""
+    """Return a label without the two backslashes that end a row which was turned into LaTeX."""
     return label.removesuffix("\\\\").strip() if "&" in row else label

@@ -1,7 +1,5 @@
 """What WEKA saves as a table: visualised predictions, threshold curves and the Experimenter's results."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -50,7 +48,7 @@ def runs_in_table(data: Dataset) -> list[Run]:
     raise DataError("this is a data set, not WEKA's output. Give it to `compare`, or to `replicate` as `data`.")
 
 
-def _numbers(frame: pd.DataFrame, name: str) -> Any:
+def _numbers(frame: pd.DataFrame, name: str) -> np.ndarray:
     if name not in frame or not pd.api.types.is_numeric_dtype(frame[name].dtype):
         raise DataError(f"the numeric column {quoted(name)} is lacking. Use the file as WEKA saved it.")
     return frame[name].to_numpy(dtype=float)
@@ -71,7 +69,8 @@ def _saved_predictions(data: Dataset, name: str, column: str) -> Run:
         winning = (1 + np.abs(_numbers(data.frame, "prediction margin"))) / 2
         probabilities = np.where(given[:, None] == np.arange(2), winning[:, None], 1 - winning[:, None]).round(7)
         probabilities[given < 0] = 0
-        probabilities = None if np.isnan(probabilities).any() else probabilities
+        if np.isnan(probabilities).any():
+            probabilities = None
     made = Predictions.of_rows(labels, true, given, probabilities, data.weights)
     listing = Listing(made, winning, 6, [])
     return Run("listing", setup=setup, labels=labels, listing=listing)
@@ -115,24 +114,31 @@ def _experiment(data: Dataset) -> list[Run]:
     groups = keys.groupby(list(keys), sort=False).indices
     runs = [_result_set(frame.iloc[rows], rows, *map(str, key)) for key, rows in groups.items()]
     places = [frame[name] for name in ("Key_Run", "Key_Fold") if name in frame]
-    expected = np.prod([len(p.cat.categories) if hasattr(p, "cat") else p.nunique() for p in places])
-    declared = [frame[name].cat.categories for name in ("Key_Dataset", "Key_Scheme") if hasattr(frame[name], "cat")]
-    declared += [frame["Key_Scheme_options"].cat.categories] if hasattr(frame.get("Key_Scheme_options"), "cat") else []
-    lacking = sum(map(len, declared)) > sum(frame[name].nunique() for name in keys if hasattr(frame.get(name), "cat"))
+    expected = np.prod([_declared_count(column) for column in places])
+    # The header of an ARFF file declares all data sets and schemes, also those that a cut-off file never reaches.
+    is_cut_off = any(_declared_count(frame[name]) > frame[name].nunique() for name in keys if name in frame)
     for run in runs:
-        run.partial = bool(len(run.by_fold["total"]) < expected or (lacking and run is runs[-1]))
+        run.partial = bool(len(run.by_fold["total"]) < expected or (is_cut_off and run is runs[-1]))
     return runs
 
 
+def _declared_count(column: pd.Series) -> int:
+    """Return how many labels a nominal column declares, or how many values another has."""
+    return len(column.cat.categories) if isinstance(column.dtype, pd.CategoricalDtype) else column.nunique()
+
+
 def _rows_of_data(sizes: dict[str, np.ndarray], repeat: np.ndarray, folds: int | None) -> int | None:
-    """WEKA lists the training rows, but the test rows' weight of known class. So only whole folds tell it for sure."""
+    """Return the number of rows in the data.
+
+    WEKA lists the training rows, but the test rows' weight of known class. So only whole folds tell it for sure.
+    """
     trained = sizes["train"][repeat == repeat[0]]
     rows = trained.sum() / (folds - 1) if folds and 1 < folds == len(trained) else trained[0] + sizes["test"][0]
     return round(rows) if np.isfinite(rows) else None
 
 
 def _seconds(frame: pd.DataFrame, folds_in_result: int) -> float | None:
-    """The processor's time is preferred, since the clock's includes whatever else that machine did."""
+    """Return the total time: the processor's if it is there, since the clock's includes whatever else ran."""
     for clock in ("UserCPU", "Elapsed"):
         times = frame.reindex(columns=[f"{clock}_Time_training", f"{clock}_Time_testing"])
         total = float(times.apply(pd.to_numeric, errors="coerce").sum().sum())
@@ -142,17 +148,9 @@ def _seconds(frame: pd.DataFrame, folds_in_result: int) -> float | None:
 
 
 def _result_set(frame: pd.DataFrame, rows: np.ndarray, relation: str, scheme: str, options: str) -> Run:
-    """One learner on one data set. The counts and mean errors of its folds can be pooled; the rest cannot."""
+    """Return the run of one learner on one data set."""
     is_regression = "Number_correct" not in frame and "Correlation_coefficient" in frame
-    if is_regression:
-        unpredicted = _numbers(frame, "Number_unclassified") if "Number_unclassified" in frame else np.zeros(len(frame))
-        counted = "Number_of_instances" if "Number_of_instances" in frame else "Number_of_testing_instances"
-        by_fold = {"unclassified": unpredicted, "total": _numbers(frame, counted)}
-    else:
-        by_fold = {name: _numbers(frame, column) for name, column in _COUNTS.items()}
-        by_fold["total"] = by_fold["correct"] + _numbers(frame, "Number_incorrect") + by_fold["unclassified"]
-        by_fold["accuracy"] = ratio(by_fold["correct"], by_fold["total"])
-    by_fold |= {name: _numbers(frame, column) for name, column in _RESULTS.items() if column in frame}
+    by_fold = _measures_by_fold(frame, is_regression)
     averaged = int(_numbers(frame, "Num_Fold").max()) if "Num_Fold" in frame else 0
     if averaged and not is_regression:  # each result is the mean over one repeat's folds
         by_fold["accuracy"] = _numbers(frame, "Percent_correct") / 100
@@ -166,18 +164,40 @@ def _result_set(frame: pd.DataFrame, rows: np.ndarray, relation: str, scheme: st
     run = Run("experiment", 1, setup, setup.mode, by_fold=by_fold, places={"repeat": repeat, "fold": fold, **sizes})
     run.is_averaged = bool(averaged)
     run.seconds = _seconds(frame, averaged or 1)
-    run.stated = {name: float(by_fold[name].sum()) for name in ("total", *_COUNTS) if name in by_fold}
-    run.stated |= {name: round(averaged * count, 4) for name, count in run.stated.items() if averaged}
-    if not is_regression:
-        run.stated["accuracy"] = ratio(run.stated["correct"], run.stated["total"])
-    classified = by_fold["total"] - by_fold["unclassified"]
-    for name, power in (("mae", 1), ("rmse", 2)):
-        if name in by_fold and not averaged:
-            run.stated[name] = ratio(np.nan_to_num(by_fold[name]) ** power @ classified, classified.sum()) ** (
-                1 / power
-            )
+    run.stated = _pooled(by_fold, averaged, is_regression)
     if "Percent_correct" in frame:
         run.inconsistencies = _disagreements(
             "Percent_correct", _numbers(frame, "Percent_correct"), 100 * by_fold["accuracy"], rows
         )
     return run
+
+
+def _measures_by_fold(frame: pd.DataFrame, is_regression: bool) -> dict[str, np.ndarray]:
+    if is_regression:
+        unpredicted = _numbers(frame, "Number_unclassified") if "Number_unclassified" in frame else np.zeros(len(frame))
+        counted = "Number_of_instances" if "Number_of_instances" in frame else "Number_of_testing_instances"
+        by_fold = {"unclassified": unpredicted, "total": _numbers(frame, counted)}
+    else:
+        by_fold = {name: _numbers(frame, column) for name, column in _COUNTS.items()}
+        by_fold["total"] = by_fold["correct"] + _numbers(frame, "Number_incorrect") + by_fold["unclassified"]
+        by_fold["accuracy"] = ratio(by_fold["correct"], by_fold["total"])
+    by_fold |= {name: _numbers(frame, column) for name, column in _RESULTS.items() if column in frame}
+    return by_fold
+
+
+def _pooled(by_fold: dict[str, np.ndarray], averaged: int, is_regression: bool) -> dict[str, float]:
+    """Return the counts and mean errors over all results. Other measures cannot be pooled.
+
+    `averaged` is the number of folds of which each result is the mean, or 0.
+    """
+    pooled = {name: float(by_fold[name].sum()) for name in ("total", *_COUNTS) if name in by_fold}
+    if averaged:
+        pooled = {name: round(averaged * count, 4) for name, count in pooled.items()}
+    if not is_regression:
+        pooled["accuracy"] = ratio(pooled["correct"], pooled["total"])
+    classified = by_fold["total"] - by_fold["unclassified"]
+    for name, power in (("mae", 1), ("rmse", 2)):
+        if name in by_fold and not averaged:
+            mean = ratio(np.nan_to_num(by_fold[name]) ** power @ classified, classified.sum())
+            pooled[name] = mean ** (1 / power)
+    return pooled

@@ -26,7 +26,7 @@ _MODES = ("folds", "split", "train", "test")
 
 
 def record_of(entry: Entry) -> dict[str, Any]:
-    """An entry's values under `COLUMNS`. None is unknown."""
+    """Return an entry's values under `COLUMNS`. None is unknown."""
     origin = entry.claim.origin
     values = [entry.data, entry.learner, entry.measure, entry.claim.text, entry.schemes, entry.class_label]
     spread = entry.spread.text if entry.spread else None
@@ -48,16 +48,18 @@ def _text(value: object) -> str:
         return _BETWEEN.join(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else str(value)
 
 
 def claims_header_row(grid: Sequence[Sequence[str]]) -> int | None:
-    """The position of the header, if the grid is a claims file."""
+    """Return the position of the header, if the grid is a claims file."""
     return next((row for row, cells in enumerate(grid[:10]) if _is_header(cells)), None)
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    """A file that has lost one of the needed columns is still no table as a paper prints it."""
+    """Return whether a row is the header of a claims file, even of one that has lost a needed column."""
     names = set(map(_column_name, cells))
     return "claimed" in names and not names.isdisjoint(("learner", "measure"))
 
@@ -110,7 +112,7 @@ def _entry(fields: dict[str, str], row: int, column: int, line: int | None) -> E
     origin = Origin(
         learner=schemes[0] if schemes else None,
         data=data,
-        mode=_one_of(fields, "mode", _MODES) or ("folds" if folds else "split" if percent else None),
+        mode=_one_of(fields, "mode", _MODES) or _implied_mode(folds, percent),
         folds=folds,
         percent=percent,
         seed=_whole(fields, "seed", -(2**31)),
@@ -134,6 +136,12 @@ def _entry(fields: dict[str, str], row: int, column: int, line: int | None) -> E
         mark=_one_of(fields, "mark", ("v", "*")) or figure.mark,
         condition=fields["condition"] or None,
     )
+
+
+def _implied_mode(folds: int | None, percent: float | None) -> str | None:
+    if folds:
+        return "folds"
+    return "split" if percent else None
 
 
 def _several(text: str) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ def pdf_tables(path: FilePath) -> list[PrintedTable]:
 
 
 def _page_tables(page: Any) -> list[PrintedTable]:
-    """The tables that lines divide into cells. A page with none is read as pasted text."""
+    """Return the tables that lines divide into cells. A page with none is read as pasted text."""
     ruled = [_ruled(page, found) for found in page.find_tables()]
     ruled = [table for table in ruled if any(figure_in(cell) for cells in table.grid for cell in cells[1:])]
     tables = ruled or [table for table in pasted_tables(page.extract_text(layout=True)) if len(table.grid) > 2]

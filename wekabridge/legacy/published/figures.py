@@ -17,7 +17,7 @@ _LONGEST = 80
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedFigure:
     number: str
     """With a decimal point, whichever mark the table has."""
     is_percent: bool = False
@@ -28,20 +28,20 @@ class Printed:
 
 
 def tidy(text: str) -> str:
-    """The text on one line, with plain spaces, digits and minus signs."""
+    """Return the text on one line, with plain spaces, digits and minus signs."""
     text = unicodedata.normalize("NFKC", re.sub("[\u200b\ufeff\xad]", "", text))
     return " ".join(text.replace("\u2212", "-").replace("\u2217", "*").split())
 
 
-def figure_in(cell: str) -> Printed | None:
+def figure_in(cell: str) -> PrintedFigure | None:
     match = _FIGURE.fullmatch(cell) if len(cell) <= _LONGEST else None
     if not match:
         return None
     number, spread = _with_point(match["number"]), match["spread"] or match["bracketed"]
     if match["inside"] and not match["percent"] and number.isdigit():
-        return Printed(number, share=_with_point(spread))
+        return PrintedFigure(number, share=_with_point(spread))
     is_percent = any(match[sign] for sign in ("before", "percent", "after"))
-    return Printed(number, is_percent, spread and _with_point(spread), match["mark"])
+    return PrintedFigure(number, is_percent, spread and _with_point(spread), match["mark"])
 
 
 def is_blank(cell: str) -> bool:

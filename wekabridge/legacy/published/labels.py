@@ -48,13 +48,14 @@ def label_of(text: str) -> Label:
     if naming_of(rest).has_name:
         learner = f"{rest} {flags}".strip() if protocol or measure else text
         return Label(text, learner, measure, protocol=protocol)
-    for abbreviation in _ABBREVIATION.findall(text) if measure else ():
-        rest = rest.replace(abbreviation.lower(), " ")
+    if measure:
+        for abbreviation in _ABBREVIATION.findall(text):
+            rest = rest.replace(abbreviation.lower(), " ")
     return Label(text, None, measure, protocol=protocol, rest=without_fillers(rest))
 
 
 def heading_of(text: str) -> str | None:
-    """What a heading says that the labels under it are."""
+    """Return what a heading says that the labels under it are."""
     plain = " ".join(re.findall(r"[^\W_]+", re.sub(r"\b(?:name|used|weka|classification)\b", "", folded(text))))
     if text == "#":
         return "nothing"
@@ -62,7 +63,7 @@ def heading_of(text: str) -> str | None:
 
 
 def caption_label(text: str) -> Label:
-    """The measure and the protocol of a caption, where it names only one of each."""
+    """Return the measure and the protocol of a caption, where it names only one of each."""
     protocols, rest = _protocols_in(folded(text[:LONGEST_LABEL]))
     measures, _ = _measures_in(rest)
     unspecific = [{"mode": "test"}, {"mode": "train"}] if {"mode": "test"} in protocols else []
@@ -76,10 +77,12 @@ def _without_spread(text: str) -> str:
 
 
 def _measures_in(text: str) -> tuple[list[str], str]:
+    """Return the measures that a text names, and the text without their words."""
     found = []
     for name, pattern in vocabulary.MEASURE_NAMES.items():
         text, count = words(pattern).subn(" ", text)
-        found += [name] * bool(count)
+        if count:
+            found.append(name)
     for count_name, share_name in (("correct", "accuracy"), ("incorrect", "error")):
         if count_name in found and share_name in found:
             found.remove(count_name)
@@ -87,6 +90,7 @@ def _measures_in(text: str) -> tuple[list[str], str]:
 
 
 def _protocols_in(text: str) -> tuple[list[StatedProtocol], str]:
+    """Return what each phrase of a text says of the protocol, and the text without those phrases."""
     found = []
     for mode, pattern in vocabulary.PROTOCOLS:
         for match in words(pattern).finditer(text):
@@ -102,7 +106,7 @@ def _protocols_in(text: str) -> tuple[list[StatedProtocol], str]:
 
 
 def _agreed(protocols: list[StatedProtocol]) -> StatedProtocol:
-    """What the phrases of one text state, without what they state differently."""
+    """Return what the phrases of one text state, without what they state differently."""
     if any(protocol.get("mode") in ("folds", "split") for protocol in protocols):
         protocols = [protocol for protocol in protocols if protocol != {"mode": "test"}]
     names = {name for protocol in protocols for name in protocol}
@@ -113,7 +117,7 @@ def _agreed(protocols: list[StatedProtocol]) -> StatedProtocol:
 
 
 def narrowed(general: StatedProtocol, particular: StatedProtocol) -> StatedProtocol:
-    """The protocol of a figure, where a nearer label overrules a farther one."""
+    """Return the protocol of a figure, where a nearer label overrules a farther one."""
     mode = particular.get("mode")
     if mode == "test" and general.get("mode") in ("folds", "split"):
         return general | particular | {"mode": general["mode"]}

@@ -28,15 +28,17 @@ def latex_tables(text: str) -> list[PrintedTable]:
     for edge in _EDGE.finditer(text):
         if edge[1] == "begin":
             depth += 1
-            start = _after_arguments(text, edge) if depth == 1 else start
+            if depth == 1:
+                start = _after_arguments(text, edge)
         elif depth:
             depth -= 1
-            tables += [] if depth else [_table(text, start, edge.start())]
+            if not depth:
+                tables.append(_table(text, start, edge.start()))
     return tables
 
 
 def latex_text(source: str) -> str:
-    """A cell or a caption as it is seen in print."""
+    """Return a cell or a caption as it is seen in print."""
     from pylatexenc.latex2text import LatexNodes2Text
 
     for edge in reversed(list(_EDGE.finditer(source))):
@@ -49,6 +51,7 @@ def latex_text(source: str) -> str:
 
 
 def _after_arguments(text: str, edge: re.Match[str]) -> int:
+    """Return where a table's body starts. tabular*, tabularx and tabulary take a width before their columns."""
     position = edge.end()
     for _ in range(2 if edge[0][-2] in "*xy" else 1):
         if argument := _ARGUMENTS.match(text, position):
@@ -90,7 +93,8 @@ def _rows(body: str) -> list[list[str]]:
             depth -= 1
         elif depth <= 0 and (ends_row or token[0] == "&"):
             rows[-1].append(body[start : token.start()])
-            rows += [[]] * ends_row
+            if ends_row:
+                rows.append([])
             start = token.end()
     rows[-1].append(body[start:])
     return rows

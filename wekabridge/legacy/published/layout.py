@@ -52,22 +52,31 @@ def layout_of(grid: Grid) -> Layout:
     titles = [row for row in range(len(grid)) if not body[0] <= row <= body[-1] and _is_title(grid[row])]
     header = [row for row in range(body[0]) if row not in titles]
     headings = {column: _heading(grid, header, column) for column in range(len(grid[0]))}
-    stubs = [column for column, heading in headings.items() if _holds_labels(grid, body, column, heading)]
-    first = next((column for column in headings if column not in stubs), 0)
-    starts = [column for column in stubs if column > first and headings.get(column + 1) == headings[first]]
+    label_columns = [column for column, heading in headings.items() if _holds_labels(grid, body, column, heading)]
+    first = next((column for column in headings if column not in label_columns), 0)
+    starts = [column for column in label_columns if column > first and headings.get(column + 1) == headings[first]]
     if starts:
         untitled = [[""] * len(cells) if row in titles else cells for row, cells in enumerate(grid)]
         return replace(_side_by_side(untitled, [0, *starts, len(headings)]), titles=[grid[row][0] for row in titles])
-    stubs = [column for column in stubs if column < first or heading_of(headings[column])]
-    columns = [column for column in headings if column not in stubs]
+    label_columns = [column for column in label_columns if column < first or heading_of(headings[column])]
+    slots = _slots(grid, header, body, label_columns, headings)
+    corner = [grid[row][column] for row in header for column in label_columns if column < first]
+    texts = [grid[row][0] for row in titles] + [text for text in corner if text and not heading_of(text)]
+    return Layout(slots, {("column", column): headings[column] for column in label_columns}, list(dict.fromkeys(texts)))
 
+
+def _slots(
+    grid: Grid, header: list[int], body: list[int], label_columns: list[int], headings: dict[int, str]
+) -> list[Slot]:
+    """Return the cells of figures. Between their rows may stand the title of a section, or a new header."""
+    columns = [column for column in headings if column not in label_columns]
     slots: list[Slot] = []
     section: list[Placed] = []
     beside: dict[int, Placed] = {}
     above = _labels_above(grid, header, columns)
     for row in range(body[0], body[-1] + 1):
         if row in body:
-            beside = _labels_beside(grid, row, stubs, headings, beside)
+            beside = _labels_beside(grid, row, label_columns, headings, beside)
             slots += [Slot(row, column, (*section, *above[column], *beside.values())) for column in columns]
         elif _is_title(grid[row]):
             section = [Placed(grid[row][0], row, 0, ("section", 0))]
@@ -75,13 +84,11 @@ def layout_of(grid: Grid) -> Layout:
             above = _labels_above(grid, [*header[:-1], row], columns)
         else:
             slots += [Slot(row, column, ()) for column in columns]
-    corner = [grid[row][column] for row in header for column in stubs if column < first]
-    texts = [grid[row][0] for row in titles] + [text for text in corner if text and not heading_of(text)]
-    return Layout(slots, {("column", column): headings[column] for column in stubs}, list(dict.fromkeys(texts)))
+    return slots
 
 
 def _side_by_side(grid: Grid, edges: list[int]) -> Layout:
-    """Tables that repeat their headings side by side. The text in the corner of each is a label of its own figures."""
+    """Lay out tables that repeat their headings side by side. The text in the corner of each labels its figures."""
     slots = []
     headings: dict[Axis, str] = {}
     for left, right in pairwise(edges):
@@ -102,7 +109,7 @@ def _body_rows(grid: Grid) -> list[int]:
 
 
 def _are_whole(cells: Sequence[str]) -> bool:
-    """Whether the figures are whole numbers, but for a mean or two among many."""
+    """Return whether the figures are whole numbers, but for a mean or two among many."""
     are_whole = [figure.number.isdigit() for figure in map(figure_in, cells) if figure]
     return 3 * sum(are_whole) > 2 * len(are_whole)
 
@@ -125,7 +132,7 @@ def _holds_labels(grid: Grid, body: Sequence[int], column: int, heading: str) ->
 
 
 def _labels_above(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> dict[int, list[Placed]]:
-    """In all rows of a header but the last, a label also covers the empty cells to its right."""
+    """Return each column's labels. In all rows of a header but the last, one also covers empty cells to its right."""
     above: dict[int, list[Placed]] = {column: [] for column in columns}
     for level, row in enumerate(header):
         if level and _are_units([grid[row][column] for column in columns]):
@@ -146,26 +153,29 @@ def _labels_above(grid: Grid, header: Sequence[int], columns: Sequence[int]) -> 
 
 
 def _are_units(cells: Sequence[str]) -> bool:
-    """Whether a row of the header only says which columns are percentages."""
+    """Return whether a row of the header only says which columns are percentages."""
     filled = [cell for cell in cells if not is_blank(cell)]
     return bool(filled) and all(map(_PERCENT.fullmatch, filled))
 
 
 def _labels_beside(
-    grid: Grid, row: int, stubs: Sequence[int], headings: dict[int, str], earlier: dict[int, Placed]
+    grid: Grid, row: int, label_columns: Sequence[int], headings: dict[int, str], earlier: dict[int, Placed]
 ) -> dict[int, Placed]:
-    """An empty cell takes the label above it, until a label to its left changes."""
+    """Return the labels of a row. An empty cell takes the label above it, until a label to its left changes."""
     beside: dict[int, Placed] = {}
     has_changed = False
-    for column in stubs:
+    for column in label_columns:
         text = grid[row][column]
         if (ditto := _DITTO.fullmatch(text)) and column in earlier:
-            text = earlier[column].text.rstrip("0123456789") + ditto[1] if ditto[1] else earlier[column].text
+            text = earlier[column].text
+            if ditto[1]:
+                text = text.rstrip("0123456789") + ditto[1]
         if not is_blank(text):
             is_number = heading_of(headings[column]) in ("options", "protocol") and figure_in(text.strip("()"))
-            text = f"{headings[column]} = {text}" if is_number else text
+            if is_number:
+                text = f"{headings[column]} = {text}"
             beside[column] = Placed(text, row, column, ("column", column))
             has_changed |= column not in earlier or earlier[column].text != text
-        elif not text and not has_changed and column in earlier and column != stubs[-1]:
+        elif not text and not has_changed and column in earlier and column != label_columns[-1]:
             beside[column] = earlier[column]
     return beside

@@ -47,7 +47,7 @@ def naming_of(label: str) -> Naming:
 
 
 def split_flags(label: str) -> tuple[str, str]:
-    """A label without WEKA's own flags, and those flags."""
+    """Return a label without WEKA's own flags, and those flags."""
     match = _FLAGS.search(label)
     return (label[: match.start()] + label[match.end() :], match[0].strip()) if match else (label, "")
 
@@ -57,14 +57,14 @@ def is_class(label: str) -> bool:
 
 
 def learner_in_prose(text: str) -> str | None:
-    """The learner that a caption names, if it names only one."""
+    """Return the learner that a caption names, if it names only one."""
     named, _ = _names_in(folded(text))
     schemes = _one_learner(named)
     return schemes[0] if len(schemes) == 1 else None
 
 
 def _class_schemes(name: str, options: str) -> tuple[str, ...]:
-    """The tester quotes the options, cuts the package off each class, and may cut the name short."""
+    """Return the schemes for a class. The tester quotes its options, cuts off packages, and may cut the name short."""
     package, _, short = name.rpartition(".")
     if quoted := _KEY_OPTIONS.fullmatch(options):
         options = re.sub(r"\\(.)", r"\1", quoted[1])
@@ -72,13 +72,14 @@ def _class_schemes(name: str, options: str) -> tuple[str, ...]:
         return ()
     options = _CUT_FILTER_PACKAGE.sub("weka.filters.", _CUT_PACKAGE.sub("weka.classifiers.", options))
     if quoted or options or short in PACKAGE_OF:
-        return (f"{short if PACKAGE_OF.get(short) == package else 'weka.classifiers.' + name} {options}".strip(),)
-    begun = tuple(other for other, home in PACKAGE_OF.items() if home == package and other.startswith(short))
+        class_name = short if PACKAGE_OF.get(short) == package else f"weka.classifiers.{name}"
+        return (f"{class_name} {options}".strip(),)
+    begun = tuple(other for other in PACKAGE_OF if PACKAGE_OF[other] == package and other.startswith(short))
     return begun or (f"weka.classifiers.{name}",)
 
 
 def _names_in(text: str) -> tuple[list[tuple[str, ...]], str]:
-    """The candidates for each name in the text, the longest name first, and the text without those names."""
+    """Return the candidates for each name in the text, the longest name first, and the text without those names."""
     named: list[tuple[str, ...]] = []
     if match := words(vocabulary.NEIGHBOURS).search(text):
         named.append((f"IBk -K {match[1] or match[2]}",))
@@ -86,17 +87,17 @@ def _names_in(text: str) -> tuple[list[tuple[str, ...]], str]:
     found = [(match[0], pattern) for pattern in _NAMES for match in words(pattern).finditer(text)]
     for name, pattern in sorted(found, key=lambda pair: -len(pair[0])):
         text, count = re.subn(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", " ", text)
-        named += [_NAMES[pattern]] * bool(count)
+        if count:
+            named.append(_NAMES[pattern])
     return named, text
 
 
 def _one_learner(named: list[tuple[str, ...]]) -> tuple[str, ...]:
-    """Several names are one learner if they agree, as in "SVM (SMO)", or if one wraps the other."""
+    """Return the schemes that several names stand for, if they agree, as in "SVM (SMO)", or one wraps the other."""
     wrappers = {schemes[0] for schemes in named if PACKAGE_OF.get(schemes[0]) == "meta"}
     plain = sorted((schemes for schemes in named if schemes[0] not in wrappers), key=len)
-    agreed = [
-        scheme for scheme in (plain[0] if plain else ()) if all(_name(scheme) in map(_name, others) for others in plain)
-    ]
+    candidates = plain[0] if plain else ()
+    agreed = [scheme for scheme in candidates if all(_name(scheme) in map(_name, others) for others in plain)]
     if len(wrappers) > 1 or (plain and not agreed):
         return ()
     if wrappers and agreed:
@@ -110,14 +111,15 @@ def _name(scheme: str) -> str:
 
 def _as_base(scheme: str) -> str:
     name, _, options = scheme.partition(" ")
-    return f"weka.classifiers.{PACKAGE_OF[name]}.{name}" + f" -- {options}" * bool(options)
+    class_name = f"weka.classifiers.{PACKAGE_OF[name]}.{name}"
+    return f"{class_name} -- {options}" if options else class_name
 
 
 def _with_options(scheme: str, options: str) -> str:
-    name, _, own = scheme.partition(" ")
-    if own.split()[:1] == options.split()[:1]:
-        own = ""
-    return " ".join(filter(None, (name, options, own)))
+    name, _, earlier = scheme.partition(" ")
+    if earlier.split()[:1] == options.split()[:1]:
+        earlier = ""
+    return " ".join(filter(None, (name, options, earlier)))
 
 
 def _with_worded_options(schemes: tuple[str, ...], text: str) -> tuple[tuple[str, ...], str]:

@@ -28,7 +28,7 @@ def html_tables(text: str) -> list[PrintedTable]:
 
 
 class _Tables(HTMLParser):
-    """A table's caption is its own, or else the heading and the short paragraph just before it."""
+    """Collects tables. One without a caption takes the heading and the short paragraph just before it."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,11 +44,14 @@ class _Tables(HTMLParser):
             self.end_table()
         if tag in ("tr", "td", "th"):
             self._end_text()
-            self.rows += [[]] * (tag == "tr" or not self.rows)
+            if tag == "tr" or not self.rows:
+                self.rows.append([])
         if tag in ("td", "th"):
             self.span = (_span(dict(attrs).get("rowspan")), _span(dict(attrs).get("colspan")))
-        self.texts += [" "] * (tag in ("br", *_BLOCKS))
-        self.heading = "" if tag in _HEADINGS else self.heading
+        if tag in ("br", *_BLOCKS):
+            self.texts.append(" ")
+        if tag in _HEADINGS:
+            self.heading = ""
         self.is_hidden = tag in _UNSEEN
 
     def handle_endtag(self, tag: str) -> None:

@@ -29,7 +29,7 @@ class _Line:
 
 
 def pasted_tables(text: str) -> list[PrintedTable]:
-    """A caption, or several lines with no figures, ends a table."""
+    """Return the tables in a text. A caption, or several lines with no figures, ends a table."""
     raw = enumerate((line[:_LONGEST_LINE] for line in text.split("\n")), 1)
     lines = [_line(number, line) for number, line in raw if not _RULE.fullmatch(line)]
     blocks: list[list[int]] = []
@@ -91,13 +91,14 @@ def _rows(body: list[_Line], width: int) -> tuple[list[tuple[int, list[str]]], l
 
 
 def _continues(label: list[str], line: _Line) -> bool:
-    """Whether the line is the end of the label before it, which wrapped."""
+    """Return whether the line is the end of the label before it, which wrapped."""
     is_bracketed = line.text.startswith("(") and line.text.endswith(")")
     are_both_whole = _is_known(line.text) and _is_known(" ".join(label))
     return is_bracketed or (not are_both_whole and _is_known(" ".join([*label, line.text])))
 
 
 def _begins(line: _Line, label: list[str]) -> bool:
+    """Return whether the line is the start of the label after it, which wrapped."""
     return not label or _is_known(" ".join([line.text, *label]))
 
 
@@ -111,7 +112,7 @@ def _is_known(text: str) -> bool:
 
 
 def _header_cells(line: _Line, width: int) -> list[str] | None:
-    """The line's cells, if it has one for each column of figures, or one for each equal group of them."""
+    """Return the line's cells, if it has one for each column of figures, or one for each equal group of them."""
     if CAPTION.match(line.text) or len(line.words) > _MOST_WORDS_IN_LABEL * (width + 1):
         return None
     for cells in (re.split(r"\s{2,}|\t", line.text), _known_phrases(line.words)):
@@ -131,8 +132,8 @@ def _known_phrases(words: list[str]) -> list[str]:
     for start in reversed(range(len(parts))):
         ends = range(start + 1, min(start + _MOST_WORDS_IN_LABEL, len(parts)) + 1)
         fitting = [end for end in ends if end == start + 1 or _is_one_label(parts[start:end])]
-        ways = [[" ".join(parts[start:end]), *best[end]] for end in fitting]
-        best[start] = min(ways, key=lambda way: (sum(not _is_known(text) for text in way), len(way)))
+        readings = [[" ".join(parts[start:end]), *best[end]] for end in fitting]
+        best[start] = min(readings, key=lambda phrases: (sum(not _is_known(text) for text in phrases), len(phrases)))
     return best[0]
 
 

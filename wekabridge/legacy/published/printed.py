@@ -31,7 +31,7 @@ def check_cells(count: int) -> None:
 
 
 def printed_table(rows: Iterable[tuple[int | None, Sequence[str]]], caption: str = "") -> PrintedTable:
-    """A rectangle of tidy cells, without empty rows and columns."""
+    """Return a rectangle of tidy cells, without empty rows and columns."""
     filled = [(line, cells) for line, cells in rows if any(cell.strip() for cell in cells)]
     width = max((len(cells) for _, cells in filled), default=0)
     check_cells(width * len(filled))

@@ -46,7 +46,7 @@ def read_table(path: FilePath, choice: int | None = None, encoding: str | None =
 
 
 def is_table(path: FilePath, encoding: str | None = None) -> bool:
-    """Whether a file holds a published table, and not a saved output, a confusion matrix or a data set."""
+    """Return whether a file holds a published table, and not a saved output, a confusion matrix or a data set."""
     suffix = Path(path).suffix.lower()
     if suffix in _DOCUMENTS:
         return True
@@ -72,7 +72,7 @@ def _is_class_matrix(text: str) -> bool:
 
 
 def _names_learners(printed: PrintedTable) -> bool:
-    """A data set may have a column "LR" or "DT" too, but few of its columns are named so."""
+    """Return whether the labels are those of results. A data set may have a column "LR" too, but few such."""
     table = understand(printed)
     entries = [*table.entries, *table.unfinished]
     known = {entry.learner for entry in entries if entry.schemes}
@@ -121,7 +121,7 @@ def _text_tables(text: str) -> list[PrintedTable]:
 
 
 def _plain_tables(text: str) -> list[PrintedTable]:
-    """Commas may divide cells or be decimal marks, so the reading that leaves more figures is taken."""
+    """Read a text as CSV or as divided by spaces, whichever gives more figures. Commas may be decimal marks."""
     from wekabridge.data.tables.delimited import text_rows
 
     spaced = _with_figures(pasted.pasted_tables(text)) if text.count("\n") < _MOST_PASTED_LINES else []
@@ -131,14 +131,16 @@ def _plain_tables(text: str) -> list[PrintedTable]:
         if not spaced or "," in text.partition("\n")[0]:
             raise
         return spaced
-    if delimited and (claims_header_row(delimited[0].grid) is not None or _figures(delimited) >= _figures(spaced)):
+    if delimited and (
+        claims_header_row(delimited[0].grid) is not None or _figure_count(delimited) >= _figure_count(spaced)
+    ):
         return delimited
     return spaced
 
 
-def _figures(tables: list[PrintedTable]) -> int:
+def _figure_count(tables: list[PrintedTable]) -> int:
     return sum(figure_in(cell) is not None for table in tables for cells in table.grid for cell in cells[1:])
 
 
 def _with_figures(tables: list[PrintedTable]) -> list[PrintedTable]:
-    return [table for table in tables if _figures([table]) or claims_header_row(table.grid) is not None]
+    return [table for table in tables if _figure_count([table]) or claims_header_row(table.grid) is not None]

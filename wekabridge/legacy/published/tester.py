@@ -20,13 +20,14 @@ _LONGEST_LINE = 5000
 
 
 def tester_tables(text: str) -> list[PrintedTable]:
-    """Its tables in plain text and in LaTeX. One with no "Analysing" line has the measure of the one before it."""
+    """Return the tables in plain text and in LaTeX. One with no "Analysing" line has the measure of the last."""
     headers = [header for header in _HEADER.finditer(text) if "&" not in header[0] or "(Key)" in text]
     starts = [0, *(header.end() for header in headers)]
     ends = [*(header.start() for header in headers[1:]), len(text)]
     tables, measure = [], ""
     for header, before, end in zip(headers, starts, ends, strict=False):
-        measure = [measure, *_ANALYSING.findall(text, before, header.start())][-1]
+        if analysed := _ANALYSING.findall(text, before, header.start()):
+            measure = analysed[-1]
         lines = [line[:_LONGEST_LINE] for line in text[header.start() : end].split("\n")]
         first_line = text.count("\n", 0, header.start()) + 1
         tables.append(_table(list(map(_plain, lines)), first_line, measure))
@@ -34,18 +35,19 @@ def tester_tables(text: str) -> list[PrintedTable]:
 
 
 def is_part_of_tester_table(table: PrintedTable) -> bool:
-    """Whether another format's reader found here a table of the tester."""
+    """Return whether another format's reader found here a table of the tester."""
     return bool(_HEADER.match(" ".join(table.grid[0])))
 
 
 def _plain(line: str) -> str:
-    """A line without the signs that divide its cells. In LaTeX, a row's name keeps the & that ends it."""
+    """Return a line without the signs that divide its cells. In LaTeX, a row's name keeps the & that ends it."""
     if line.rstrip().endswith("\\\\"):
         line = line.rstrip().removesuffix("\\\\")
         for latex, plain in _PLAIN.items():
             line = line.replace(latex, plain)
         name, _, rest = line.partition("&")
-        line = name + " & " * (not name.startswith("(")) + rest.replace("&", " ")
+        divider = "" if name.startswith("(") else " & "
+        line = name + divider + rest.replace("&", " ")
     return tidy(line.replace("|", " "))
 
 
@@ -69,13 +71,13 @@ def _table(lines: list[str], first_line: int, measure: str) -> PrintedTable:
             unread.append(Unread(line, f"This row has {len(cells)} figures for {len(names)} columns."))
     are_rows_learners = all(re.match(r"[a-z]+\.[A-Z]", cells[0]) for _, cells in rows)
     has_counts = any(cells[1] for _, cells in rows)
-    header = ["Scheme" if are_rows_learners else "Dataset", "Results" * has_counts, *names]
+    header = ["Scheme" if are_rows_learners else "Dataset", "Results" if has_counts else "", *names]
     table = printed_table([(first_line, header), *rows], measure)
     return replace(table, key=key, unread=tuple(unread), is_mean_of_folds=True)
 
 
 def _row(line: str) -> tuple[str, str, str]:
-    """A row's name, its count of results, and its figures."""
+    """Return a row's name, its count of results, and its figures."""
     if match := _ROW.fullmatch(line):
         return match[1], match[2].replace(" ", ""), match[3]
     name, _, figures = line.partition(" & ")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from wekabridge.errors import DataError
 from wekabridge.evaluation.claims import Claim, Origin
 from wekabridge.legacy.published import vocabulary
-from wekabridge.legacy.published.figures import Printed, figure_in, is_blank
+from wekabridge.legacy.published.figures import PrintedFigure, figure_in, is_blank
 from wekabridge.legacy.published.labels import Label, StatedProtocol, caption_label, heading_of, label_of, narrowed
 from wekabridge.legacy.published.layout import Axis, Layout, Placed, Slot, layout_of
 from wekabridge.legacy.published.learner_names import Naming, learner_in_prose, naming_of
@@ -78,19 +78,22 @@ class _Reading:
         return PublishedTable(self.printed.grid, tuple(entries), unread, self.printed.caption, tuple(notes), unfinished)
 
     def _without_unsure_counts(self, entries: list[Entry]) -> list[Entry]:
-        """Under "Correct", 7,785 may be a count or a share, unless other figures there have other decimals."""
+        """Clear the measure of each figure that may be a count or a share.
+
+        Under "Correct", 7,785 is such a figure, unless others there have other decimals.
+        """
         counts = [entry for entry in entries if entry.measure in COUNTS and not entry.scale]
         shares = {entry.measure for entry in counts if entry.claim.decimals not in (0, 3)}
         unsure = {entry for entry in counts if entry.claim.decimals == 3 and entry.measure not in shares}
         for entry in sorted(unsure, key=lambda entry: (entry.row, entry.column)):
             slot = Slot(entry.row, entry.column, ())
-            self._list(self._cell(slot), "This may be a count with a thousands mark, or a share.", slot)
+            self._note_unread(self._cell(slot), "This may be a count with a thousands mark, or a share.", slot)
         return [replace(entry, measure="") if entry in unsure else entry for entry in entries]
 
     def _cell(self, slot: Slot) -> str:
         return self.printed.grid[slot.row][slot.column]
 
-    def _list(self, text: str, reason: str, place: Placed | Slot | None = None) -> None:
+    def _note_unread(self, text: str, reason: str, place: Placed | Slot | None = None) -> None:
         unread = Unread(text, reason, place.row, place.column) if place else Unread(text, reason)
         self.unread.setdefault((text, reason), unread)
 
@@ -102,7 +105,7 @@ class _Reading:
             meaning.learner = self.named_learner
             meaning.wording = f"{self.named_learner} {meaning.wording}"
         if meaning.is_claim and not (meaning.measure or meaning.unknown_measure or self.caption.is_claim):
-            self._list(self.caption.text, "These are no figures that a re-run is compared with.")
+            self._note_unread(self.caption.text, "These are no figures that a re-run is compared with.")
             meaning.is_claim = False
         return meaning
 
@@ -114,7 +117,7 @@ class _Reading:
         if role == "class":
             meaning.class_label = None if is_summary else placed.text
         elif is_summary or not label.is_claim:
-            self._list(placed.text, "These are no figures that a re-run is compared with.", placed)
+            self._note_unread(placed.text, "These are no figures that a re-run is compared with.", placed)
             meaning.is_claim = False
         elif role == "options":
             meaning.wording += f" ({label.text})"
@@ -130,7 +133,7 @@ class _Reading:
         if filters and all(map(_FILTER_CLASS.match, filters)):
             meaning.protocol = meaning.protocol | {"filters": tuple(filters)}
         elif filters:
-            self._list(text, "This name is cut short, so its filters are not known.")
+            self._note_unread(text, "This name is cut short, so its filters are not known.")
             meaning.conditions.append("filtered")
 
     def _apply_words(self, placed: Placed, label: Label, role: str, meaning: _Meaning) -> None:
@@ -148,16 +151,16 @@ class _Reading:
             meaning.class_label = as_printed[0] if as_printed else label.rest
         elif role == "measure" and not label.kinds:
             meaning.unknown_measure = placed.text
-            self._list(placed.text, "This is no measure that is known.", placed)
-        elif len(label.rest) > bool(label.kinds):  # one letter beside a known word is a symbol for it
+            self._note_unread(placed.text, "This is no measure that is known.", placed)
+        elif len(label.rest) > (1 if label.kinds else 0):  # one letter beside a known word is a symbol for it
             meaning.conditions.append(label.rest if label.kinds else placed.text)
-            self._list(placed.text, "It is only kept as a condition, which tells runs apart.", placed)
+            self._note_unread(placed.text, "It is only kept as a condition, which tells runs apart.", placed)
 
     def _entries(self, slot: Slot, meaning: _Meaning) -> list[Entry]:
         figure = figure_in(self._cell(slot))
         if figure is None:
             if not meaning.unknown_measure:
-                self._list(self._cell(slot), "This is not one figure.", slot)
+                self._note_unread(self._cell(slot), "This is not one figure.", slot)
             return []
         measure = "" if meaning.unknown_measure else meaning.measure or self.caption.measure or "accuracy"
         is_stated = bool(meaning.measure or self.caption.measure)
@@ -165,18 +168,20 @@ class _Reading:
         names_none = has_column_label and not any(label.measure for label in self.labels.values())
         may_be_accuracy = names_none and 0 <= float(figure.share or figure.number) <= 100
         if not is_stated and measure and not may_be_accuracy:
-            self._list("", "Some figures have no label that says what they measure.", slot)
+            self._note_unread("", "Some figures have no label that says what they measure.", slot)
             measure = ""
         entry = replace(self._entry(slot, meaning, figure, measure), is_measure_stated=is_stated)
         if not figure.share:
             return [entry]
         count_name = {share: count for count, share in _SHARE_OF.items()}.get(measure, measure)
-        share = self._entry(slot, meaning, Printed(figure.share, True), _SHARE_OF.get(measure, measure))
+        share = self._entry(slot, meaning, PrintedFigure(figure.share, True), _SHARE_OF.get(measure, measure))
         return [self._entry(slot, meaning, figure, count_name), share] if count_name in _SHARE_OF else [entry]
 
-    def _entry(self, slot: Slot, meaning: _Meaning, figure: Printed, measure: str) -> Entry:
+    def _entry(self, slot: Slot, meaning: _Meaning, figure: PrintedFigure, measure: str) -> Entry:
         naming, line = self._naming(slot, meaning), self.printed.lines[slot.row]
-        conditions = meaning.conditions + [naming.rest] * bool(words(vocabulary.CONDITIONS).search(naming.rest))
+        conditions = list(meaning.conditions)
+        if words(vocabulary.CONDITIONS).search(naming.rest):
+            conditions.append(naming.rest)
         origin = Origin(naming.schemes[0] if naming.schemes else None, meaning.data, **meaning.protocol)
         origin = replace(origin, is_mean_of_folds=self.printed.is_mean_of_folds)
         claim = replace(Claim.as_shown(f"{measure} of {meaning.learner}", figure.number, line), origin=origin)
@@ -197,21 +202,21 @@ class _Reading:
 
     def _naming(self, slot: Slot, meaning: _Meaning) -> Naming:
         if not meaning.learner:
-            self._list("", "Some figures have no label that names a learner.", slot)
+            self._note_unread("", "Some figures have no label that names a learner.", slot)
             return Naming()
         if meaning.wording not in self.namings:
             naming = self.namings[meaning.wording] = naming_of(meaning.wording)
             place = next((placed for placed in slot.labels if placed.text in meaning.learner), None)
             if not naming.schemes:
-                self._list(meaning.learner, "This is no learner that is known.", place)
+                self._note_unread(meaning.learner, "This is no learner that is known.", place)
             elif naming.rest:
                 reason = f"It was read as {naming.schemes[0]}, without the words {quoted(naming.rest)}."
-                self._list(meaning.learner, reason, place)
+                self._note_unread(meaning.learner, reason, place)
         return self.namings[meaning.wording]
 
 
 def _roles(layout: Layout, labels: dict[str, Label], caption: Label) -> dict[Axis, str]:
-    """What the labels of each axis are. An unknown label is of the kind that its neighbours are."""
+    """Return what the labels of each axis are. An unknown label is of the kind that its neighbours are."""
     texts: dict[Axis, set[str]] = defaultdict(set)
     for slot in layout.slots:
         for placed in slot.labels:
@@ -231,6 +236,7 @@ def _roles(layout: Layout, labels: dict[str, Label], caption: Label) -> dict[Axi
 
 
 def _role(heading: str, labels: list[Label]) -> str:
+    """Return the role of one axis: a key of `vocabulary.HEADINGS`, or else condition or unknown."""
     stated = heading_of(heading)
     votes = Counter(kind for label in labels if label.is_claim for kind in label.kinds)
     votes["protocol"] -= sum(label.kinds == ["protocol"] and bool(label.rest) for label in labels)
@@ -254,14 +260,14 @@ def _role(heading: str, labels: list[Label]) -> str:
 
 
 def _are_conditions(labels: list[Label]) -> bool:
-    """Whether more of the labels say what was done to the data than name a learner."""
+    """Return whether more of the labels say what was done to the data than name a learner."""
     others = [label for label in labels if not label.learner]
     conditions = [label for label in others if words(vocabulary.CONDITIONS).search(folded(label.text))]
     return len(conditions) > len(labels) - len(others)
 
 
 def _counts_or_shares(entries: list[Entry]) -> list[Entry]:
-    """WEKA prints a count and a share after "Correctly Classified". Figures with decimals are the share."""
+    """Tell the two figures of "Correctly Classified" apart: those with decimals are the share, not the count."""
     shares = {
         (entry.measure, axis, place)
         for entry in entries
@@ -279,7 +285,7 @@ def _counts_or_shares(entries: list[Entry]) -> list[Entry]:
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:
-    """Figures with the very same labels are of different runs, which only their order tells apart."""
+    """Number the figures that have the very same labels. They are of different runs, told apart only by order."""
     seen: Counter[object] = Counter()
     told = []
     for entry in entries:

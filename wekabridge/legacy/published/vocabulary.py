@@ -140,18 +140,18 @@ NUMBER_WORDS = {"five": "5", "ten": "10"}
 
 
 def folded(text: str) -> str:
-    """The text in lower case, without accents, and with spaces for underscores."""
+    """Return the text in lower case, without accents, and with spaces for underscores."""
     letters = (char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return " ".join("".join(letters).lower().replace("_", " ").split())
 
 
 @cache
 def words(pattern: str) -> re.Pattern[str]:
-    """A pattern of this file, compiled. A space in it also stands for a hyphen, or for nothing."""
+    """Compile a pattern of this file. A space in it also stands for a hyphen, or for nothing."""
     spaced = pattern.replace("[ .]", r"[\s.]").replace(" ", r"[\s\u2013-]?")
     return re.compile(rf"(?<![^\W_])(?:{spaced})(?![^\W_])")
 
 
 def without_fillers(text: str) -> str:
-    """The words of a folded text that say something."""
+    """Return the words of a folded text that say something."""
     return " ".join(re.findall(r"[^\W_]+(?:[-.'][^\W_]+)*|[<>]=?", words(FILLERS).sub(" ", text)))

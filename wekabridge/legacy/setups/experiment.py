@@ -39,18 +39,19 @@ def read_setup(text: str) -> ExperimentSetup:
     try:
         parts = {child.get("name"): child for child in root}
         producer = Component.of_xml(parts["resultProducer"])
-        options = split_options(producer.options)
-        end = [*options, "--"].index("--")
-        own, inner = options[:end], options[end + 1 :]
-        values = dict(pairwise(own))
+        of_producer, inner = _split_at_dashes(split_options(producer.options))
+        values = dict(pairwise(of_producer))
         runs = int(parts["runLower"].text or ""), int(parts["runUpper"].text or "")
         # -R turns randomising off.
-        resampling = _resampling(producer.class_name, *runs, values.get("-X"), values.get("-P"), "-R" not in own)
+        resampling = _resampling(
+            producer.class_name, *runs, values.get("-X"), values.get("-P"), "-R" not in of_producer
+        )
         _check_evaluator(values["-W"])
         if _is_true(parts.get("usePropertyIterator")):
             learners = list(map(Component.of_xml, parts["propertyArray"]))
         else:
-            learners = [Component(inner[inner.index("-W") + 1], join_options(inner[[*inner, "--"].index("--") + 1 :]))]
+            _, of_learner = _split_at_dashes(inner)
+            learners = [Component(inner[inner.index("-W") + 1], join_options(of_learner))]
         files = [item.text or "" for item in parts["datasets"]]
     except DataError:
         raise
@@ -59,13 +60,19 @@ def read_setup(text: str) -> ExperimentSetup:
     return ExperimentSetup(learners, files, resampling, _is_true(parts.get("classFirst")), root.get("version", ""))
 
 
+def _split_at_dashes(options: list[str]) -> tuple[list[str], list[str]]:
+    """Return the options before the first `--`, and those after it."""
+    end = [*options, "--"].index("--")
+    return options[:end], options[end + 1 :]
+
+
 def read_binary_setup(content: bytes) -> ExperimentSetup:
     stream = Excerpts(content, 1)
     try:
         saved = stream.objects[0].get("m_baseExperiment") or stream.objects[0]  # a remote experiment wraps a plain one
         producer = saved.m_ResultProducer
-        how = (producer.get(name) for name in ("m_NumFolds", "m_TrainPercent", "m_randomize"))
-        resampling = _resampling(producer.class_name, int(saved.m_RunLower), int(saved.m_RunUpper), *how)
+        settings = (producer.get(name) for name in ("m_NumFolds", "m_TrainPercent", "m_randomize"))
+        resampling = _resampling(producer.class_name, int(saved.m_RunLower), int(saved.m_RunUpper), *settings)
         evaluator = producer.m_SplitEvaluator
         _check_evaluator(evaluator.class_name)
         single = [evaluator.get("m_Template") or evaluator.m_Classifier]

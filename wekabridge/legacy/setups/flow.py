@@ -1,4 +1,4 @@
-"""The evaluations in a Knowledge Flow layout: for each learner, the way from a loader, through filters and a split."""
+"""The evaluations in a Knowledge Flow layout: for each learner, the path from a loader, through filters and a split."""
 
 import re
 from dataclasses import dataclass
@@ -33,6 +33,7 @@ class Branch:
 
 
 def misfit(step: FlowStep, why: str) -> DataError:
+    """Return the error for a step that a study cannot express."""
     return DataError(
         f"the step {quoted(step.name)} ({step.kind}) {why}. Change the layout, or write the study by hand."
     )
@@ -57,27 +58,28 @@ def _source(step: FlowStep, connection: str) -> FlowStep:
     return sources[0]
 
 
-def _way_to(step: FlowStep, connection: str) -> list[FlowStep]:
-    """The filters and class assigners before a step, led by the first step of another kind."""
-    way = [_source(step, connection)]
-    while way[-1].kind in _PREPARING:
-        if len(way) > 100:
-            raise misfit(way[-1], "is part of a circle, or of a chain of more than 100 steps")
-        way.append(_source(way[-1], connection))
-    return way[::-1]
+def _path_to(step: FlowStep, connection: str) -> list[FlowStep]:
+    """Return the filters and class assigners before a step, led by the first step of another kind."""
+    path = [_source(step, connection)]
+    while path[-1].kind in _PREPARING:
+        if len(path) > 100:
+            raise misfit(path[-1], "is part of a circle, or of a chain of more than 100 steps")
+        path.append(_source(path[-1], connection))
+    return path[::-1]
 
 
 def _loading(maker: FlowStep) -> list[FlowStep]:
-    way = _way_to(maker, "dataSet")
-    if way[0].kind != "Loader" or way[0].component is None or way[0].component.class_name not in _LOADERS:
-        raise misfit(way[0], "does not load an ARFF, CSV, XRFF or C4.5 file")
-    return way
+    """Return the steps from a loader up to the step that makes the training set or the test set."""
+    path = _path_to(maker, "dataSet")
+    if path[0].kind != "Loader" or path[0].component is None or path[0].component.class_name not in _LOADERS:
+        raise misfit(path[0], "does not load an ARFF, CSV, XRFF or C4.5 file")
+    return path
 
 
 def _branch(learner: FlowStep) -> Branch:
     if learner.settings.get("loadClassifierFileName"):
         raise misfit(learner, "loads a saved model")
-    (trainer, *filters), (tester, *test_filters) = _way_to(learner, "trainingSet"), _way_to(learner, "testSet")
+    (trainer, *filters), (tester, *test_filters) = _path_to(learner, "trainingSet"), _path_to(learner, "testSet")
     for step in (*filters, *test_filters):
         if step.kind != "Filter":
             raise misfit(step, "stands after the split")
@@ -94,7 +96,7 @@ def _branch(learner: FlowStep) -> Branch:
 
 
 def _resampling(step: FlowStep) -> dict[str, Any]:
-    """Both steps draw the rows that the Explorer draws with the same seed."""
+    """Return a split as a study file has it. Both kinds of step draw the Explorer's rows for the same seed."""
     if step.settings.get("preserveOrder", "").lower() in ("true", "yes"):
         if step.kind == "CrossValidationFoldMaker":
             raise misfit(step, "keeps the order of the rows, which the folds of a study never do")

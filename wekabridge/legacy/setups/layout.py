@@ -48,7 +48,7 @@ def is_layout(content: bytes) -> bool:
 
 
 def read_layout(content: bytes | str) -> FlowLayout:
-    """Give the bytes of a binary layout, or the text of another."""
+    """Read a layout from its bytes if it is binary, or else from its text."""
     try:
         if isinstance(content, bytes):
             return _from_binary(content)
@@ -65,7 +65,9 @@ def _kind(class_name: str) -> str:
 
 
 def _from_json(text: str) -> FlowLayout:
-    entries = json.loads(text.replace("\\'", "'") if "\\\\'" not in text else text, strict=False)["steps"]
+    if "\\\\'" not in text:
+        text = text.replace("\\'", "'")  # JSON does not allow a backslash before a single quote
+    entries = json.loads(text, strict=False)["steps"]
     steps = {}
     for entry in entries:
         properties = entry["properties"]
