@@ -1,4 +1,4 @@
-"""The native learners of RandomForest, Bagging, AdaBoostM1, REPTree and DecisionStump against real WEKA."""
+"""The native RandomForest, Bagging, AdaBoostM1, REPTree and DecisionStump against real WEKA."""
 
 import numpy as np
 import pytest
@@ -59,7 +59,7 @@ def test_equal_to_weka_on_synthetic_tables(tmp_path, scheme, target):
         {"rows": 300, "numeric": 0},
         {"rows": 600, "classes": 5, "missing": 0.005},
     ],
-    ids=["many rows", "trees that outgrow their room", "only labels", "nodes with and without gaps"],
+    ids=["many rows", "trees that outgrow their arrays", "only labels", "nodes with and without missing values"],
 )
 def test_a_forest_equals_wekas_on_other_shapes(tmp_path, shape):
     path = written(tmp_path / "d.arff", random_arff(4, **{"numeric": 6, "nominal": 6} | shape))
@@ -125,6 +125,6 @@ def test_options_that_are_refused(scheme, cause):
 
 @pytest.mark.parametrize("scheme", ["J48 -U", "J48 -B", "SimpleCart -U", "DecisionStump", "RandomForest -I 3"])
 def test_the_compiled_descent_gives_the_bits_of_the_saved_model(tmp_path, scheme):
-    data = read_arff(written(tmp_path / "gaps.arff", random_arff(1, numeric=3, missing=0.2)))
+    data = read_arff(written(tmp_path / "missing.arff", random_arff(1, numeric=3, missing=0.2)))
     model, rows = find_learner(f"native:{scheme}", find_release()).fit(data), data.encode()
     assert np.array_equal(compiled_prediction.tested_on(rows, model), model.distributions(rows))

@@ -1,4 +1,4 @@
-"""The native learners of the rule, Bayes, neighbour and function learners, beside real WEKA on synthetic rows."""
+"""The native rule, Bayes, neighbour and function learners, beside real WEKA on synthetic rows."""
 
 import numpy as np
 import pytest
@@ -40,7 +40,7 @@ FOR_NUMBERS = [
 SHAPES = {
     "plain": {},
     "untidy": {"missing": 0.15, "unknown": 0.1, "weights": True},
-    "gaps": {"missing": 0.15, "unknown": 0.1},
+    "missing values": {"missing": 0.15, "unknown": 0.1},
     "labels": {"numeric": 0, "missing": 0.02},
     "few rows": {"rows": 12, "missing": 0.5},
 }

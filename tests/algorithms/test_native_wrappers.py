@@ -113,7 +113,7 @@ def test_a_changed_cost_file_is_not_reused(tmp_path):
         ("FilteredClassifier -W SMO", "no native learner 'SMO'"),
         ("FilteredClassifier -W J48 -- -R", "J48 has no option '-R'"),
         ("FilteredClassifier -F Discretize", "Two filters are named"),
-        ("FilteredClassifier -F SMOTE", "no native learner of the filter 'SMOTE'"),
+        ("FilteredClassifier -F SMOTE", "no native filter 'SMOTE'"),
         ("CostSensitiveClassifier -W J48", "-cost-matrix"),
         ("CostSensitiveClassifier -C absent.cost -W J48", "absent.cost"),
         ('CostSensitiveClassifier -cost-matrix "[0 a1; 1 0]" -W J48', "no square matrix of numbers"),

@@ -1,1 +1,1 @@
-"""One home for each WEKA class: all that wekabridge knows of it. `registry.py` lists them."""
+"""One module for each WEKA class, with all that wekabridge knows of it. `registry.py` lists them."""

@@ -48,18 +48,18 @@ class WekaClass:
     """Refuses the settings that WEKA refuses."""
 
     def settings(self, options: str = "", **named: Any) -> Settings:
-        """WEKA's defaults, overridden by its option string, and those by the named values."""
+        """Return wEKA's defaults, overridden by its option string, and those by the named values."""
         settings = settings_of(self.name, self.options, options, named)
         if self.check:
             self.check(settings)
         return settings
 
     def settings_in(self, inner: SchemeSpec) -> Settings:
-        """The settings that a scheme gives this class, by its options and by name."""
+        """Return the settings that a scheme gives this class, by its options and by name."""
         return self.settings(inner.options, **dict(inner.named))
 
     def settings_of_only(self, inner: SchemeSpec) -> Settings:
-        """The settings of a part, such as a search, for which only this class is modelled."""
+        """Return the settings of a part, such as a search, for which only this class is modelled."""
         if not f".{self.class_name}".casefold().endswith("." + inner.name.casefold().lstrip(".")):
             raise UsageError(f"{quoted(inner.short_name)} runs only in Java. Use {self.name}, or a weka: learner.")
         return self.settings_in(inner)
@@ -74,12 +74,12 @@ class Filter(WekaClass):
     read: Callable[[JavaObject, Header, Header], list[Transform]] | None = None
     """From the fields of a saved object, and its headers before and after, to what it does to new rows."""
     fit: Callable[..., list[Transform]] | None = None
-    """The native learner: from encoded rows, and the settings as keywords, to what WEKA's filter then does."""
+    """The native filter: from encoded rows, and the settings as keywords, to what WEKA's filter then does."""
     equivalent: Callable[[Settings, Header], Preparation] | None = None
     """Describes the nearest scikit-learn steps. A changed setting that it does not look at is refused."""
 
     def train(self, data: Encoded, settings: Settings) -> list[Transform]:
-        """Fit the native learner."""
+        """Fit the native filter."""
         assert self.fit is not None
         return self.fit(data, **settings)
 
@@ -139,6 +139,6 @@ class Algorithm(WekaClass):
             raise LearnerError(f"{self.name} cannot handle rows of unknown class. Remove them.")
 
     def check_rows(self, rows: Encoded) -> None:
-        """For rows to train on or to predict."""
+        """Refuse the missing values that WEKA refuses, in rows to train on or to predict."""
         if not self.capabilities.missing_values and np.delete(rows.has_gaps(), rows.class_index).any():
             raise LearnerError(f"{self.name} cannot handle missing values. Impute them first.")

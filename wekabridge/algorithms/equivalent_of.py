@@ -19,7 +19,7 @@ _TAKE_SPARSE = (*TAKE_MATRICES, "EntropyBins")
 
 
 def equivalent_of(scheme: str, header: Header) -> Equivalent:
-    """The whole equivalent of a scheme such as `SMO -C 2`. Raise `UsageError` if it, or an option, has none."""
+    """Return the whole equivalent of a scheme such as `SMO -C 2`. Raise `UsageError` if it, or an option, has none."""
     found = inner_equivalent(SchemeSpec.of(scheme), header)
     for attribute in header.predictors:
         if attribute.kind in ("string", "relational"):
@@ -30,7 +30,7 @@ def equivalent_of(scheme: str, header: Header) -> Equivalent:
 
 
 def inner_equivalent(inner: SchemeSpec, header: Header) -> Equivalent:
-    """The equivalent of a base learner, whose columns have their types already."""
+    """Return the equivalent of a base learner, whose columns have their types already."""
     algorithm: Algorithm = algorithm_with("equivalent", inner.name)
     if header.task not in algorithm.tasks:
         raise LearnerError(f"{algorithm.name} cannot handle a {header.target.kind} class. Use another learner.")

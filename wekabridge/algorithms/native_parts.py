@@ -22,6 +22,11 @@ def check_native(outer: WekaClass, options: str) -> None:
 
 
 def files_of(outer: WekaClass, settings: Settings) -> list[str]:
-    """The files that it reads as it trains."""
+    """Return the files that it reads as it trains."""
     parts = native_parts(outer, settings)
-    return [own[option.name] for part, own in parts for option in part.options if option.is_file and own[option.name]]
+    return [
+        chosen[option.name]
+        for part, chosen in parts
+        for option in part.options
+        if option.is_file and chosen[option.name]
+    ]

@@ -16,7 +16,6 @@ from wekabridge.legacy.saved_model import LAYOUT_FAULTS, header_of
 from wekabridge.legacy.serialised import JavaObject, NoSuchField
 from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform
-from wekabridge.utils.collector import collector_paused
 from wekabridge.utils.text import join_names, quoted, suggestion
 
 REGISTRY = {
@@ -98,12 +97,15 @@ def filters() -> Iterator[Filter]:
 
 
 def algorithm_named(name: str) -> Algorithm | None:
-    """By its class name, whole or without its first packages, in any letter case."""
+    """Return the algorithm, if any, of a class name, whole or without its first packages, in any letter case."""
     return next((found for found in _named(name) if isinstance(found, Algorithm)), None)
 
 
 def filters_named(name: str) -> list[Filter]:
-    """As `algorithm_named`. A supervised and an unsupervised filter may share a short name."""
+    """Return the filters of a name, as `algorithm_named` takes it.
+
+    A supervised and an unsupervised filter may share a short name.
+    """
     return [found for found in _named(name) if isinstance(found, Filter)]
 
 
@@ -132,36 +134,36 @@ def filter_with(part: str, name: str) -> Filter:
     if not found or getattr(found[0], part) is None:
         known = list(dict.fromkeys(each.name for each in filters() if getattr(each, part)))
         remedy = suggestion(name, known, f"Use one of {join_names(known, len(known))}.")
-        raise UsageError(f"There is no {_PARTS[part]} of the filter {quoted(name)}. {remedy}")
+        lacking = "native filter" if part == "fit" else f"{_PARTS[part]} of the filter"
+        raise UsageError(f"There is no {lacking} {quoted(name)}. {remedy}")
     return found[0]
 
 
 def native_learner_of(inner: SchemeSpec) -> tuple[Algorithm, Settings]:
-    """A base learner's native learner, with its settings. Raise `UsageError` if there is none."""
+    """Return the native learner that a scheme names, with its settings. Raise `UsageError` if there is none."""
     algorithm = algorithm_with("fit", inner.name)
     return algorithm, algorithm.settings_in(inner)
 
 
 def native_filter_of(inner: SchemeSpec) -> tuple[Filter, Settings]:
-    """A filter's native learner, with its settings. Raise `UsageError` if there is none."""
+    """Return the native filter that a scheme names, with its settings. Raise `UsageError` if there is none."""
     found = filter_with("fit", inner.name)
     return found, found.settings_in(inner)
 
 
 def fitted_filter(inner: SchemeSpec, data: Encoded) -> list[Transform]:
-    """What a filter does to rows, once its native learner has been fitted on these."""
+    """Return what a native filter does to rows, once it has been fitted on these."""
     found, settings = native_filter_of(inner)
     return found.train(data, settings)
 
 
 def model_of(item: JavaObject, header: Header) -> Model:
-    """The model that a saved object holds. Raise `NotModelled` if only Java can run it."""
+    """Return the model that a saved object holds. Raise `NotModelled` if only Java can run it."""
     algorithm = algorithm_named(item.class_name)
     if algorithm is None or algorithm.read is None:
         raise NotModelled(f"{item.short_name} runs only in Java.")
     try:
-        with collector_paused():
-            return algorithm.read(item, header)
+        return algorithm.read(item, header)
     except WekabridgeError:
         raise
     except NoSuchField as error:
@@ -171,7 +173,7 @@ def model_of(item: JavaObject, header: Header) -> Model:
 
 
 def transforms_of(item: JavaObject) -> list[Transform]:
-    """What a saved filter does to new rows. Raise `NotModelled` if only Java can run it."""
+    """Return what a saved filter does to new rows. Raise `NotModelled` if only Java can run it."""
     for found in filters_named(item.class_name):
         if found.read:
             return found.read(item, header_of(item.m_InputFormat), header_of(item.m_OutputFormat))

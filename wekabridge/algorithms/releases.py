@@ -26,7 +26,7 @@ class ReleaseChange:
         return any(name.encode() in content for name in self.classes)
 
     def applies_to(self, part: JavaObject) -> bool:
-        """For one of its classes, inside an object that `as_run_by` has marked."""
+        """Return whether an object of one of its classes has the change. `as_run_by` must have marked it."""
         return self.is_in(part.fields[_VERSION]) and not is_from_3_6(part)
 
 
@@ -39,7 +39,7 @@ _VERSION = "run by"
 
 
 def is_from_3_6(part: JavaObject) -> bool:
-    """For a learner, a filter or an estimator. Later releases give each of those this field."""
+    """Return whether WEKA 3.6 saved this learner, filter or estimator. Later releases give each of those this field."""
     return "m_DoNotCheckCapabilities" not in part.fields
 
 
@@ -48,7 +48,7 @@ def depends_on_release(content: bytes) -> bool:
 
 
 def one_of_each_kind(versions: Iterable[str], content: bytes) -> list[str]:
-    """The first of these releases for each way in which they run a saved model."""
+    """Return the first of these releases for each set of answers that they give with a saved model."""
     changes = [change for change in _CHANGES if change.concerns(content) and change.sign.encode() in content]
     found: dict[tuple[bool, ...], str] = {}
     for version in versions:
@@ -57,7 +57,7 @@ def one_of_each_kind(versions: Iterable[str], content: bytes) -> list[str]:
 
 
 def as_run_by(item: JavaObject, version: str) -> JavaObject:
-    """The object, with that release marked on its parts for their readers."""
+    """Return the object, with that release marked on its parts for their readers."""
     for part in objects_in(item):
         if any(part.class_name in change.classes for change in _CHANGES):
             part.fields[_VERSION] = version

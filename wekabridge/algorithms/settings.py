@@ -50,11 +50,11 @@ class Option:
     name: str
     """As in WEKA's dialogs, in snake case."""
     default: bool | int | float | str | SchemeSpec | tuple[SchemeSpec, ...]
-    """Its type is the option's. The flag of a boolean turns it the other way. That of a tuple may be repeated."""
+    """Its type is the option's. The flag of a boolean negates it. That of a tuple may be repeated."""
     is_fixed: bool = False
     """WEKA prints it with every scheme, but only its default is supported."""
     is_last: bool = False
-    """For an `SchemeSpec` whose own options follow a `--`, as a base learner's do."""
+    """For a `SchemeSpec` whose own options follow a `--`, as a base learner's do."""
     is_file: bool = False
     """For the path of a file whose content decides the model."""
     least: float = -math.inf
@@ -67,7 +67,7 @@ def require(condition: object, what: str) -> None:
 
 
 def settings_of(owner: str, options: Sequence[Option], text: str, named: Mapping[str, Any]) -> Settings:
-    """The defaults, overridden by WEKA's option string, and those by the named values."""
+    """Return the defaults, overridden by WEKA's option string, and those by the named values."""
     defaults = {option.name: option.default for option in options if not option.is_fixed}
     settings: Settings = defaults | _parsed(owner, options, text)
     for key, value in sorted(named.items()):
@@ -138,6 +138,6 @@ def _value(owner: str, option: Option, words: list[str], by_flag: Mapping[str, O
     start = words.index("--")
     others = {flag for flag, other in by_flag.items() if other.is_last and other is not option}
     end = next((at for at in range(start, len(words)) if words[at] in others), len(words))
-    own = words[start + 1 : end]
+    inner_words = words[start + 1 : end]
     del words[start:end]
-    return SchemeSpec.of(f"{value} {join_options(own)}")
+    return SchemeSpec.of(f"{value} {join_options(inner_words)}")

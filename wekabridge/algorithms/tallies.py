@@ -1,9 +1,17 @@
-"""Sums over training rows. Each runs from the first row to the last, as WEKA's do, since last bits decide ties."""
+"""Sums, variances and entropies of training rows.
+
+Each sum runs from the first term to the last, as WEKA's do, since last bits decide ties.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from wekabridge.data.encoded import DENSE_CELLS_AT_ONCE, Encoded
 from wekabridge.errors import LearnerError
+from wekabridge.models.trees.nodes import EPSILON
 
 
 def with_known_class(data: Encoded) -> Encoded:
@@ -12,7 +20,7 @@ def with_known_class(data: Encoded) -> Encoded:
 
 
 def of_known_class(data: Encoded) -> Encoded:
-    """As `with_known_class`, for a learner that needs at least one such row."""
+    """Return the rows of known class. Raise `LearnerError` if there is none."""
     check_known_class(data)
     return with_known_class(data)
 
@@ -27,7 +35,7 @@ def total(terms: np.ndarray, start: float = 0.0) -> float:
 
 
 def totals(values: np.ndarray) -> np.ndarray:
-    """The sums along the first axis."""
+    """Return the sums along the first axis."""
     if values.ndim == 1 or len(values) > values[0:1].size:
         return np.cumsum(values, axis=0)[-1] if len(values) else np.zeros(values.shape[1:])
     result = values[0].copy()
@@ -37,14 +45,14 @@ def totals(values: np.ndarray) -> np.ndarray:
 
 
 def tally(places: np.ndarray, weights: np.ndarray, size: int, start: float = 0.0) -> np.ndarray:
-    """The weight at each of `size` places, added to `start`."""
+    """Return the weight at each of `size` places, added to `start`."""
     counts = np.full(size, start)
     np.add.at(counts, places.astype(np.intp, copy=False), weights)
     return counts
 
 
 def label_counts(data: Encoded, start: float) -> dict[int, tuple[np.ndarray, np.ndarray]]:
-    """For each nominal predictor, its labels by classes, with each count begun at `start`, and each class's total.
+    """Return each nominal predictor's labels by classes, with each count begun at `start`, and each class's total.
 
     Every class is known. Missing cells are passed over.
     """
@@ -64,13 +72,76 @@ def _label_counts(data: Encoded, attributes: list[int], start: float) -> dict[in
     if start % 1 == 0 and (data.weights == 1).all():  # whole numbers give the same sum in any order
         counts = (np.bincount(places.ravel("K"), minlength=cells) + float(start)).reshape(-1, size)
         running = counts.cumsum(axis=0)
-        totals = running[firsts + labels - 1] - running[firsts - 1]
+        class_totals = running[firsts + labels - 1] - running[firsts - 1]
     else:
-        weights, totals = data.weights.repeat(len(attributes)), (labels * start).repeat(size)
+        weights, class_totals = data.weights.repeat(len(attributes)), (labels * start).repeat(size)
         counts = tally(places.ravel(), weights, cells, start).reshape(-1, size)
-        np.add.at(totals, (np.arange(len(attributes)) * size + classes).ravel(), weights * (codes >= 0).ravel())
-        totals = totals.reshape(-1, size)
+        np.add.at(class_totals, (np.arange(len(attributes)) * size + classes).ravel(), weights * (codes >= 0).ravel())
+        class_totals = class_totals.reshape(-1, size)
     return {
-        at: (counts[first : first + count], own)
-        for at, first, count, own in zip(attributes, firsts.tolist(), labels.tolist(), totals, strict=True)
+        at: (counts[first : first + count], of_classes)
+        for at, first, count, of_classes in zip(attributes, firsts.tolist(), labels.tolist(), class_totals, strict=True)
     }
+
+
+def running_variance(values: Sequence[float], weights: Sequence[float]) -> float:
+    """Return the sample variance by West's updating formula (1979), whose last bits are WEKA's.
+
+    It is NaN unless the weights sum to more than 1. This plain loop runs as Python for the filters, and compiled for
+    the learners.
+    """
+    mean = squares = total = 0.0
+    for row in range(len(values)):
+        value, weight, is_first = values[row], weights[row], total == 0
+        total += weight
+        if is_first:
+            mean = value
+        else:
+            step = weight * (value - mean)
+            mean += step / total
+            squares += step * (value - mean)
+    return max(squares, 0.0) / (total - 1) if total > 1 else math.nan
+
+
+LN_2 = math.log(2)
+_LARGEST_TABLE = 2**22
+
+
+def as_counts(weights: np.ndarray) -> np.ndarray:
+    """Return the weights as integers if they are whole. Sums of these are exact, and their logarithms are kept."""
+    return weights.astype(np.int64) if (weights % 1 == 0).all() and weights.sum() < _LARGEST_TABLE else weights
+
+
+@cache
+def _x_log_x_table(bits: int) -> np.ndarray:
+    return np.array([0.0, *(x * math.log(x) for x in range(1, 2**bits))])
+
+
+def x_log_x(counts: np.ndarray) -> np.ndarray:
+    """Return x ln x of each count, with the C library's logarithm.
+
+    On some processors NumPy's own differs from it in the last bit.
+    """
+    if counts.dtype.kind == "i":
+        return _x_log_x_table(max(10, int(counts.max(initial=0)).bit_length()))[counts]
+    from scipy.special import xlogy
+
+    positive = np.maximum(counts, 0)
+    return xlogy(positive, positive)
+
+
+def entropy_given_branch(counts: np.ndarray) -> np.ndarray:
+    """Return the mean entropy of the branches, in bits. `counts` is branches by classes by tables."""
+    nats, weight = np.zeros(counts.shape[2:]), np.zeros(counts.shape[2:])
+    for branch in counts:
+        for term in x_log_x(branch):
+            nats -= term
+        size = totals(branch)
+        nats += x_log_x(size)
+        weight += size
+    return np.divide(nats, weight * LN_2, out=np.zeros_like(nats), where=np.abs(weight) >= EPSILON)
+
+
+def entropy(counts: np.ndarray) -> np.ndarray:
+    """Return the entropy in bits. `counts` is classes by tables."""
+    return entropy_given_branch(counts[None])

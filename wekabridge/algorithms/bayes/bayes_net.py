@@ -5,7 +5,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled, WekaClass
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
+from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import label_counts, tally, total, with_known_class
 from wekabridge.data.encoded import Encoded
@@ -42,12 +42,12 @@ def check(settings: Settings) -> None:
 
 
 def fit(data: Encoded, *, use_ad_tree: bool, search_algorithm: SchemeSpec, estimator: SchemeSpec) -> Model:
-    """The class is each attribute's one parent, which leaves the search nothing to add."""
+    """Fit the network. The class is each attribute's one parent, which leaves the search nothing to add."""
     rows = with_known_class(data)
     alpha = float(np.float32(_ESTIMATOR.settings_of_only(estimator)["alpha"]))  # as WEKA reads it
     has_numbers = any(attribute.kind != "nominal" for attribute in data.attributes)
-    filters = ["supervised.attribute.Discretize"] * has_numbers + ["ReplaceMissingValues"]
-    transforms, rows = fitted_filters(rows, *filters)
+    binning = ["supervised.attribute.Discretize"] if has_numbers else []
+    transforms, rows = fitted_filters(rows, *binning, "ReplaceMissingValues")
     classes, size = rows.column(rows.class_index), len(data.header.labels)
     counts_of, tables = label_counts(rows, alpha), []
     for at in range(len(rows.attributes)):
@@ -83,7 +83,10 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def _modes(rows: Encoded) -> ColumnMap:
-    """Earlier releases fit their imputation when they first meet a missing value, on the rows that they still have."""
+    """Return the imputation of each attribute's mode.
+
+    Earlier releases fit their imputation when they first meet a missing value, on the rows that they still have.
+    """
     columns = (
         Column(at)
         if at == rows.class_index

@@ -3,19 +3,67 @@
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled
-from wekabridge.algorithms.bayes.estimates import estimated
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
+from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.releases import DENSITIES
 from wekabridge.algorithms.settings import Option, Settings, require
-from wekabridge.algorithms.tallies import with_known_class
+from wekabridge.algorithms.tallies import label_counts, tally, total, with_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.bayes import Bayes, Counts, KernelDensity, Normal
 from wekabridge.models.filtered import with_filters
 from wekabridge.models.model import Model
+
+_LEAST_KERNEL_PRECISION = 1e-6
+
+
+def _estimated(data: Encoded, use_kernels: bool) -> Bayes:
+    """Return the estimates for each attribute and class (John and Langley, 1995). Every class is known."""
+    header = data.header
+    if any(attribute.kind == "numeric" for attribute in header.predictors):
+        from wekabridge.algorithms.kernels.naive_bayes import normals_of, precisions_of
+        from wekabridge.algorithms.kernels.table import known_rows, small_table_of
+
+        table = small_table_of(data)
+        rows, weights = known_rows(table, data)
+        precisions = precisions_of(table, rows, weights)
+        means, deviations = normals_of(table, rows, weights, precisions)
+        data = data.take(rows)
+    columns, weights, size = data.columns(), data.weights, len(header.labels)
+    classes, counts = columns[data.class_index], label_counts(data, 1.0)
+    factors: list[Counts | Normal | KernelDensity] = []
+    for at, attribute in enumerate(data.attributes):
+        if at == data.class_index:
+            continue
+        if attribute.labels:
+            factors.append(Counts(at, np.zeros(0), *counts[at]))
+        elif use_kernels:
+            factors.append(_density(at, columns[at], classes, weights, size, float(precisions[at])))
+        else:
+            factors.append(Normal(at, float(precisions[at]), means[at], deviations[at], float(precisions[at])))
+    return Bayes(header, tally(classes, weights, size, 1.0), total(weights, size), tuple(factors))
+
+
+def _density(
+    attribute: int, cells: np.ndarray, classes: np.ndarray, weights: np.ndarray, size: int, precision: float
+) -> KernelDensity:
+    """Return the kernel density of an attribute in each class.
+
+    A kernel stands on each rounded number. Its deviation is the class's range over the root of its weight.
+    """
+    precision = max(precision, _LEAST_KERNEL_PRECISION)
+    counted = ~np.isnan(cells) & (weights != 0)
+    classes, weights = classes[counted], weights[counted]
+    numbers, places = np.unique(np.rint(cells[counted] / precision) * precision, return_inverse=True)
+    table = tally(classes * len(numbers) + places, weights, size * len(numbers)).reshape(size, len(numbers))
+    centres, totals = tuple(numbers[row != 0] for row in table), tally(classes, weights, size)
+    ranges = np.array([of_class[-1] - of_class[0] if len(of_class) else 0.0 for of_class in centres])
+    deviations = np.maximum(ranges / np.sqrt(np.where(totals > 0, totals, 1)), precision / 6)
+    centre_weights = tuple(row[row != 0] for row in table)
+    return KernelDensity(attribute, precision, centres, centre_weights, totals, deviations, True, precision)
+
 
 OPTIONS = (
     Option("-K", "use_kernel_estimator", False),
@@ -34,7 +82,7 @@ def fit(
 ) -> Model:
     filters = ["supervised.attribute.Discretize"] if use_supervised_discretization else []
     transforms, rows = fitted_filters(with_known_class(data), *filters)
-    return with_filters(data.header, transforms, estimated(rows, use_kernel_estimator))
+    return with_filters(data.header, transforms, _estimated(rows, use_kernel_estimator))
 
 
 def read(saved: JavaObject, header: Header) -> Model:
@@ -47,9 +95,12 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def powers_of(saved: JavaObject) -> tuple[float, ...]:
-    """WEKA looks a weight up by the factor's position, so those of attributes after the class are out by one."""
+    """Return the attributes' weights, or none if all are 1.
+
+    WEKA looks a weight up by the factor's position, so those of attributes after the class are out by one.
+    """
     powers = tuple(float(item.get("m_Weight", 1)) for item in items_of(saved.m_Instances.m_Attributes)[:-1])
-    return powers * (set(powers) != {1})
+    return () if set(powers) == {1} else powers
 
 
 def _factor(attribute: int, estimators: list[JavaObject]) -> Counts | Normal | KernelDensity:

@@ -1,7 +1,7 @@
 """The AttributeSelection filter."""
 
 from wekabridge.algorithms.algorithm import Filter, NotModelled
-from wekabridge.algorithms.filters.new_columns import kept_columns
+from wekabridge.algorithms.filters.columns import kept_columns
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.transform import Transform

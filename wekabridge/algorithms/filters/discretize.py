@@ -8,11 +8,17 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
-from wekabridge.algorithms.filters.equal_cuts import equal_frequency_cuts, equal_width_cuts
+from wekabridge.algorithms.filters.columns import (
+    NewColumn,
+    attributes_in,
+    numeric_predictors,
+    range_flags,
+    with_new_columns,
+)
 from wekabridge.algorithms.filters.mdl_cuts import mdl_cuts
-from wekabridge.algorithms.filters.new_columns import NewColumn, numeric_predictors, with_new_columns
-from wekabridge.algorithms.filters.ranges import attributes_in
 from wekabridge.algorithms.settings import Option, Settings, require
+from wekabridge.algorithms.sorting import weka_order
+from wekabridge.algorithms.tallies import as_counts, total
 from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -21,6 +27,46 @@ from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Binned, Column, bin_labels
 from wekabridge.models.transform import ColumnMap, Transform
 from wekabridge.utils.text import quoted
+
+
+def equal_width_cuts(cells: np.ndarray, bins: int) -> np.ndarray:
+    known = cells[~np.isnan(cells)]
+    width = (known.max() - known.min()) / bins if len(known) else 0
+    return known.min() + width * np.arange(1, bins) if width > 0 else np.zeros(0)
+
+
+def equal_frequency_cuts(cells: np.ndarray, weights: np.ndarray, bins: int, bin_weight: float) -> np.ndarray:
+    """Return the cuts between bins of about equal weight.
+
+    Each bin ends at the border between values that brings it nearest to an equal share of the weight that is left.
+
+    A `bin_weight` above 0 is the first bin's share, and then decides the number of bins.
+    """
+    order = np.argsort(cells) if as_counts(weights).dtype.kind == "i" else weka_order(cells)
+    order = order[: np.count_nonzero(~np.isnan(cells))]
+    values, remaining = cells[order].tolist(), total(weights[order])
+    share = bin_weight if bin_weight > 0 else remaining / bins
+    wanted = int(remaining / share) if bin_weight > 0 else bins - 1
+    places: list[int] = []
+    filled, earlier, filled_earlier = 0.0, None, 0.0
+    for place, weight in enumerate(weights[order][:-1].tolist()):
+        filled, remaining = filled + weight, remaining - weight
+        if values[place] == values[place + 1] or len(places) == wanted:
+            continue
+        if filled >= share:
+            if earlier is not None and share - filled_earlier < filled - share:
+                places.append(earlier)
+                filled -= filled_earlier
+            else:
+                places.append(place)
+                filled = 0.0
+            share = (remaining + filled) / (wanted + 1 - len(places))
+        earlier = None if places[-1:] == [place] else place
+        filled_earlier = filled
+    if len(places) < wanted and earlier is not None:
+        places.append(earlier)
+    return np.array([(values[place] + values[place + 1]) / 2 for place in places])
+
 
 _SHARED_OPTIONS = (
     Option("-D", "make_binary", False),
@@ -73,13 +119,12 @@ def fit_unsupervised(
     invert_selection: bool = False,
     **naming: Any,
 ) -> list[Transform]:
-    columns = data.columns()
-    cuts = {
-        at: equal_frequency_cuts(columns[at], data.weights, bins, desired_weight_of_instances_per_interval)
-        if use_equal_frequency
-        else equal_width_cuts(columns[at], bins)
-        for at in _chosen(data.header, attribute_indices, invert_selection)
-    }
+    columns, cuts = data.columns(), {}
+    for at in _chosen(data.header, attribute_indices, invert_selection):
+        if use_equal_frequency:
+            cuts[at] = equal_frequency_cuts(columns[at], data.weights, bins, desired_weight_of_instances_per_interval)
+        else:
+            cuts[at] = equal_width_cuts(columns[at], bins)
     return _binning(data.header, cuts, **naming)
 
 
@@ -151,7 +196,7 @@ def _with_ranges(step: PipelineStep, settings: Settings, header: Header) -> Prep
     bins = {header.attributes[at].name for at in _chosen(header, ranges, is_inverted)}
     spared = [other.name for other in header.predictors if other.kind != "nominal" and other.name not in bins]
     if spared:
-        step = replace(step, settings=(*step.settings, Setting("spared", spared, f"{'-V ' * is_inverted}-R {ranges}")))
+        step = replace(step, settings=(*step.settings, Setting("spared", spared, range_flags(ranges, is_inverted))))
     return Preparation((step,), steps.changed(header, {name: [Attribute(name, "nominal")] for name in bins}))
 
 

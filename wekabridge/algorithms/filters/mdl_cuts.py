@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from wekabridge.algorithms.entropy import LN_2, as_counts, entropy, entropy_given_branch
 from wekabridge.algorithms.sorting import weka_order
-from wekabridge.algorithms.tallies import totals
+from wekabridge.algorithms.tallies import LN_2, as_counts, entropy, entropy_given_branch, totals
 from wekabridge.data.encoded import Encoded, SparseColumns
 
 _CELLS_AT_ONCE = 2**19
@@ -16,7 +15,7 @@ _CELLS_AT_ONCE = 2**19
 def mdl_cuts(
     data: Encoded, attributes: Sequence[int], use_better_encoding: bool = False, use_kononenko: bool = False
 ) -> list[np.ndarray]:
-    """The cuts of each of these numeric attributes, which are given in ascending order. Every class is known."""
+    """Return the cuts of each of these numeric attributes, which are given in ascending order. Every class is known."""
     if not len(attributes) or not len(data.weights):
         return [np.zeros(0) for _ in attributes]
     columns, weights = data.columns(), as_counts(data.weights)
@@ -34,7 +33,7 @@ def mdl_cuts(
 def _blocks(
     columns: np.ndarray | SparseColumns, attributes: Sequence[int], classes: np.ndarray, weights: np.ndarray, size: int
 ) -> Iterator[tuple[list[int], "_Runs"]]:
-    """A few attributes at a time, each with all its rows.
+    """Yield a few attributes at a time, each with all its rows.
 
     Sums of fractions depend on the order of equal values. WEKA sorts one copy by each attribute, last to first.
     """
@@ -55,7 +54,9 @@ def _blocks(
 def _merged_blocks(
     columns: SparseColumns, attributes: Sequence[int], classes: np.ndarray, weights: np.ndarray, size: int
 ) -> Iterator[tuple[list[int], "_Runs"]]:
-    """For whole weights, whose sums are exact in any order. An attribute's zeros are merged into one for each class.
+    """Yield blocks as `_blocks` does, for sparse columns and whole weights, whose sums are exact in any order.
+
+    An attribute's zeros are merged into one for each class.
 
     Attributes with a like number of stored cells go together, and are filled up with missing values.
     """
@@ -71,11 +72,11 @@ def _merged_blocks(
             labels[:, :size] = np.arange(size)
             for line, at in enumerate(chosen):
                 rows, cells = columns.stored(at)
-                span, own = slice(size, size + len(rows)), classes[rows]
-                values[line, span], labels[line, span], amounts[line, span] = cells + 0.0, own, weights[rows]
+                span, row_classes = slice(size, size + len(rows)), classes[rows]
+                values[line, span], labels[line, span], amounts[line, span] = cells + 0.0, row_classes, weights[rows]
                 repeats[line, span] = 1
-                repeats[line, :size] = class_rows - np.bincount(own, minlength=size)
-                amounts[line, :size] = class_weights - np.bincount(own, weights[rows], size)
+                repeats[line, :size] = class_rows - np.bincount(row_classes, minlength=size)
+                amounts[line, :size] = class_weights - np.bincount(row_classes, weights[rows], size)
             values[:, :size] = np.where(repeats[:, :size] > 0, 0.0, np.nan)
             order = np.argsort(values, axis=1)
             values, *others = (np.take_along_axis(part, order, axis=1) for part in (values, labels, amounts, repeats))
@@ -92,10 +93,10 @@ class _Runs:
     def __init__(
         self, values: np.ndarray, classes: np.ndarray, weights: np.ndarray, size: int, repeats: np.ndarray | None = None
     ) -> None:
-        """`repeats` says how many rows each value stands for, if not one."""
+        """Find the borders. `repeats` says how many rows each value stands for, if not one."""
         self.values, self.classes, self.weights, self.size = values.ravel(), classes, weights, size
         self.column_starts = np.arange(len(values)) * values.shape[1]
-        column_ends = self.column_starts + np.count_nonzero(values == values, axis=1)
+        column_ends = self.column_starts + np.count_nonzero(~np.isnan(values), axis=1)
         is_border = np.zeros(values.size + 1, bool)
         is_border[1:-1] = self.values[:-1] < self.values[1:]
         is_border[self.column_starts] = is_border[column_ends] = is_border[-1] = True
@@ -117,7 +118,10 @@ class _Runs:
     def counts(
         self, starts: np.ndarray, ends: np.ndarray, ranges: np.ndarray, cuts: np.ndarray
     ) -> tuple[np.ndarray, ...]:
-        """The class counts of each range, and those on both sides of each cut. `ranges` says which one a cut is in."""
+        """Return the class counts of each range, and those on both sides of each cut.
+
+        `ranges` says which one a cut is in.
+        """
         if self.is_exact:
             before = self.counts_before
             whole = before[:, ends] - before[:, starts]
@@ -129,9 +133,9 @@ class _Runs:
             left = np.cumsum(moved, axis=1)
             prior[:, at] = left[:, -1]
             right = np.cumsum(np.column_stack([prior[:, at], -moved]), axis=1)
-            own = slice(*np.searchsorted(ranges, [at, at + 1]))
-            places = self.borders[cuts[own]] - start
-            sides[:, :, own] = left[:, places - 1], right[:, places]
+            inside = slice(*np.searchsorted(ranges, [at, at + 1]))
+            places = self.borders[cuts[inside]] - start
+            sides[:, :, inside] = left[:, places - 1], right[:, places]
         return prior, sides
 
 
@@ -165,7 +169,7 @@ def _cuts(runs: _Runs, use_better_encoding: bool, use_kononenko: bool) -> list[n
 
 
 def _pays_by_fayyad_irani(parts: np.ndarray, entropies: np.ndarray, gain: np.ndarray, cost: np.ndarray) -> np.ndarray:
-    """Whether each cut saves more bits than it takes. `parts` is classes by (whole, left, right) by cuts.
+    """Return whether each cut saves more bits than it takes. `parts` is classes by (whole, left, right) by cuts.
 
     `cost` is the bits that name its place.
     """
@@ -177,7 +181,7 @@ def _pays_by_fayyad_irani(parts: np.ndarray, entropies: np.ndarray, gain: np.nda
 
 
 def _pays_by_kononenko(parts: np.ndarray, cost: np.ndarray) -> np.ndarray:
-    """The same by Kononenko's code (1995), which sends the class counts and then the order of the classes.
+    """Return whether each cut pays by Kononenko's code (1995), which sends the class counts and then their order.
 
     With few rows both sides are often equal but for their last bits, so the terms are not rearranged.
     """

@@ -14,7 +14,10 @@ OPTIONS = (Option("-S", "seed", 1), Option("-F", "filters", ()))
 
 
 def fit(data: Encoded, filters: tuple[SchemeSpec, ...] = (), seed: int = 1) -> list[Transform]:
-    """The seed is for filters that draw at random, and none of those has a native learner."""
+    """Fit each filter on the rows that those before it leave.
+
+    The seed is for filters that draw at random, and none of those is a native filter.
+    """
     transforms: list[Transform] = []
     latest: list[Transform] = []
     for step in filters:

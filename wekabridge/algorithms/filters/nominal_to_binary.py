@@ -8,8 +8,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting
-from wekabridge.algorithms.filters.new_columns import NewColumn, with_new_columns
-from wekabridge.algorithms.filters.ranges import attributes_in
+from wekabridge.algorithms.filters.columns import NewColumn, attributes_in, with_new_columns
 from wekabridge.algorithms.settings import Option, Settings
 from wekabridge.algorithms.sorting import weka_order
 from wekabridge.algorithms.tallies import total
@@ -56,7 +55,10 @@ def fit_unsupervised(
 def fit_supervised(
     data: Encoded, binary_attributes_nominal: bool = False, transform_all_values: bool = False
 ) -> list[Transform]:
-    """For a numeric class the labels are ordered by their mean, and each column tells the rest from a start."""
+    """Fit the supervised filter.
+
+    For a numeric class the labels are ordered by their mean, and each column tells the rest from a start.
+    """
     if data.class_index < 0 or data.header.target.kind not in ("nominal", "numeric", "date"):
         raise LearnerError("The supervised NominalToBinary needs a class. Use unsupervised.attribute.NominalToBinary.")
     is_all_binary = binary_attributes_nominal and all(len(old.labels) <= 2 for old in data.attributes)
@@ -85,9 +87,9 @@ def _check_has_labels(header: Header) -> None:
 
 
 def _class_means(data: Encoded, at: int) -> np.ndarray:
-    """For each label of an attribute. A label with no rows has the mean of all."""
+    """Return the mean of the class for each label of an attribute. A label with no rows has the mean of all."""
     cells, targets, count = data.column(at), data.column(data.class_index), len(data.attributes[at].labels)
-    is_known = (cells == cells) & (targets == targets)
+    is_known = ~np.isnan(cells) & ~np.isnan(targets)
     codes, weights = cells[is_known].astype(int), data.weights[is_known]
     sums, sizes = np.bincount(codes, weights * targets[is_known], count), np.bincount(codes, weights, count)
     if total(sizes) <= EPSILON:
@@ -125,14 +127,11 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
 
 def unsupervised_equivalent(settings: Settings, header: Header) -> Preparation:
     one_for_a_pair = not settings["transform_all_values"]
-    indicators = {
-        attribute.name: [
-            Attribute(f"{attribute.name}={label}")
-            for label in attribute.labels[one_for_a_pair and len(attribute.labels) == 2 :]
-        ]
-        for attribute in header.predictors
-        if attribute.kind == "nominal"
-    }
+    indicators = {}
+    for attribute in header.predictors:
+        if attribute.kind == "nominal":
+            labels = attribute.labels[1:] if one_for_a_pair and len(attribute.labels) == 2 else attribute.labels
+            indicators[attribute.name] = [Attribute(f"{attribute.name}={label}") for label in labels]
     step = replace(steps.INDICATORS, settings=(Setting("one_for_a_pair", one_for_a_pair, "-A turns this off"),))
     return Preparation((step,), steps.changed(header, indicators))
 

@@ -27,24 +27,27 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
 
 
 def _matched(attribute: int, labels: tuple[str, ...], rule: Rule) -> Matched:
-    """WEKA prints a new number with six decimals, and looks that text up among the labels."""
-    lows, highs = ([_end(float(label), way, rule) for label in labels] for way in (-1, 1))
+    """Return the column that matches each number to its label.
+
+    WEKA prints a new number with six decimals, and looks that text up among the labels.
+    """
+    lows, highs = ([_end(float(label), direction, rule) for label in labels] for direction in (-1, 1))
     return Matched(attribute, np.array(lows), np.array(highs))
 
 
-def _end(value: float, way: int, rule: Rule) -> float:
-    """The least (-1) or the greatest (1) number that is printed as this value is."""
-    if value == 0 and rule == "exact" and math.copysign(1, value) != way:  # -0 is a label of its own
-        return 0.0 if way < 0 else Matched.BELOW_ZERO
+def _end(value: float, direction: int, rule: Rule) -> float:
+    """Return the least (-1) or the greatest (1) number that is printed as this value is."""
+    if value == 0 and rule == "exact" and math.copysign(1, value) != direction:  # -0 is a label of its own
+        return 0.0 if direction < 0 else Matched.BELOW_ZERO
 
     def beyond(number: float) -> bool:
-        return (float(fixed(number, 6, rule)) - value) * way > 0
+        return (float(fixed(number, 6, rule)) - value) * direction > 0
 
-    end = value + way * 5e-7
+    end = value + direction * 5e-7
     while math.isfinite(end) and not beyond(end):
-        end = math.nextafter(end, way * math.inf)
+        end = math.nextafter(end, direction * math.inf)
     while math.isfinite(value) and beyond(end):
-        end = math.nextafter(end, -way * math.inf)
+        end = math.nextafter(end, -direction * math.inf)
     return end
 
 

@@ -3,8 +3,7 @@
 from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
-from wekabridge.algorithms.filters.new_columns import kept_columns
-from wekabridge.algorithms.filters.ranges import attributes_in, named_in
+from wekabridge.algorithms.filters.columns import attributes_in, kept_columns, named_in, range_flags
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -16,10 +15,14 @@ OPTIONS = (Option("-V", "invert_selection", False), Option("-R", "attribute_indi
 
 
 def fit(data: Encoded, attribute_indices: str = "", invert_selection: bool = False) -> list[Transform]:
-    """With -V the attributes come in the order in which they are named, unless as many are named as there are."""
+    """Return the map that keeps the other attributes, or with -V the named ones.
+
+    With -V the attributes come in the order in which they are named, unless as many are named as there are.
+    """
     count = len(data.attributes)
     kept = named_in(attribute_indices, count) if invert_selection else attributes_in(attribute_indices, count, True)
-    kept = list(range(count)) if len(kept) == count else kept
+    if len(kept) == count:
+        kept = list(range(count))
     if len(set(kept)) < len(kept):
         raise LearnerError(f"Remove -V -R {attribute_indices} names an attribute twice. Name each once.")
     class_index = kept.index(data.class_index) if data.class_index in kept else -1
@@ -41,7 +44,7 @@ def equivalent(settings: Settings, header: Header) -> Preparation:
     dropped = attributes_in(ranges, len(header.attributes), is_inverted)
     require(header.class_index not in dropped, "Remove would drop the class")
     names = [header.attributes[at].name for at in dropped]
-    columns = Setting("columns", names, f"{'-V ' * is_inverted}-R {ranges}")
+    columns = Setting("columns", names, range_flags(ranges, is_inverted))
     step = PipelineStep("selection", own("columns.Without"), "Remove", (columns,))
     return Preparation((step,), steps.changed(header, {name: [] for name in names}))
 

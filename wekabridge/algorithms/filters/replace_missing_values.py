@@ -16,10 +16,13 @@ from wekabridge.models.trees.nodes import EPSILON
 
 
 def fit(data: Encoded) -> list[Transform]:
-    """WEKA takes the weight of the known values, and that of the first label, as what the others leave of the whole."""
+    """Return the map that fills in each attribute's mean or mode.
+
+    WEKA takes the weight of the known values, and that of the first label, as what the others leave of the whole.
+    """
     whole, fillings = total(data.weights), []
     for attribute, cells in zip(data.attributes, data.columns(), strict=True):
-        is_known = cells == cells
+        is_known = ~np.isnan(cells)
         known, weights = cells[is_known], data.weights[is_known]
         if attribute.kind == "nominal":
             counts = np.bincount(known.astype(int), weights, max(1, len(attribute.labels))).astype(float)

@@ -4,17 +4,33 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Preparation, Setting
-from wekabridge.algorithms.filters.moments import mean_of, variance_of
-from wekabridge.algorithms.filters.new_columns import numeric_predictors
+from wekabridge.algorithms.filters.columns import numeric_predictors
 from wekabridge.algorithms.settings import Option, Settings
+from wekabridge.algorithms.tallies import running_variance, total
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Scaled
 from wekabridge.models.transform import ColumnMap, Transform
+
+
+def mean_of(cells: np.ndarray, weights: np.ndarray) -> float:
+    """Return the weighted mean of the known values, or 0 if no value is known."""
+    is_known = ~np.isnan(cells)
+    weight = total(weights[is_known])
+    return total((cells * weights)[is_known]) / weight if weight > 0 else 0.0
+
+
+def variance_of(cells: np.ndarray, weights: np.ndarray) -> float:
+    """Return the weighted variance of the known values. It is NaN unless their weights sum to more than 1."""
+    is_known = ~np.isnan(cells) & (weights > 0)
+    return running_variance(cells[is_known].tolist(), weights[is_known].tolist())
+
 
 NORMALIZE_OPTIONS = (Option("-S", "scale", 1.0), Option("-T", "translation", 0.0))
 

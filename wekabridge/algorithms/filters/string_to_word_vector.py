@@ -44,7 +44,7 @@ def read(saved: JavaObject, before: Header, after: Header) -> list[Transform]:
 
 
 def _dictionary(fields: dict[str, Any]) -> tuple[tuple[str, ...], np.ndarray, int]:
-    """The words in their order, in how many documents each occurs, and the number of documents."""
+    """Return the words in their order, in how many documents each occurs, and the number of documents."""
     if "consolidateddict" in fields:
         entries = sorted((int(facts[0]), word, int(facts[1])) for word, facts in pairs_of(fields["consolidateddict"]))
         total = fields["count"]

@@ -9,7 +9,9 @@ from wekabridge.evaluation.java_random import JavaRandom
 
 
 def first_weights(sizes: list[int], random: JavaRandom) -> list[np.ndarray]:
-    """For each layer, sources by units, with the biases in the first row. `sizes` starts with the inputs.
+    """Return each layer's starting weights, as sources by units, with the biases in the first row.
+
+    `sizes` starts with the inputs.
 
     WEKA draws the biases of the outputs, then each hidden unit's bias and its weights from the hidden layer before it,
     then the weights from the inputs, and last those into the outputs.
@@ -41,7 +43,10 @@ def trained(
     epochs: int,
     decay: bool,
 ) -> list[np.ndarray] | None:
-    """The tables after those epochs, or None if the errors grew past all bounds. The rest is as in `train_epoch`."""
+    """Return the tables after those epochs, or None if the errors grew past all bounds.
+
+    The rest is as in `train_epoch`.
+    """
     sizes = np.array([inputs.shape[1], *(table.shape[1] for table in tables)], np.int64)
     weights = np.concatenate([table.ravel() for table in tables])
     changes, inputs, targets = np.zeros(len(weights)), np.ascontiguousarray(inputs), np.ascontiguousarray(targets)

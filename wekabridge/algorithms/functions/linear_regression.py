@@ -5,7 +5,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import NUMBERS, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
+from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
 from wekabridge.data.encoded import Encoded
@@ -52,7 +52,8 @@ def fit(data: Encoded, *, attribute_selection_method: int, eliminate_colinear_at
 
 def read(saved: JavaObject, header: Header) -> Model:
     is_filtered = not (saved.m_checksTurnedOff or saved.get("m_isZeroR"))
-    transforms, inner = inner_filters(header, *(saved.m_TransformFilter, saved.m_MissingFilter) * is_filtered)
+    filters = (saved.m_TransformFilter, saved.m_MissingFilter) if is_filtered else ()
+    transforms, inner = inner_filters(header, *filters)
     selected = [at for at in np.flatnonzero(saved.m_SelectedAttributes) if at != inner.class_index]
     coefficients, weights = saved.m_Coefficients.astype(float), np.zeros((len(inner.attributes), 1))
     weights[selected, 0] = coefficients[: len(selected)]

@@ -5,7 +5,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.inner_filters import inner_filters
+from wekabridge.algorithms.inner_schemes import inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -27,6 +27,10 @@ def read(saved: JavaObject, header: Header) -> Model:
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     ridge, most = settings["ridge"], settings["max_its"]
     require(ridge >= 0, "The ridge (-R) cannot be negative")
+    if most >= 0:
+        iterations = Setting("max_iter", most, f"-M {most}")
+    else:
+        iterations = Setting("max_iter", 10000, f"-M {most}: until it converges")
     learner = PipelineStep(
         "learner",
         own("logistic.RidgeLogistic"),
@@ -34,14 +38,14 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         (
             Setting("C", 0.5 / max(ridge, 1e-15), f"-R {ridge:g}: C is 1 / (2 * ridge)"),
             Setting("labels", list(header.labels), "WEKA fixes the last class's coefficients at 0"),
-            Setting("max_iter", most if most >= 0 else 10000, f"-M {most}" + ": until it converges" * (most < 0)),
+            iterations,
             Setting("tol", 1e-8, "WEKA stops only when the likelihood hardly changes"),
         ),
         like="sklearn.linear_model.LogisticRegression",
     )
     differences = ("The two optimisers may stop a few steps apart, so a row on the boundary may change sides.",)
     has_labels = any(attribute.kind == "nominal" for attribute in header.predictors)
-    useless = [PipelineStep("selection", own("columns.WithoutIdentifiers"), "RemoveUseless")] * has_labels
+    useless = [PipelineStep("selection", own("columns.WithoutIdentifiers"), "RemoveUseless")] if has_labels else []
     return Equivalent((steps.IMPUTATION, *useless, steps.INDICATORS, steps.STANDARDIZE, learner), differences)
 
 

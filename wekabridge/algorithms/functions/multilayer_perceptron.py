@@ -10,7 +10,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.inner_filters import fitted_filters, inner_filters
+from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Option, Settings, require
@@ -101,7 +101,7 @@ def fit(
 
 
 def _sizes(hidden_layers: str, inputs: int, outputs: int) -> list[int]:
-    """The number of inputs, and of the units in each layer."""
+    """Return the number of inputs, and of the units in each layer."""
     named = {"a": (inputs + outputs) // 2, "i": inputs, "o": outputs, "t": inputs + outputs}
     hidden = [named[layer] if layer in named else int(layer) for layer in map(str.strip, hidden_layers.split(","))]
     sizes = [inputs, *filter(None, hidden), outputs]
@@ -111,7 +111,7 @@ def _sizes(hidden_layers: str, inputs: int, outputs: int) -> list[int]:
 
 
 def _scaling(header: Header, bases: list[float], ranges: list[float]) -> ColumnMap:
-    """Takes each attribute's training values to between -1 and 1."""
+    """Return the map that takes each attribute's training values to between -1 and 1."""
     target = header.class_index
     columns = (Column(at) if at == target else Scaled(at, bases[at], ranges[at] or 1.0) for at in range(len(bases)))
     return ColumnMap(header, tuple(columns))
@@ -133,7 +133,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def _layers(outputs: list[JavaObject], header: Header) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """The weights and biases of each layer, found by following the connections back from the outputs."""
+    """Return the weights and biases of each layer, found by following the connections back from the outputs."""
     if any(end.m_numInputs != 1 for end in outputs):
         raise NotModelled(_NOT_IN_LAYERS)
     layer, seen = [end.m_inputList[0] for end in outputs], set()

@@ -15,14 +15,14 @@ _COLLINEAR = 1.5
 _MOST_RIDGE_STEPS = 20
 
 
-class Line(NamedTuple):
+class LinearFit(NamedTuple):
     attributes: np.ndarray
     slopes: np.ndarray
     intercept: float
 
 
 class Regressions:
-    """For numeric rows with no gaps. The cross products are summed once, and serve every subset."""
+    """For numeric rows with no missing values. The cross products are summed once, and serve every subset."""
 
     def __init__(self, data: Encoded, ridge: float) -> None:
         cells, weights = data.dense(), data.weights
@@ -35,8 +35,11 @@ class Regressions:
         varies[self.class_index] = False
         self.varying = np.flatnonzero(varies)
 
-    def line(self, attributes: np.ndarray) -> Line:
-        """If the equations cannot be solved, the ridge grows tenfold until they can."""
+    def line(self, attributes: np.ndarray) -> LinearFit:
+        """Return the regression on these attributes.
+
+        If the equations cannot be solved, the ridge grows tenfold until they can.
+        """
         ridge = self.ridge
         for _ in range(_MOST_RIDGE_STEPS):
             matrix = self.products.take(attributes, axis=0).take(attributes, axis=1)
@@ -44,23 +47,26 @@ class Regressions:
             slopes = self.products[self.class_index].take(attributes)
             if solve(matrix, slopes):
                 slopes /= self.deviations[attributes]
-                return Line(attributes, slopes, total(-slopes * self.means[attributes], self.means[self.class_index]))
+                return LinearFit(
+                    attributes, slopes, total(-slopes * self.means[attributes], self.means[self.class_index])
+                )
             ridge *= 10
         raise LearnerError("LinearRegression cannot solve its equations. Use a larger ridge, or give it more rows.")
 
-    def without_collinear(self, line: Line) -> Line:
+    def without_collinear(self, line: LinearFit) -> LinearFit:
         while len(line.attributes) and (sizes := self._standardised(line)).max() > _COLLINEAR:
             line = self._without(line, int(sizes.argmax()))
         return line
 
-    def selected(self, line: Line, is_greedy: bool) -> Line:
+    def selected(self, line: LinearFit, is_greedy: bool) -> LinearFit:
         """Remove attributes while the criterion falls: the best of all, or only the one of least coefficient (M5)."""
         freedom, full_error = self.columns.shape[1] - len(line.attributes) - 1, self._error(line)
         best = freedom + 2.0 * (len(line.attributes) + 1)
         while len(line.attributes):
             before = line
             least = int(self._standardised(before).argmin())
-            for position in range(len(before.attributes)) if is_greedy else [least]:
+            positions = range(len(before.attributes)) if is_greedy else [least]
+            for position in positions:
                 smaller = self._without(before, position)
                 criterion = self._error(smaller) / full_error * freedom + 2 * len(before.attributes)
                 if criterion < best:
@@ -69,19 +75,19 @@ class Regressions:
                 break
         return line
 
-    def _without(self, line: Line, position: int) -> Line:
+    def _without(self, line: LinearFit, position: int) -> LinearFit:
         return self.line(line.attributes[line.attributes != line.attributes[position]])
 
-    def _standardised(self, line: Line) -> np.ndarray:
+    def _standardised(self, line: LinearFit) -> np.ndarray:
         return np.abs(line.slopes * self.deviations[line.attributes] / self.deviations[self.class_index])
 
-    def _error(self, line: Line) -> np.float64:
-        """WEKA does not weigh the rows here."""
+    def _error(self, line: LinearFit) -> np.float64:
+        """Return the sum of the squared errors. WEKA does not weigh the rows here."""
         return np.float64(squared_error(self.columns, self.columns[self.class_index], *line))
 
 
 def _moments(cells: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's weighted mean and sample deviation."""
+    """Return each column's weighted mean and sample deviation."""
     weight = total(weights)
     sums = np.cumsum(cells * weights[:, None], axis=0)[-1]
     means = sums / weight if abs(weight) >= EPSILON else np.zeros(len(sums))

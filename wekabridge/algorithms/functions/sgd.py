@@ -3,7 +3,7 @@
 import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
-from wekabridge.algorithms.inner_filters import inner_filters
+from wekabridge.algorithms.inner_schemes import inner_filters
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import with_filters

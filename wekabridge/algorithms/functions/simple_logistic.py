@@ -1,8 +1,8 @@
 """SimpleLogistic: Landwehr, Hall and Frank's logistic regression, boosted one attribute at a time."""
 
 from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.boosted_lines import boosted_lines
-from wekabridge.algorithms.inner_filters import inner_filters
+from wekabridge.algorithms.inner_schemes import inner_filters
+from wekabridge.algorithms.trees.lmt import boosted_lines
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.filtered import with_filters

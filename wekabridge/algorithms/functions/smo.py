@@ -14,7 +14,7 @@ from wekabridge.algorithms.functions.support_vectors import (
     scaling_steps,
     support_vectors,
 )
-from wekabridge.algorithms.inner_filters import inner_filters
+from wekabridge.algorithms.inner_schemes import inner_filters
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -66,7 +66,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray, list[np.ndarray], list[np.ndarray]]:
-    """The vectors, and each machine's terms and factors. A row that supports many machines is kept once."""
+    """Return the vectors, and each machine's terms and factors. A row that supports many machines is kept once."""
     none = np.zeros((0, width)), np.zeros(0)  # where one class of the pair had no rows
     found = [support_vectors(m, m.m_class * m.m_alpha) if len(m.m_alpha) else none for m in machines]
     vectors, places = np.unique(np.vstack([rows for rows, _ in found]), axis=0, return_inverse=True)
@@ -75,7 +75,7 @@ def _shared_vectors(machines: list[JavaObject], width: int) -> tuple[np.ndarray,
 
 
 def _calibration(machine: JavaObject) -> tuple[float, float, float]:
-    """The slope and intercept of a machine's logistic model, and the mean of the outputs that it was fitted to."""
+    """Return a machine's logistic slope and intercept, and the mean of the outputs that they were fitted to."""
     calibrator = machine.get("m_logistic") or machine.get("m_calibrator")
     if calibrator is None:
         raise NotModelled("SMO -M with a class that had no rows runs only in Java.")

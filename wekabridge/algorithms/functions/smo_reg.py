@@ -13,7 +13,7 @@ from wekabridge.algorithms.functions.support_vectors import (
     scaling_steps,
     support_vectors,
 )
-from wekabridge.algorithms.inner_filters import inner_filters
+from wekabridge.algorithms.inner_schemes import inner_filters
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, settings_of
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
@@ -31,7 +31,7 @@ OPTIONS = (
 _OPTIMISER_OPTIONS = (
     Option("-L", "epsilon_parameter", 0.001),
     Option("-T", "tolerance", 0.001),
-    # These change the way to the optimum, and not where it is.
+    # These change the path to the optimum, and not where it is.
     Option("-V", "use_variant1", False),
     Option("-P", "epsilon", 1e-12),
     Option("-W", "seed", 1),

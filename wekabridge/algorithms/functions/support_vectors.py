@@ -21,7 +21,7 @@ _KERNEL_OPTIONS = {
 
 
 def kernel_fields(kernel: JavaObject) -> dict[str, Any]:
-    """The fields of `Kernel` that say which function it is."""
+    """Return the fields of `Kernel` that say which function it is."""
     if kernel.class_name == f"{_PACKAGE}.RBFKernel":
         return {"function": "rbf", "gamma": kernel.m_gamma}
     if kernel.class_name not in _POLYNOMIALS:
@@ -33,7 +33,7 @@ def kernel_fields(kernel: JavaObject) -> dict[str, Any]:
 
 
 def support_vectors(machine: JavaObject, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The machine's vectors, with zeros for the class, and their weights, from those of all its training rows."""
+    """Return the machine's vectors, with zeros for the class, and their weights, from those of all training rows."""
     chosen, rows = _members(machine.m_supportVectors), rows_of(machine.m_data)
     vectors = rows.values[chosen]
     vectors[:, rows.class_index] = 0
@@ -41,7 +41,7 @@ def support_vectors(machine: JavaObject, weights: np.ndarray) -> tuple[np.ndarra
 
 
 def _members(linked: JavaObject) -> list[int]:
-    """The row numbers in one of SMO's sets, in the order of their links."""
+    """Return the row numbers in one of SMO's sets, in the order of their links."""
     following, members = linked.m_next.tolist(), [linked.m_first]
     for _ in range(np.count_nonzero(linked.m_indicators)):
         members.append(following[members[-1]])
@@ -49,7 +49,7 @@ def _members(linked: JavaObject) -> list[int]:
 
 
 def machine_settings(owner: str, settings: Settings) -> tuple[Setting, ...]:
-    """The complexity and the kernel, as `SVC` and `SVR` take them."""
+    """Return the complexity and the kernel, as `SVC` and `SVR` take them."""
     require(settings["c"] > 0, f"The complexity (-C) of {owner} must be above 0")
     return Setting("C", settings["c"], f"-C {settings['c']:g}"), *_kernel_settings(owner, settings["kernel"])
 
@@ -58,10 +58,12 @@ def _kernel_settings(owner: str, kernel: SchemeSpec) -> tuple[Setting, ...]:
     name = kernel.short_name
     if name not in _KERNEL_OPTIONS:
         steps.no_counterpart(owner, f"The kernel {name} (-K)")
-    own = settings_of(name, _KERNEL_OPTIONS[name], kernel.options, dict(kernel.named))
+    chosen = settings_of(name, _KERNEL_OPTIONS[name], kernel.options, dict(kernel.named))
     if name == "RBFKernel":
-        return Setting("kernel", "rbf", "-K RBFKernel"), Setting("gamma", own["gamma"], f"its -G {own['gamma']:g}")
-    exponent = own["exponent"]
+        return Setting("kernel", "rbf", "-K RBFKernel"), Setting(
+            "gamma", chosen["gamma"], f"its -G {chosen['gamma']:g}"
+        )
+    exponent = chosen["exponent"]
     if exponent == 1:
         return (Setting("kernel", "linear", "-K PolyKernel with the exponent 1"),)
     if exponent % 1 or exponent < 0:
@@ -70,11 +72,11 @@ def _kernel_settings(owner: str, kernel: SchemeSpec) -> tuple[Setting, ...]:
         Setting("kernel", "poly", "-K PolyKernel"),
         Setting("degree", int(exponent), f"its -E {exponent:g}"),
         Setting("gamma", 1.0, "WEKA does not scale the dot product"),
-        Setting("coef0", float(own["use_lower_order"]), "its -L adds 1 to the dot product"),
+        Setting("coef0", float(chosen["use_lower_order"]), "its -L adds 1 to the dot product"),
     )
 
 
 def scaling_steps(filter_type: int) -> tuple[PipelineStep, ...]:
-    """What -N chooses."""
+    """Return the scaling that -N chooses."""
     require(filter_type in (0, 1, 2), "-N takes 0 (normalise), 1 (standardise) or 2 (neither)")
     return ((steps.NORMALIZE,), (steps.STANDARDIZE,), ())[filter_type]

@@ -3,17 +3,25 @@
 import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
-from wekabridge.algorithms.kernels.cuts import SPARE_TALLIES, cut_by_entropy, cut_by_error
 from wekabridge.algorithms.kernels.row_order import scratch_for, sort_rows_in
 from wekabridge.algorithms.kernels.sums import copy_into, entropy_given_branch
-from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
-from wekabridge.algorithms.kernels.tallies import add_row, clear, error_given_branch, fill_tally, tally_width
+from wekabridge.algorithms.kernels.table import MISSING_RANK, TrainingTable
+from wekabridge.algorithms.kernels.tallies import (
+    SPARE_TALLIES,
+    add_row,
+    clear,
+    cut_by_entropy,
+    cut_by_error,
+    error_given_branch,
+    fill_tally,
+    tally_width,
+)
 from wekabridge.models.trees.nodes import MISSING_BRANCH
 
 
 @compiled
-def best_test(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[int, float, np.ndarray]:
-    """The attribute, its label or threshold, and four tallies: one for each branch, and one for all rows.
+def best_test(table: TrainingTable, rows: np.ndarray, weights: np.ndarray) -> tuple[int, float, np.ndarray]:
+    """Return the attribute, its label or threshold, and four tallies: one for each branch, and one for all rows.
 
     The threshold is NaN if no attribute has a test.
     """
@@ -25,7 +33,7 @@ def best_test(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[int,
         if labels < 0:
             continue
         clear(split)
-        if not (labels and table.size):  # otherwise `_best_label` fills it
+        if not (labels and table.class_count):  # otherwise `_best_label` fills it
             fill_tally(table, trial[3], rows, weights)
         if labels:
             point = _best_label(table, ranks, rows, weights, split, np.zeros((labels + 1, width)), trial[3])
@@ -34,7 +42,7 @@ def best_test(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[int,
                 branch = MISSING_BRANCH if ranks[rows[position]] == MISSING_RANK else 1
                 add_row(table, split[branch], rows[position], weights[position], 1.0)
             known = rows[: sort_rows_in(scratch, ranks, rows, weights, table.is_whole)]
-            if table.size:
+            if table.class_count:
                 cut = cut_by_entropy(table, ranks, known, weights, split, 0.0, spare, scratch.reals)
             else:
                 cut = cut_by_error(table, ranks, known, weights, split)
@@ -49,13 +57,13 @@ def best_test(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[int,
 
 
 @inlined
-def _loss(table: Table, split: np.ndarray) -> float:
-    return entropy_given_branch(table.x_log_x, split) if table.size else error_given_branch(split)
+def _loss(table: TrainingTable, split: np.ndarray) -> float:
+    return entropy_given_branch(table.x_log_x, split) if table.class_count else error_given_branch(split)
 
 
 @lean
 def _best_label(
-    table: Table,
+    table: TrainingTable,
     ranks: np.ndarray,
     rows: np.ndarray,
     weights: np.ndarray,
@@ -63,7 +71,7 @@ def _best_label(
     zeros: np.ndarray,
     whole: np.ndarray,
 ) -> float:
-    """The label that is best set against all others. The classes of `whole` are summed again, label by label."""
+    """Return the label that is best set against all others. The classes of `whole` are summed again, label by label."""
     by_label, known = zeros[:-1], zeros[-1]
     for position in range(len(rows)):
         rank = ranks[rows[position]]
@@ -72,7 +80,7 @@ def _best_label(
     for label in range(len(by_label)):
         for column in range(len(known)):
             known[column] += by_label[label, column]
-    if table.size:
+    if table.class_count:
         copy_into(whole, known)
     least, best = np.inf, 0
     for label in range(len(by_label)):
@@ -85,7 +93,7 @@ def _best_label(
 
 
 @inlined
-def _set_apart(split: np.ndarray, own: np.ndarray, known: np.ndarray) -> None:
-    copy_into(split[0], own)
+def _set_apart(split: np.ndarray, of_label: np.ndarray, known: np.ndarray) -> None:
+    copy_into(split[0], of_label)
     for column in range(len(known)):
-        split[1, column] = known[column] - own[column]
+        split[1, column] = known[column] - of_label[column]

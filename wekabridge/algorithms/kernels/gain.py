@@ -24,7 +24,7 @@ KNOWN, _LEFT, _RIGHT, FIRST_LABEL = range(4)
 _APART = 1e-5
 
 
-class Line(NamedTuple):
+class SortedColumn(NamedTuple):
     """Rows in the rising order of one attribute. Those of equal value and class may be merged."""
 
     values: np.ndarray
@@ -33,8 +33,8 @@ class Line(NamedTuple):
 
 
 @compiled
-def line_for(rows: int) -> Line:
-    return Line(np.empty(rows), np.empty(rows, np.int32), np.empty(rows))
+def line_for(rows: int) -> SortedColumn:
+    return SortedColumn(np.empty(rows), np.empty(rows, np.int32), np.empty(rows))
 
 
 @inlined
@@ -44,7 +44,7 @@ def _term(logs: np.ndarray, weight: float) -> float:
 
 @inlined
 def _spread(logs: np.ndarray, counts: np.ndarray, size: int, branch: int, weight: float) -> float:
-    """A branch's entropy in nats, times its weight."""
+    """Return a branch's entropy in nats, times its weight."""
     terms = _term(logs, weight)
     for label in range(size):
         terms -= _term(logs, counts[uint32(branch), label])
@@ -74,10 +74,10 @@ def count_by_label(
     known = 0.0
     for position in range(len(rows)):
         row, weight = uint32(rows[position]), weights[position]
-        rank, own = uint32(ranks[row]), uint32(classes[row])
+        rank, row_class = uint32(ranks[row]), uint32(classes[row])
         if rank != MISSING_RANK:
-            counts[uint32(FIRST_LABEL + rank), own] += weight
-            counts[KNOWN, own] += weight
+            counts[uint32(FIRST_LABEL + rank), row_class] += weight
+            counts[KNOWN, row_class] += weight
             bags[rank] += weight
             known += weight
     return known
@@ -87,7 +87,7 @@ def count_by_label(
 def split_by_label(
     logs: np.ndarray, counts: np.ndarray, size: int, bags: np.ndarray, known: float, total: float, least: int
 ) -> Candidate:
-    """With a branch for each label."""
+    """Return the split with a branch for each label."""
     large = 0
     for label in range(len(bags)):
         large += least - bags[label] < EPSILON
@@ -112,14 +112,17 @@ def split_off_label(
     least: int,
     pair: np.ndarray,
 ) -> Candidate:
-    """One label against all others. Fill in the `pair` of their weights."""
+    """Return the best split of one label against all others. Fill in the `pair` of their weights."""
     before, best, best_ratio, chosen = _spread(logs, counts, size, KNOWN, known), -1.0, 0.0, 0
     for label in range(len(bags)):
-        own, others = pair[0], pair[1] = bags[label], known - bags[label]
-        if least - min(own, others) < EPSILON:
+        chosen_weight, others = bags[label], known - bags[label]
+        pair[0], pair[1] = chosen_weight, others
+        if least - min(chosen_weight, others) < EPSILON:
             for other in range(size):
                 counts[_RIGHT, other] = counts[KNOWN, other] - counts[FIRST_LABEL + label, other]
-            after = _spread(logs, counts, size, FIRST_LABEL + label, own) + _spread(logs, counts, size, _RIGHT, others)
+            after = _spread(logs, counts, size, FIRST_LABEL + label, chosen_weight) + _spread(
+                logs, counts, size, _RIGHT, others
+            )
             gain = _gain(before, after, known, total)
             ratio, best = _ratio(logs, gain, pair, known, total), max(best, 0.0)
             if label == 0 or ratio - best_ratio > EPSILON:
@@ -130,9 +133,9 @@ def split_off_label(
 
 @lean
 def line_up(
-    line: Line, column: np.ndarray, classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, count: int
+    line: SortedColumn, column: np.ndarray, classes: np.ndarray, rows: np.ndarray, weights: np.ndarray, count: int
 ) -> None:
-    """From the first `count` of the sorted rows."""
+    """Fill in the line from the first `count` of the sorted rows."""
     line_values, line_classes, line_weights = line
     for at in range(count):
         row = uint32(rows[at])
@@ -141,9 +144,11 @@ def line_up(
 
 @inlined
 def least_side(known: float, classes: int, least: int) -> float:
-    """The weight that each side of a cut must have."""
+    """Return the weight that each side of a cut must have."""
     side = 0.1 * known / classes
-    return float(least) if side - least < EPSILON else 25.0 if side - 25 > EPSILON else side
+    if side - least < EPSILON:
+        return float(least)
+    return 25.0 if side - 25 > EPSILON else side
 
 
 @lean
@@ -151,7 +156,7 @@ def split_by_value(
     logs: np.ndarray,
     counts: np.ndarray,
     size: int,
-    line: Line,
+    line: SortedColumn,
     length: int,
     rows: int,
     total: float,
@@ -159,7 +164,10 @@ def split_by_value(
     has_mdl: bool,
     pair: np.ndarray,
 ) -> Candidate:
-    """At a midpoint of a line that stands for so many `rows`. Fill in the `pair` of the sides' weights."""
+    """Return the best split at a midpoint of a line that stands for so many `rows`.
+
+    Fill in the `pair` of the sides' weights.
+    """
     values, classes, weights = line
     if not length or not values[0] + _APART < values[length - 1]:
         return NO_SPLIT
@@ -174,11 +182,13 @@ def split_by_value(
         return NO_SPLIT
     for label in range(size):
         counts[_LEFT, label], counts[_RIGHT, label] = 0.0, counts[KNOWN, label]
-    before, best, best_after, last, cuts, left = _spread(logs, counts, size, KNOWN, known), 0.0, np.inf, -1, 0, 0.0
+    before = _spread(logs, counts, size, KNOWN, known)
+    best, best_after, last = 0.0, np.inf, -1
+    cuts, left = 0, 0.0
     for position in range(length - 1):
-        own, weight = uint32(classes[position]), weights[position]
-        counts[_LEFT, own] += weight
-        counts[_RIGHT, own] -= weight
+        row_class, weight = uint32(classes[position]), weights[position]
+        counts[_LEFT, row_class] += weight
+        counts[_RIGHT, row_class] -= weight
         left += weight
         if values[position] + _APART < values[position + 1] and side - min(left, known - left) < EPSILON:
             cuts += 1

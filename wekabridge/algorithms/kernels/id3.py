@@ -4,28 +4,29 @@ import math
 
 import numpy as np
 
-from wekabridge.algorithms.kernels.branches import branched, branches_of, divided, seedling
+from wekabridge.algorithms.kernels.branches import branched, branches_of, divided, root_only
 from wekabridge.algorithms.kernels.compiler import compiled, inlined
 from wekabridge.algorithms.kernels.sums import LN_2, class_counts, largest, total_of
-from wekabridge.algorithms.kernels.table import Table
+from wekabridge.algorithms.kernels.table import TrainingTable
 from wekabridge.algorithms.kernels.tallies import clear
 from wekabridge.models.trees.nodes import EACH, EPSILON
 
 
 @compiled
-def grow(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    nodes, counts = seedling(table.size)
+def grow(table: TrainingTable, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    nodes, counts = root_only(table.class_count)
     logs = np.zeros(len(rows) + 1)
     for count in range(1, len(logs)):
         logs[count] = math.log(count) / LN_2
-    split, no_sets = np.zeros((int(largest(table.labels)), table.size)), np.zeros(0)
+    split, no_sets = np.zeros((int(largest(table.labels)), table.class_count)), np.zeros(0)
     waiting, used = [(0, (rows, weights))], 1
     while waiting:
         at, (rows, weights) = waiting.pop()
         total = nodes[at]["total"] = class_counts(table.classes, rows, weights, counts[at])
         if total == largest(counts[at]):
             continue
-        before, best_gain, best = _entropy(logs, counts[at], total), 0.0, -1
+        before = _entropy(logs, counts[at], total)
+        best_gain, best = 0.0, np.int64(-1)  # a plain -1 would index the fields of a sparse table
         for attribute in range(len(table.labels)):
             count, ranks, gain = table.labels[attribute], table.ranks[attribute], before
             if count <= 0:

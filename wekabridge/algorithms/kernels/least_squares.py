@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined
-from wekabridge.algorithms.variance import running_variance
+from wekabridge.algorithms.tallies import running_variance
 
 _BLOCK = 64
 """Cholesky's method takes this many rows at a time, as it does in LAPACK."""
@@ -17,7 +17,7 @@ _BLOCK = 64
 
 @compiled
 def cross_products(cells: np.ndarray) -> np.ndarray:
-    """`cells.T @ cells`, from the first row to the last."""
+    """Return `cells.T @ cells`, from the first row to the last."""
     size = cells.shape[1]
     products = np.zeros((size, size))
     for row in cells:
@@ -41,19 +41,19 @@ def solve(matrix: np.ndarray, vector: np.ndarray) -> bool:
     """Turn `vector` into the solution, and `matrix` into its lower factor. False if it is not positive definite."""
     size = len(vector)
     for column in range(size):
-        start, own = column - column % _BLOCK, matrix[column]
-        square = own[column] - _dot(own, own, 0, start) - _dot(own, own, start, column)
+        start, pivot_row = column - column % _BLOCK, matrix[column]
+        square = pivot_row[column] - _dot(pivot_row, pivot_row, 0, start) - _dot(pivot_row, pivot_row, start, column)
         if not square > 0:
             return False
-        own[column] = math.sqrt(square)
+        pivot_row[column] = math.sqrt(square)
         for row in range(column + 1, size):
-            rest = matrix[row, column] - _dot(matrix[row], own, 0, start)
+            rest = matrix[row, column] - _dot(matrix[row], pivot_row, 0, start)
             if row < start + _BLOCK:
-                matrix[row, column] = (rest - _dot(matrix[row], own, start, column)) * (1 / own[column])
+                matrix[row, column] = (rest - _dot(matrix[row], pivot_row, start, column)) * (1 / pivot_row[column])
             else:
                 for at in range(start, column):
-                    rest -= matrix[row, at] * own[at]
-                matrix[row, column] = rest / own[column]
+                    rest -= matrix[row, at] * pivot_row[at]
+                matrix[row, column] = rest / pivot_row[column]
     for row in range(size):
         for at in range(row):
             vector[row] -= matrix[row, at] * vector[at]

@@ -47,10 +47,10 @@ def train_epoch(
             total += error * error
             errors[last, unit] = error if len(scale) else error * (output * (1 - output))
         for layer in range(last - 1, -1, -1):
-            sources, own = signals[layer, : sizes[layer] + 1], errors[layer + 1, : sizes[layer + 1]]
+            sources, unit_errors = signals[layer, : sizes[layer] + 1], errors[layer + 1, : sizes[layer + 1]]
             if layer:
-                _backward(sources, weights[starts[layer] :], own, errors[layer])
-            _update(sources, weights[starts[layer] :], changes[starts[layer] :], own, rates[row], momentum)
+                _backward(sources, weights[starts[layer] :], unit_errors, errors[layer])
+            _update(sources, weights[starts[layer] :], changes[starts[layer] :], unit_errors, rates[row], momentum)
     return total
 
 
@@ -59,9 +59,9 @@ def _forward(sources: np.ndarray, weights: np.ndarray, outputs: np.ndarray, is_l
     units = len(outputs)
     outputs.fill(0)
     for source in range(len(sources)):
-        signal, own = sources[source], weights[source * units :]
+        signal, outgoing = sources[source], weights[source * units :]
         for unit in range(units):
-            outputs[unit] += signal * own[unit]
+            outputs[unit] += signal * outgoing[unit]
     if not is_linear:
         for unit in range(units):
             outputs[unit] = 0.0 if outputs[unit] < -SATURATION else 1 / (1 + math.exp(-outputs[unit]))
@@ -70,9 +70,9 @@ def _forward(sources: np.ndarray, weights: np.ndarray, outputs: np.ndarray, is_l
 @inlined
 def _backward(sources: np.ndarray, weights: np.ndarray, errors: np.ndarray, errors_of_sources: np.ndarray) -> None:
     for source in range(1, len(sources)):
-        total, own = 0.0, weights[source * len(errors) :]
+        total, outgoing = 0.0, weights[source * len(errors) :]
         for unit in range(len(errors)):
-            total += errors[unit] * own[unit]
+            total += errors[unit] * outgoing[unit]
         errors_of_sources[source - 1] = total * (sources[source] * (1 - sources[source]))
 
 
@@ -82,8 +82,8 @@ def _update(
 ) -> None:
     units = len(errors)
     for source in range(len(sources)):
-        signal, own, before = sources[source], weights[source * units :], changes[source * units :]
+        signal, outgoing, before = sources[source], weights[source * units :], changes[source * units :]
         for unit in range(units):
             change = rate * errors[unit] * signal + momentum * before[unit]
-            own[unit] += change
+            outgoing[unit] += change
             before[unit] = change

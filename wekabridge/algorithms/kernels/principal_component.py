@@ -1,4 +1,4 @@
-"""The first principal component of a covariance matrix, pointing the way that WEKA's does.
+"""The first principal component of a covariance matrix, with the sign that WEKA's has.
 
 An eigenvector's sign is arbitrary, but SimpleCart's ties depend on it. WEKA's sign is the one left by the textbook
 method: Householder reduction to tridiagonal form from the last row, then QL steps with Wilkinson's shift. Both are
@@ -23,7 +23,7 @@ _MOST_STEPS = 30
 
 @compiled
 def principal_component(covariance: np.ndarray) -> np.ndarray:
-    """The unit eigenvector of the largest eigenvalue. If nothing varies, zeros."""
+    """Return the unit eigenvector of the largest eigenvalue. If nothing varies, zeros."""
     size, trace = len(covariance), 0.0
     matrix, component = np.empty((size, size)), np.zeros(size)
     for row in range(size):
@@ -52,7 +52,10 @@ def _dot(first: np.ndarray, second: np.ndarray) -> float:
 
 @compiled
 def _leading_eigenvector(matrix: np.ndarray) -> np.ndarray:
-    """If the largest eigenvalue is repeated, the first axis that is not orthogonal to its space is projected on it."""
+    """Return the unit eigenvector of the largest eigenvalue.
+
+    If the largest eigenvalue is repeated, the first axis that is not orthogonal to its space is projected on it.
+    """
     values, vectors = np.linalg.eigh(matrix)
     size, first = len(values), len(values) - 1
     while first and values[-1] - values[first - 1] < NOISE:
@@ -103,7 +106,10 @@ def _tridiagonal_block(matrix: np.ndarray, vector: np.ndarray) -> tuple[np.ndarr
 
 @lean
 def _fill_reflection(reflection: np.ndarray, normal: np.ndarray, length: float, axis: int) -> None:
-    """I - 2uu'/u'u, which turns a column onto an axis, on the side opposite to its entry there, and makes it u."""
+    """Fill in I - 2uu'/u'u, which turns a column onto an axis, on the side opposite to its entry there.
+
+    `normal` starts as that column, and is left as u.
+    """
     for row in range(len(normal)):
         normal[row] /= length
     normal[axis] += 1 if normal[axis] > 0 else -1
@@ -138,13 +144,13 @@ def _final_sign(block: np.ndarray, coordinates: np.ndarray, later_rows: int, rot
 
 @lean
 def _wilkinson_shift(block: np.ndarray, last: int) -> float:
-    """The eigenvalue of the last 2 x 2 corner that is nearer to the last diagonal entry.
+    """Return the eigenvalue of the last 2 x 2 corner that is nearer to the last diagonal entry.
 
     If both are as near, it is the lower one when the corner's other entry is positive.
     """
     upper, lower, beside = block[last - 1, last - 1], block[last, last], block[last, last - 1]
     middle, half_gap = (upper + lower) / 2, (upper - lower) / 2
-    radius = math.hypot(half_gap, beside)
+    radius = np.hypot(half_gap, beside)
     is_lower = half_gap > 0 if half_gap else beside > 0
     return middle - radius if is_lower else middle + radius
 
@@ -159,7 +165,7 @@ def _qr_step(block: np.ndarray, coordinates: np.ndarray, last: int, shift: float
     for row in range(last + 1):
         block[row, row] -= shift
     for row in range(last):
-        length = math.hypot(block[row, row], block[row + 1, row])
+        length = np.hypot(block[row, row], block[row + 1, row])
         cosine, sine = (block[row, row] / length, block[row + 1, row] / length) if length else (1.0, 0.0)
         for column in range(row + 1, last + 1):
             block[row, column], block[row + 1, column] = _rotated(

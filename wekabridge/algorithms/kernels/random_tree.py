@@ -3,19 +3,23 @@
 import numpy as np
 from numpy import uint32
 
+from wekabridge.algorithms.kernels.branches import tree_arrays
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
-from wekabridge.algorithms.kernels.few_classes import narrowed_split, narrowed_table, widen
-from wekabridge.algorithms.kernels.row_order import Scratch, draw, scratch_for, sort_rows_in
+from wekabridge.algorithms.kernels.row_order import Scratch, scratch_for, sort_rows_in
+from wekabridge.algorithms.kernels.sampling import draw
 from wekabridge.algorithms.kernels.splits import (
-    Split,
+    SplitTallies,
     branch_count,
     copy_split,
     empty_split,
     measure_split,
+    narrowed_split,
+    narrowed_table,
     threshold_between,
+    widen,
 )
 from wekabridge.algorithms.kernels.sums import copy_into, total_of
-from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
+from wekabridge.algorithms.kernels.table import MISSING_RANK, TrainingTable
 from wekabridge.algorithms.kernels.tallies import (
     WEIGHT,
     clear,
@@ -26,7 +30,6 @@ from wekabridge.algorithms.kernels.tallies import (
     tally_width,
     weight_of,
 )
-from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 from wekabridge.algorithms.kernels.whole_splits import (
     Counted,
     best_cut,
@@ -46,34 +49,41 @@ Limits = tuple[int, float, float, int]
 
 @compiled
 def grow(
-    table: Table, rows: np.ndarray, weights: np.ndarray, seed: int, limits: Limits, countable: np.ndarray
+    table: TrainingTable, rows: np.ndarray, weights: np.ndarray, seed: int, limits: Limits, countable: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The nodes, counts and answers of a `Tree`. `seed` is the state of the generator.
+    """Return the nodes, counts and answers of a `Tree`. `seed` is the state of the generator.
 
-    Where all rows of a node are `countable`, its splits are those of `whole_splits.py`. A tree that outgrows its room
-    starts again in more.
+    Where all rows of a node are `countable`, its splits are those of `whole_splits.py`. A tree that outgrows its arrays
+    starts again in larger ones.
     """
     trial, best, scratch = empty_split(table), empty_split(table), scratch_for(len(rows))
-    counted = counted_for(len(rows), table.size, len(best.shares))
-    renumbered = np.empty(table.size, np.int32), np.empty(len(table.classes), np.int32)
-    room = 4 * len(rows) + 8 * len(best.shares)
+    counted = counted_for(len(rows), table.class_count, len(best.shares))
+    renumbered = np.empty(table.class_count, np.int32), np.empty(len(table.classes), np.int32)
+    capacity = 4 * len(rows) + 8 * len(best.shares)
     while True:
-        nodes, tallies = np.empty(room, NODE), np.empty((room, tally_width(table)))
-        pool = np.empty(room, np.int32), np.empty(room)
+        nodes, tallies = np.empty(capacity, NODE), np.empty((capacity, tally_width(table)))
+        pool = np.empty(capacity, np.int32), np.empty(capacity)
         copy_into(pool[0], rows)
         copy_into(pool[1], weights)
         draws = _draws_of(table.labels, seed)
-        work = scratch, counted, trial, best, np.empty((room, 4), np.int64), np.empty(len(best.shares) + 1, np.int64)
+        work = (
+            scratch,
+            counted,
+            trial,
+            best,
+            np.empty((capacity, 4), np.int64),
+            np.empty(len(best.shares) + 1, np.int64),
+        )
         used = _grow_in(table, nodes, tallies, pool, len(rows), draws, limits, countable, work, renumbered)
         if used > 0:
             break
-        room *= 4
+        capacity *= 4
     return tree_arrays(table, nodes[:used], tallies)
 
 
 @compiled
 def _draws_of(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The state of the generator, and an urn with every attribute but the class."""
+    """Return the state of the generator, and an urn with every attribute but the class."""
     state, urn, count = np.empty(1, np.int64), np.empty(len(labels), np.int64), 0
     state[0] = seed
     for attribute in range(len(labels)):
@@ -84,7 +94,7 @@ def _draws_of(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 @lean
 def _grow_in(
-    table: Table,
+    table: TrainingTable,
     nodes: np.ndarray,
     tallies: np.ndarray,
     pool: tuple[np.ndarray, np.ndarray],
@@ -92,16 +102,17 @@ def _grow_in(
     draws: tuple[np.ndarray, np.ndarray],
     limits: Limits,
     countable: np.ndarray,
-    work: tuple[Scratch, Counted, Split, Split, np.ndarray, np.ndarray],
+    work: tuple[Scratch, Counted, SplitTallies, SplitTallies, np.ndarray, np.ndarray],
     renumbered: tuple[np.ndarray, np.ndarray],
 ) -> int:
-    """Return the number of nodes, or 0 for lack of room. They grow depth first, since all share the `draws`.
+    """Return the number of nodes, or 0 if the arrays are too small. They grow depth first, since all share the `draws`.
 
     The pool holds the rows and weights of the waiting nodes, with the next one's last.
     """
-    (tries, least, least_variance, max_depth), (scratch, counted, trial, best, waiting, ends) = limits, work
+    tries, least, least_variance, max_depth = limits
+    scratch, counted, trial, best, waiting, ends = work
     fill_tally(table, tallies[0], pool[0][:count], pool[1][:count])
-    if not table.size:
+    if not table.class_count:
         least_variance *= error_of(tallies[0]) / tallies[0, WEIGHT]
     _make_leaf(nodes, 0, 1.0)
     waiting[0, 0], waiting[0, 1], waiting[0, 2], waiting[0, 3] = 0, 0, 0, count
@@ -121,11 +132,15 @@ def _grow_in(
                 fill_tally(table, tally, rows, weights)
             attribute, cut = _choose_by_counting(table, tally, rows, weights, draws, tries, scratch, counted)
             threshold = _fill_split(table, attribute, cut, rows, weights, best) if attribute >= 0 else 0.0
-        elif table.size > _FEW_CLASSES:
+        elif table.class_count > _FEW_CLASSES:
             narrow = narrowed_table(table, rows, renumbered[0], renumbered[1])
-            own_trial, own_best = narrowed_split(trial, narrow.size), narrowed_split(best, narrow.size)
-            attribute, threshold = _choose(narrow, rows, weights, draws, tries, scratch, own_trial, own_best)
-            widen(best, own_best, branch_count(table, attribute) if attribute >= 0 else 0, renumbered[0])
+            narrow_trial, narrow_best = (
+                narrowed_split(trial, narrow.class_count),
+                narrowed_split(best, narrow.class_count),
+            )
+            attribute, threshold = _choose(narrow, rows, weights, draws, tries, scratch, narrow_trial, narrow_best)
+            if attribute >= 0:
+                widen(best, narrow_best, branch_count(table, attribute), renumbered[0])
         else:
             attribute, threshold = _choose(table, rows, weights, draws, tries, scratch, trial, best)
         if attribute < 0:
@@ -168,7 +183,7 @@ def _make_leaf(nodes: np.ndarray, at: int, share: float) -> None:
 
 @inlined
 def _drawn(draws: tuple[np.ndarray, np.ndarray], left: int) -> int:
-    """One of the first `left` attributes in the urn, which then changes places with the last of them."""
+    """Return one of the first `left` attributes in the urn, which then changes places with the last of them."""
     state, urn = draws
     chosen = draw(state, left)
     urn[chosen], urn[left - 1] = urn[left - 1], urn[chosen]
@@ -177,14 +192,14 @@ def _drawn(draws: tuple[np.ndarray, np.ndarray], left: int) -> int:
 
 @lean
 def _choose(
-    table: Table,
+    table: TrainingTable,
     rows: np.ndarray,
     weights: np.ndarray,
     draws: tuple[np.ndarray, np.ndarray],
     tries: int,
     scratch: Scratch,
-    trial: Split,
-    best: Split,
+    trial: SplitTallies,
+    best: SplitTallies,
 ) -> tuple[int, float]:
     """Fill in the best split of those drawn, and return its attribute and threshold. The attribute -1 is none."""
     best_gain, best_attribute, best_threshold, attributes = -np.inf, 0, 0.0, len(draws[1])
@@ -203,7 +218,7 @@ def _choose(
 
 @lean
 def _choose_by_counting(
-    table: Table,
+    table: TrainingTable,
     tally: np.ndarray,
     rows: np.ndarray,
     weights: np.ndarray,
@@ -212,7 +227,7 @@ def _choose_by_counting(
     scratch: Scratch,
     counted: Counted,
 ) -> tuple[int, int]:
-    """The attribute that `_choose` would take, and the least rank above its cut."""
+    """Return the attribute that `_choose` would take, and the least rank above its cut."""
     logs, best_gain, best_attribute, best_rank, attributes = table.x_log_x, EPSILON, -1, 0, len(draws[1])
     size = tag_rows(counted, table.classes, tally, rows, weights)
     total, prior = weight_and_entropy(counted, logs, size)
@@ -235,7 +250,9 @@ def _choose_by_counting(
 
 
 @inlined
-def _fill_split(table: Table, attribute: int, cut: int, rows: np.ndarray, weights: np.ndarray, split: Split) -> float:
+def _fill_split(
+    table: TrainingTable, attribute: int, cut: int, rows: np.ndarray, weights: np.ndarray, split: SplitTallies
+) -> float:
     """Fill in a split that was chosen by counting, and return its threshold."""
     ranks, branches, is_nominal = table.ranks[attribute], branch_count(table, attribute), table.labels[attribute] > 0
     clear(split.tallies[:branches])
@@ -243,7 +260,7 @@ def _fill_split(table: Table, attribute: int, cut: int, rows: np.ndarray, weight
     below = above = np.uint64(2**64 - 1)
     for position in range(len(rows)):
         row = uint32(rows[position])
-        rank = ranks[row]
+        rank = np.int64(ranks[row])
         split.tallies[uint32(rank if is_nominal else rank >= cut), uint32(table.classes[row])] += weights[position]
         below = min(below, np.uint64((cut - 1 - rank) << 32 | row))
         above = min(above, np.uint64((rank - cut) << 32 | row))
@@ -259,7 +276,7 @@ def _fill_split(table: Table, attribute: int, cut: int, rows: np.ndarray, weight
 
 @inlined
 def _divide(
-    table: Table,
+    table: TrainingTable,
     attribute: int,
     threshold: float,
     shares: np.ndarray,
@@ -271,7 +288,7 @@ def _divide(
 ) -> bool:
     """Put each branch's rows in the place of their parent's, the last branch first, and fill in where each ends.
 
-    A row that lacks the value joins every branch that has a share. Return False for lack of room.
+    A row that lacks the value joins every branch that has a share. Return False if the arrays are too small.
     """
     ranks, column, is_nominal = table.ranks[attribute], table.columns[attribute], table.labels[attribute] > 0
     (rows, weights), lacking = pool, len(shares)
@@ -281,7 +298,10 @@ def _divide(
         row = uint32(rows[uint32(start + position)])
         branch = ranks[row] if is_nominal else np.int32(not column[row] < threshold)  # type: ignore[assignment]
         branch = lacking if ranks[row] == MISSING_RANK else branch
-        scratch.items[position], scratch.reals[position] = branch << 32 | row, weights[uint32(start + position)]
+        scratch.items[position], scratch.reals[position] = (
+            np.int64(branch) << 32 | row,
+            weights[uint32(start + position)],
+        )
         ends[uint32(branch)] += 1
     top = start
     for branch in range(lacking - 1, -1, -1):
@@ -289,14 +309,11 @@ def _divide(
     if top > len(rows):
         return False
     for position in range(end - start):
-        row, own, weight = (
-            uint32(scratch.items[position]),
-            uint32(scratch.items[position] >> 32),
-            scratch.reals[position],
-        )
-        if own < lacking:
-            rows[uint32(ends[own])], weights[uint32(ends[own])] = row, weight
-            ends[own] += 1
+        item, weight = scratch.items[position], scratch.reals[position]
+        row, taken = uint32(item), uint32(item >> 32)
+        if taken < lacking:
+            rows[uint32(ends[taken])], weights[uint32(ends[taken])] = row, weight
+            ends[taken] += 1
             continue
         for branch in range(lacking):
             if shares[branch] > 0:

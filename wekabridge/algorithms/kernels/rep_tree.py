@@ -6,12 +6,12 @@ first attribute, and by each other numeric attribute.
 
 import numpy as np
 
-from wekabridge.algorithms.kernels.branches import Rows, branched, branches_of, divided, seedling
+from wekabridge.algorithms.kernels.branches import Rows, branched, branches_of, divided, root_only
 from wekabridge.algorithms.kernels.compiler import compiled, lean
 from wekabridge.algorithms.kernels.row_order import sort_rows
-from wekabridge.algorithms.kernels.splits import Split, branch_count, copy_split, empty_split, measure_split
+from wekabridge.algorithms.kernels.splits import SplitTallies, branch_count, copy_split, empty_split, measure_split
 from wekabridge.algorithms.kernels.sums import copy_into
-from wekabridge.algorithms.kernels.table import MISSING_RANK, Table
+from wekabridge.algorithms.kernels.table import MISSING_RANK, TrainingTable
 from wekabridge.algorithms.kernels.tallies import (
     MEAN,
     SUM,
@@ -28,9 +28,14 @@ from wekabridge.models.trees.nodes import BELOW, EACH, EPSILON
 
 
 def grown(
-    table: Table, rows: np.ndarray, weights: np.ndarray, least: float, least_variance_share: float, max_depth: int
+    table: TrainingTable,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    least: float,
+    least_variance_share: float,
+    max_depth: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The nodes and their tallies."""
+    """Return the nodes and their tallies."""
     first = np.flatnonzero(table.labels >= 0)[0]
     has_order = table.labels == 0
     has_order[first] = True
@@ -49,7 +54,7 @@ def grown(
 
 @compiled
 def _grow(
-    table: Table,
+    table: TrainingTable,
     rows: np.ndarray,
     weights: np.ndarray,
     order_of: np.ndarray,
@@ -83,23 +88,23 @@ def _grow(
 
 
 @compiled
-def _root_of(table: Table, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """The nodes and tallies of a tree that is only a root, and the variance of a numeric class."""
-    nodes, tallies = seedling(tally_width(table))
+def _root_of(table: TrainingTable, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+    """Return the nodes and tallies of a tree that is only a root, and the variance of a numeric class."""
+    nodes, tallies = root_only(tally_width(table))
     fill_tally(table, tallies[0], rows, weights)
-    return nodes, tallies, 0.0 if table.size else error_of(tallies[0]) / tallies[0, WEIGHT]
+    return nodes, tallies, 0.0 if table.class_count else error_of(tallies[0]) / tallies[0, WEIGHT]
 
 
 @compiled
 def _with_split(
-    table: Table,
+    table: TrainingTable,
     nodes: np.ndarray,
     tallies: np.ndarray,
     at: int,
     used: int,
     attribute: int,
     threshold: float,
-    split: Split,
+    split: SplitTallies,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Give node `at` this test, and its leaves after the `used` nodes."""
     test, branches = EACH if table.labels[attribute] else BELOW, branch_count(table, attribute)
@@ -111,7 +116,7 @@ def _with_split(
 
 @compiled
 def _rows_below(columns: np.ndarray, nodes: np.ndarray, at: int, rows: np.ndarray, weights: np.ndarray) -> list[Rows]:
-    """The rows of each child of node `at`."""
+    """Return the rows of each child of node `at`."""
     node = nodes[at]
     shares = np.empty(node["branches"])
     for branch in range(len(shares)):
@@ -122,34 +127,39 @@ def _rows_below(columns: np.ndarray, nodes: np.ndarray, at: int, rows: np.ndarra
 
 @lean
 def _choose(
-    table: Table,
+    table: TrainingTable,
     rows: np.ndarray,
     weights: np.ndarray,
     order_of: np.ndarray,
     count: int,
     least: float,
     scores: np.ndarray,
-    trial: Split,
-    best: Split,
+    trial: SplitTallies,
+    best: SplitTallies,
 ) -> tuple[int, float]:
-    """The attribute and threshold of the best split. If that has no two branches of `least` weight, there is none."""
+    """Return the attribute and threshold of the best split.
+
+    If that has no two branches of `least` weight, there is none.
+    """
     best_gain, best_attribute, best_threshold = EPSILON, -1, 0.0
     for attribute in range(len(order_of)):
         if table.labels[attribute] >= 0:
             start = order_of[attribute] * count
-            own_rows, own_weights = rows[start : start + count], weights[start : start + count]
-            gain, threshold = measure_split(table, attribute, own_rows, own_weights, False, trial, scores)
+            sorted_rows, sorted_weights = rows[start : start + count], weights[start : start + count]
+            gain, threshold = measure_split(table, attribute, sorted_rows, sorted_weights, False, trial, scores)
             if gain > best_gain:
                 best_gain, best_attribute, best_threshold = gain, attribute, threshold
                 copy_split(best, trial, branch_count(table, attribute))
+    if best_attribute < 0:
+        return -1, best_threshold
     heavy = 0
-    for branch in range(branch_count(table, best_attribute) if best_attribute >= 0 else 0):
+    for branch in range(branch_count(table, best_attribute)):
         heavy += weight_of(table, best.tallies[branch]) >= least
     return best_attribute if heavy > 1 else -1, best_threshold
 
 
 @compiled
-def prune(table: Table, nodes: np.ndarray, tallies: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> None:
+def prune(table: TrainingTable, nodes: np.ndarray, tallies: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> None:
     """Make a leaf of each subtree that does no better on these held-out rows, and add them to the tallies."""
     errors, held_out = np.zeros(len(nodes)), np.empty(tallies.shape[1])
     waiting = [(0, 0.0, (rows, weights))]
@@ -159,7 +169,10 @@ def prune(table: Table, nodes: np.ndarray, tallies: np.ndarray, rows: np.ndarray
             answer = _answer(table, tallies[at])
         for position in range(len(rows)):
             miss = answer - table.targets[rows[position]]
-            errors[at] += (1.0 * (miss != 0) if table.size else miss * miss) * weights[position]
+            if not table.class_count:
+                errors[at] += miss * miss * weights[position]
+            elif miss != 0:
+                errors[at] += weights[position]
         _backfit(table, tallies[at], rows, weights, held_out)
         if nodes[at]["branches"]:
             for branch, part in enumerate(_rows_below(table.columns, nodes, at, rows, weights)):
@@ -175,22 +188,24 @@ def prune(table: Table, nodes: np.ndarray, tallies: np.ndarray, rows: np.ndarray
 
 
 @lean
-def _answer(table: Table, tally: np.ndarray) -> float:
-    """The mean, or the first of the most probable labels."""
-    if not table.size:
+def _answer(table: TrainingTable, tally: np.ndarray) -> float:
+    """Return the mean, or the first of the most probable labels."""
+    if not table.class_count:
         return tally[MEAN]
     total, best = weight_of(table, tally), 0
-    for label in range(table.size):
+    for label in range(table.class_count):
         if tally[label] / total > tally[best] / total:
             best = label
     return float(best)
 
 
 @lean
-def _backfit(table: Table, tally: np.ndarray, rows: np.ndarray, weights: np.ndarray, held_out: np.ndarray) -> None:
+def _backfit(
+    table: TrainingTable, tally: np.ndarray, rows: np.ndarray, weights: np.ndarray, held_out: np.ndarray
+) -> None:
     fill_tally(table, held_out, rows, weights)
-    if table.size:
-        for label in range(table.size):
+    if table.class_count:
+        for label in range(table.class_count):
             tally[label] += held_out[label]
     elif tally[WEIGHT] + held_out[WEIGHT] > 0:
         total = (tally[MEAN] * tally[WEIGHT] if has_answer(table, tally) else 0.0) + held_out[SUM]

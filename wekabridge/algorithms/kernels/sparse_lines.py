@@ -1,20 +1,21 @@
-"""Sparse stand-ins for the arrays of a `Table`. A kernel indexes them as it does those, so it is written once."""
+"""Sparse forms of the arrays of a `TrainingTable`. A kernel indexes them as it does those, so it is written once."""
 
 import operator
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core import types
-from numba.extending import intrinsic, overload
+from numba import types
+from numba.extending import overload
 
-from wekabridge.algorithms.kernels.compiler import lean
+from wekabridge.algorithms.kernels.compiler import USES_INTERNALS, lean
 
 
 class SparseLines(NamedTuple):
     """Attributes by rows, of which one line at a time is laid out in full.
 
     In a kernel, `lines[attribute]` and `lines[attribute, row]` work, and nothing else. A line holds only until that of
-    another attribute is asked for, and each thread needs `with_own_line`.
+    another attribute is asked for, and each thread needs `with_new_buffer`. An index must not be a constant, or start
+    as one, since Numba would take it for the position of a field.
     """
 
     starts: np.ndarray
@@ -26,16 +27,19 @@ class SparseLines(NamedTuple):
     loaded: np.ndarray
     """The attribute that the line holds, or -1."""
 
-    def __getitem__(self, index: Any) -> NoReturn:
-        """In Python, a tuple would answer with one of its fields."""
-        raise TypeError("only a kernel can index a sparse table")
+    def __getitem__(self, index: Any) -> Any:
+        """Index as a compiled kernel does, for one that runs as Python."""
+        attribute, rows = index if isinstance(index, tuple) else (index, slice(None))
+        if self.loaded[0] != attribute:
+            _load(self, attribute)
+        return self.line[rows]
 
-    def with_own_line(self) -> "SparseLines":
+    def with_new_buffer(self) -> "SparseLines":
         return self._replace(line=np.empty_like(self.line), loaded=np.array([-1]))
 
 
 def sparse_lines(values: Any, labels: np.ndarray, missing_rank: int) -> tuple[SparseLines, SparseLines, SparseLines]:
-    """The `columns`, `ordered` and `ranks` of a table, from a sparse matrix of rows by attributes."""
+    """Return the `columns`, `ordered` and `ranks` of a table, from a sparse matrix of rows by attributes."""
     matrix = values.tocsc().astype(float)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
@@ -54,9 +58,9 @@ def sparse_lines(values: Any, labels: np.ndarray, missing_rank: int) -> tuple[Sp
     ranks[order] = np.where(labels[owners[order]] > 0, cells[order], np.cumsum(is_new) - 1 - firsts[owners[order]])
     zero_ranks[with_zero] = ranks[matrix.nnz :]
 
-    def lines(starts: np.ndarray, places: np.ndarray, own: np.ndarray, backgrounds: np.ndarray) -> SparseLines:
-        line = np.empty(rows, own.dtype)
-        return SparseLines(starts.astype(np.int64), places.astype(np.int32), own, backgrounds, line, np.array([-1]))
+    def lines(starts: np.ndarray, places: np.ndarray, stored: np.ndarray, backgrounds: np.ndarray) -> SparseLines:
+        line = np.empty(rows, stored.dtype)
+        return SparseLines(starts.astype(np.int64), places.astype(np.int32), stored, backgrounds, line, np.array([-1]))
 
     return (
         lines(matrix.indptr, matrix.indices, matrix.data, np.zeros(width)),
@@ -80,24 +84,20 @@ def _load(lines: SparseLines, attribute: int) -> None:
     loaded[0] = attribute
 
 
-@intrinsic
-def _uncounted(typing_context: Any, array: Any) -> Any:
-    """The same array without its count of references, which a lean kernel would never give back."""
+if USES_INTERNALS:
+    from wekabridge.algorithms.kernels.numba_internals import uncounted
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        view = context.make_array(array)(context, builder, arguments[0])
-        view.meminfo = view.meminfo.type(None)
-        return view._getvalue()
-
-    return array(array), generate
+    _INDEXING_OPTIONS: Any = {"_nrt": True, "forceinline": True}
+else:
+    uncounted, _INDEXING_OPTIONS = np.asarray, {}  # type: ignore[assignment]  # plain Numba has no lean kernels
 
 
-@overload(operator.getitem, jit_options={"_nrt": True, "forceinline": True})  # type: ignore[typeddict-unknown-key]
+@overload(operator.getitem, jit_options=_INDEXING_OPTIONS)
 def _indexing(lines, index):  # type: ignore[no-untyped-def]  # Numba wants the very signature of what this returns
     def whole_line(lines, index):  # type: ignore[no-untyped-def]
         if lines.loaded[0] != index:
             _load(lines, index)
-        return _uncounted(lines.line)
+        return uncounted(lines.line)
 
     def one_cell(lines, index):  # type: ignore[no-untyped-def]
         return lines[index[0]][index[1]]

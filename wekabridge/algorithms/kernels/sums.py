@@ -20,7 +20,7 @@ def x_log_x_table(count: int) -> np.ndarray:
 
 @inlined
 def x_log_x(table: np.ndarray, x: float) -> float:
-    whole = int(x)
+    whole = np.int64(x)
     if whole == x and np.uint64(whole) < np.uint64(len(table)):
         return table[np.uint64(whole)]
     return x * math.log(x) if x > 0 else 0.0
@@ -44,7 +44,7 @@ def largest(values: np.ndarray) -> float:
 
 @inlined
 def first_largest(values: np.ndarray) -> int:
-    """As `np.argmax`, which takes long to compile."""
+    """Return the position of the first largest value, like `np.argmax`, which takes long to compile."""
     best = 0
     for position in range(len(values)):
         if values[position] > values[best]:
@@ -54,7 +54,7 @@ def first_largest(values: np.ndarray) -> int:
 
 @compiled
 def places_of_nonzeros(values: np.ndarray) -> np.ndarray:
-    """As `np.flatnonzero`, which takes long to compile."""
+    """Return the positions of the values that are not 0, like `np.flatnonzero`, which takes long to compile."""
     places, count = np.empty(len(values), np.int64), 0
     for position in range(len(values)):
         places[count] = position
@@ -70,7 +70,7 @@ def fill(values: np.ndarray, value: float) -> None:
 
 @inlined
 def copy_into(target: np.ndarray, source: np.ndarray) -> None:
-    """Plain loops compile many times faster than assignments to slices."""
+    """Copy `source` to the start of `target`. Plain loops compile many times faster than assignments to slices."""
     for position in range(len(source)):
         target[position] = source[position]
 
@@ -105,14 +105,14 @@ def _bits_per_row(nats: float, weight: float) -> float:
 
 @lean
 def entropy(table: np.ndarray, counts: np.ndarray) -> float:
-    """The entropy of class counts, in bits."""
+    """Return the entropy of class counts, in bits."""
     nats, weight = _add_information(table, 0.0, counts)
     return _bits_per_row(nats, weight)
 
 
 @inlined
 def entropy_given_branch(table: np.ndarray, counts: np.ndarray) -> float:
-    """The mean entropy of the rows of `counts`, which is branches by classes."""
+    """Return the mean entropy of the rows of `counts`, which is branches by classes."""
     nats = total = 0.0
     for branch in range(len(counts)):
         nats, weight = _add_information(table, nats, counts[branch])
@@ -121,8 +121,8 @@ def entropy_given_branch(table: np.ndarray, counts: np.ndarray) -> float:
 
 
 @compiled
-def with_room(array: np.ndarray, length: int) -> np.ndarray:
-    """The array itself, or a longer copy that is padded with zeros."""
+def with_capacity(array: np.ndarray, length: int) -> np.ndarray:
+    """Return the array itself, or a longer copy that is padded with zeros."""
     if length <= len(array):
         return array
     return np.concatenate((array, np.zeros((length, *array.shape[1:]), array.dtype)))

@@ -10,9 +10,9 @@ import numpy as np
 from numpy import uint32
 
 from wekabridge.algorithms.kernels.compiler import compiled, inlined, lean
-from wekabridge.algorithms.kernels.cuts import ROUNDING
 from wekabridge.algorithms.kernels.row_order import radix_sort
 from wekabridge.algorithms.kernels.sums import LN_2
+from wekabridge.algorithms.kernels.tallies import ROUNDING
 
 _WEIGHT_BITS = 22
 _WEIGHT_MASK = 2**_WEIGHT_BITS - 1
@@ -21,7 +21,7 @@ _FEW = 40
 
 
 class Counted(NamedTuple):
-    """A node's rows as tags, and room to count them in."""
+    """A node's rows as tags, and working space to count them in."""
 
     tags: np.ndarray
     totals: np.ndarray
@@ -32,7 +32,7 @@ class Counted(NamedTuple):
 
 
 def can_count(classes: int, rows: int, weight: float) -> bool:
-    """Whether all fits into the bits of an item."""
+    """Return whether all fits into the bits of an item."""
     return classes <= _LABEL_MASK and max(rows, weight) <= _WEIGHT_MASK
 
 
@@ -107,7 +107,7 @@ def sorted_items(
     other: np.ndarray,
     places: np.ndarray,
 ) -> tuple[np.ndarray, bool]:
-    """The items in rising order, and whether rows of rank 0 were left out. Those are below every cut."""
+    """Return the items in rising order, and whether rows of rank 0 were left out. Those are below every cut."""
     count, below_low, high = 0, uint32(2**32 - 1), uint32(0)
     for position in range(len(rows)):
         rank = uint32(ranks[uint32(rows[position])])
@@ -147,7 +147,10 @@ def _merged(cells: np.ndarray, items: np.ndarray, low: int, span: int, size: int
 
 @inlined
 def _place_few(items: np.ndarray, result: np.ndarray, keys: np.ndarray) -> None:
-    """Each item's place is the number of smaller ones, which the processor counts eight at a time."""
+    """Sort a few items into `result`.
+
+    Each item's place is the number of smaller ones, which the processor counts eight at a time.
+    """
     count = len(items)
     blocks = (count + 7) // 8
     for position in range(count):
@@ -174,9 +177,9 @@ def best_cut(
     to_beat: float,
     scores: np.ndarray,
 ) -> tuple[float, int]:
-    """The best gain, and the least rank above its cut. A gain that is clearly below `to_beat` is given as -inf.
+    """Return the best gain, and the least rank above its cut. A gain that is clearly below `to_beat` is given as -inf.
 
-    The items move above the cut from last to first. As in `cuts.py`, a rough score leaves only a few cuts in doubt.
+    The items move above the cut from last to first. As in `cut_by_entropy`, a rough score leaves few cuts in doubt.
     """
     totals, above, terms, count = counted.totals, counted.above, counted.terms, len(items)
     inside = 0.0
@@ -188,10 +191,10 @@ def best_cut(
         position = uint32(count - 1 - step)
         item = items[position]
         label = label_of(item)
-        own, moved = uint32(above[label] + weight_in(item)), moved + weight_in(item)
-        term = logs[own] + logs[uint32(totals[label] - own)]
+        weight_above, moved = uint32(above[label] + weight_in(item)), moved + weight_in(item)
+        term = logs[weight_above] + logs[uint32(totals[label] - weight_above)]
         inside += term - terms[label]
-        above[label], terms[label] = own, term
+        above[label], terms[label] = weight_above, term
         is_cut = items[uint32(position - 1)] >> 32 != item >> 32 if position else has_lower
         score = logs[uint32(moved)] + logs[uint32(total - moved)] - inside + (not is_cut) * 1e300
         scores[position], least = score, min(least, score)
@@ -212,7 +215,7 @@ def best_cut(
 
 @inlined
 def _nats_of_cut(logs: np.ndarray, totals: np.ndarray, above: np.ndarray, size: int, total: int, moved: int) -> float:
-    """With the terms in the order of `entropy_given_branch`."""
+    """Return the information that a cut leaves, with the terms in the order of `entropy_given_branch`."""
     nats = 0.0
     for label in range(size):
         nats -= logs[uint32(totals[label] - above[label])]

@@ -69,7 +69,11 @@ def fit(
     rows = with_known_class(data)
     if not len(rows.weights):
         return zero_r.fit(rows)
-    weighting: Weighting = "inverse" if inverse_distance else "similarity" if one_minus_distance else "equal"
+    weighting: Weighting = "equal"
+    if inverse_distance:
+        weighting = "inverse"
+    elif one_minus_distance:
+        weighting = "similarity"
     model = _neighbours(data.header, rows, knn, weighting, _is_scaled(nearest_neighbour_search_algorithm))
     model = _skipping_last_zeros(model, last_stored(rows))
     if weighting != "equal" and not model.attribute_count:
@@ -91,14 +95,14 @@ def _neighbours(header: Header, rows: Encoded, k: int, weighting: Weighting, is_
 
 
 def _skipping_last_zeros(model: Neighbours, last: np.ndarray) -> Neighbours:
-    """The model with the ranges of each row's cells up to its `last`. The first row counts whole."""
+    """Return the model with the ranges of each row's cells up to its `last`. The first row counts whole."""
     seen = np.vstack([model.cells[:1], np.where(model.attributes > last, np.nan, model.cells)])
     lows, highs = np.fmin.reduce(seen, initial=np.inf), np.fmax.reduce(seen, initial=-np.inf)
     return replace(model, lows=lows, highs=highs, skips_last_zeros=True)
 
 
 def _without_range(model: Neighbours) -> list[str]:
-    """The names of the numeric attributes that have had no value."""
+    """Return the names of the numeric attributes that have had no value."""
     empty = (model.header.attributes[at] for at in model.attributes[model.highs < model.lows])
     return [attribute.name for attribute in empty if attribute.kind == "numeric"]
 
@@ -121,7 +125,7 @@ def read(saved: JavaObject, header: Header) -> Model:
         model = replace(model, lows=lows, highs=highs, skips_last_zeros=skips_zeros)
     elif skips_zeros:
         stored = (row.get("m_Indices", [len(header.attributes)]) for row in items_of(saved.m_Train.m_Instances))
-        model = _skipping_last_zeros(model, np.array([[own[-1] if len(own) else -1] for own in stored]))
+        model = _skipping_last_zeros(model, np.array([[indices[-1] if len(indices) else -1] for indices in stored]))
     # WEKA 3.6 widens an empty range in another way than later releases do.
     if is_from_3_6(saved) and _without_range(model):
         raise NotModelled("WEKA 3.6's IBk runs only in Java if a numeric attribute had no value in training.")
@@ -145,7 +149,7 @@ def _plain_distance(search: JavaObject) -> JavaObject:
 
 
 def best_k(model: Neighbours, most: int, is_squared: bool) -> int:
-    """The least k that makes the least error when each training row is left out in turn."""
+    """Return the least k that makes the least error when each training row is left out in turn."""
     if len(model.targets) < 2:
         return 1
     distances, errors = model.distances(model.lows, model.highs), np.zeros((len(model.targets), most))

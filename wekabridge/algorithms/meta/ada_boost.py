@@ -9,10 +9,9 @@ from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.fallback import fitted_fallback
-from wekabridge.algorithms.meta.base_learner import check_as_base_learner, sample_of
+from wekabridge.algorithms.inner_schemes import fitted_fallback
+from wekabridge.algorithms.meta.base_learner import check_as_base_learner, reseeded, sample_of
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
-from wekabridge.algorithms.meta.members import reseeded
 from wekabridge.algorithms.registry import algorithm_with, model_of, native_learner_of
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import total, with_known_class
@@ -88,13 +87,13 @@ def fit(
 
 
 def _voting(header: Header, base: Algorithm, members: list[Model], weights: np.ndarray) -> Ensemble:
-    """Each member votes for its own label, which is not always its most probable class."""
+    """Return the ensemble. Each member votes for its own label, which is not always its most probable class."""
     voters = tuple(map(base.labeller, members) if base.labeller else members)
     return Ensemble(header, voters, "votes", weights, margin=base.label_margin)
 
 
 def _heaviest(weights: np.ndarray, share: float) -> np.ndarray:
-    """The heaviest rows, in falling order, up to those that pass this share of all weight and any that equal them."""
+    """Return the heaviest rows, in falling order, until they pass this share of all weight, with any ties."""
     from wekabridge.algorithms.kernels.row_order import sort_rows
 
     rows, rising = np.arange(len(weights), dtype=np.int32), weights.astype(float)
@@ -105,7 +104,7 @@ def _heaviest(weights: np.ndarray, share: float) -> np.ndarray:
 
 
 def _tried(member: Model, data: Encoded, base: Algorithm) -> tuple[Model, float, np.ndarray]:
-    """The member after it has seen the training rows, its weighted error, and the rows that gain weight.
+    """Return the member after it has seen the training rows, its weighted error, and the rows that gain weight.
 
     A row that it leaves unclassified is no error, but gains weight.
     """

@@ -9,8 +9,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
-from wekabridge.algorithms.meta.base_learner import check_as_base_learner
-from wekabridge.algorithms.meta.members import Urn, reseeded
+from wekabridge.algorithms.meta.base_learner import Urn, check_as_base_learner, reseeded
 from wekabridge.algorithms.registry import model_of, native_learner_of
 from wekabridge.algorithms.releases import is_from_3_6
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
@@ -37,7 +36,7 @@ def check_sizes(settings: Settings) -> None:
 
 
 def bag_size(data: Encoded, percent: int) -> int:
-    """Rows of unknown class count, and are drawn too."""
+    """Return the number of rows in a bag. Rows of unknown class count, and are drawn too."""
     return int(len(data.weights) * (percent / 100))
 
 

@@ -1,5 +1,6 @@
 """CostSensitiveClassifier: costs that change the training weights or, with -M, the decisions."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,20 +12,49 @@ from wekabridge.algorithms.meta.base_learner import (
     random_of,
     sample_of,
 )
-from wekabridge.algorithms.meta.cost_matrix import cost_weights, parsed_costs
 from wekabridge.algorithms.registry import algorithm_named, model_of, native_learner_of
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
-from wekabridge.algorithms.tallies import of_known_class
+from wekabridge.algorithms.tallies import of_known_class, total, totals
+from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.data.matrices import read_cost_matrix
-from wekabridge.errors import LearnerError
+from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.cost_sensitive import CostSensitive
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
+from wekabridge.models.trees.nodes import EPSILON
 from wekabridge.models.trees.tree import Tree
+from wekabridge.utils.text import quoted
+
+
+def parsed_costs(text: str) -> np.ndarray:
+    """Read a matrix such as `[0 1; 5 0]`, whose rows are the true classes."""
+    inside = text.strip().removeprefix("[").removesuffix("]")
+    rows = [[parse_number(word) for word in row.split()] for row in inside.split(";") if row.strip()]
+    is_square = len(inside) == len(text.strip()) - 2 and {len(row) for row in rows} == {len(rows)}
+    if not is_square or not all(cell is not None and math.isfinite(cell) for row in rows for cell in row):
+        raise UsageError(f'{quoted(text)} is no square matrix of numbers. Write it as in -cost-matrix "[0 1; 5 0]".')
+    return np.array(rows, float)
+
+
+def cost_weights(data: Encoded, costs: np.ndarray) -> np.ndarray:
+    """Return the weights that stand for the costs in training.
+
+    Each row counts in proportion to the sum of the costs of mistaking it. The total weight stays as it was.
+    """
+    if (np.abs(costs.diagonal()) >= EPSILON).any():
+        costs = costs - costs.diagonal()
+    if (costs < -EPSILON).any():
+        raise LearnerError("A mistake costs less than the right answer, so weights cannot stand for it. Add -M.")
+    classes, stakes = data.column(data.class_index).astype(int), totals(costs.T)
+    sizes = np.bincount(classes, data.weights, len(costs))
+    if not total(stakes * sizes) > 0:
+        raise LearnerError("No mistake on these rows has a cost. Check the cost matrix.")
+    return data.weights * (stakes * total(sizes) / total(stakes * sizes))[classes]
+
 
 OPTIONS = (
     Option("-M", "minimize_expected_cost", False),
@@ -69,7 +99,9 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def _cheapest(header: Header, model: Model, costs: np.ndarray) -> CostSensitive:
-    """WEKA writes its decision over the probabilities that it was given, which some learners still use.
+    """Return the model that decides for the class of least expected cost.
+
+    WEKA writes its decision over the probabilities that it was given, which some learners still use.
 
     That changes a later row's answer if the row is divided among leaves, or if the decision does not lead to itself.
     """

@@ -3,8 +3,7 @@
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, Capabilities, NotModelled
 from wekabridge.algorithms.equivalent_of import filter_equivalent, inner_equivalent
 from wekabridge.algorithms.equivalents.description import Equivalent
-from wekabridge.algorithms.meta.base_learner import has_even_weights, random_of, sample_of
-from wekabridge.algorithms.meta.members import reseeded
+from wekabridge.algorithms.meta.base_learner import has_even_weights, random_of, reseeded, sample_of
 from wekabridge.algorithms.registry import model_of, native_filter_of, native_learner_of, transforms_of
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings
 from wekabridge.algorithms.tallies import check_known_class
@@ -38,7 +37,7 @@ def fit(data: Encoded, *, filter: SchemeSpec, seed: int, classifier: SchemeSpec)
     if needs_sample or "seed" in settings:
         random = random_of(data, seed)
         if "seed" in step_settings:
-            random.any_integer()  # the filter's own seed
+            random.any_integer()  # the filter's seed
         rows = sample_of(rows, random) if needs_sample else rows
         settings = reseeded(base, settings, random)
     return with_filters(data.header, transforms, base.train(rows, settings))

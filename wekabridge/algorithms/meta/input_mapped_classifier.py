@@ -17,19 +17,25 @@ from wekabridge.utils.text import quoted
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    own = header_of(saved.m_modelHeader)
-    for names in ([attribute.name for attribute in own.attributes], *(a.labels for a in own.attributes)):
+    model_header = header_of(saved.m_modelHeader)
+    for names in (
+        [attribute.name for attribute in model_header.attributes],
+        *(a.labels for a in model_header.attributes),
+    ):
         trimmed = (name.strip() if saved.m_trim else name for name in names)
         for name, count in Counter(name.casefold() if saved.m_ignoreCase else name for name in trimmed).items():
             if count > 1:
                 raise NotModelled(
                     f"An InputMappedClassifier that takes two names for {quoted(name)} runs only in Java."
                 )
-    return _given_dense_rows(model_of(saved.m_Classifier, own))
+    return _given_dense_rows(model_of(saved.m_Classifier, model_header))
 
 
 def _given_dense_rows(part: Any) -> Any:
-    """This wrapper passes on each new row as a dense one. Only IBk can tell, unless words are counted before it."""
+    """Return a model, or a part of one, as it acts on dense rows.
+
+    This wrapper passes on each new row as a dense one. Only IBk can tell, unless words are counted before it.
+    """
     if isinstance(part, Neighbours):
         return replace(part, skips_last_zeros=False)
     counts_words = isinstance(part, Filtered) and any(isinstance(step, WordCounts) for step in part.transforms)
@@ -37,11 +43,14 @@ def _given_dense_rows(part: Any) -> Any:
         return part
     if isinstance(part, tuple):
         return tuple(map(_given_dense_rows, part))
-    return replace(part, **{own.name: _given_dense_rows(getattr(part, own.name)) for own in fields(part)})
+    return replace(part, **{field.name: _given_dense_rows(getattr(part, field.name)) for field in fields(part)})
 
 
 def unwrapped(saved: JavaObject) -> JavaObject:
-    """The learner that gives a saved object's labels. Any other wrapper takes the most probable class instead."""
+    """Return the learner that gives a saved object's labels.
+
+    Any other wrapper takes the most probable class instead.
+    """
     return unwrapped(saved.m_Classifier) if saved.is_a(ALGORITHM.class_name) else saved
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
-from wekabridge.algorithms.inner_filters import fitted_filters
+from wekabridge.algorithms.inner_schemes import fitted_filters
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.selection.best_first import BEST_FIRST, Subset, best_first
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
@@ -37,8 +37,8 @@ def check(settings: Settings) -> None:
 
 
 def fit(data: Encoded, *, evaluation_measure: str, display_rules: bool, search: SchemeSpec) -> RuleList:
-    """The attributes are those whose table best predicts each row that is left out of it."""
-    from wekabridge.algorithms.kernels.decision_table import cells_of, class_errors, number_errors, sums_of
+    """Fit the table on the attributes whose table best predicts each row that is left out of it."""
+    from wekabridge.algorithms.kernels.rules import cells_of, class_errors, number_errors, sums_of
 
     rows, header, size = with_known_class(data), data.header, len(data.header.labels)
     if not len(rows.weights):
@@ -100,9 +100,12 @@ def read(saved: JavaObject, header: Header) -> RuleList:
 def _rule_list(
     header: Header, cuts: dict[int, np.ndarray | None], table: dict[tuple[int, ...], np.ndarray], default: np.ndarray
 ) -> RuleList:
-    """`cuts` is by tested attribute. `table` has the sums of each cell, by its labels or bins of those attributes."""
-    keys, cells = sorted(table), [_cells(at, header, own) for at, own in cuts.items()]
-    conditions = tuple(tuple(chain(*(ways[cell] for ways, cell in zip(cells, key, strict=True)))) for key in keys)
+    """Return a rule for each cell.
+
+    `cuts` is by tested attribute. `table` has the sums of each cell, by its labels or bins of those attributes.
+    """
+    keys, cells = sorted(table), [_cells(at, header, attribute_cuts) for at, attribute_cuts in cuts.items()]
+    conditions = tuple(tuple(chain(*(choices[cell] for choices, cell in zip(cells, key, strict=True)))) for key in keys)
     sums = np.array([table[key] for key in keys], float).reshape(len(keys), len(header.labels) or 2)
     if not header.labels:
         with np.errstate(invalid="ignore"):  # a cell whose rows weigh nothing has no answer, as in WEKA
@@ -113,7 +116,7 @@ def _rule_list(
 
 
 def _cells(attribute: int, header: Header, cuts: np.ndarray | None) -> list[tuple[Condition, ...]]:
-    """The conditions for each label or bin of an attribute, and last for a missing value."""
+    """Return the conditions for each label or bin of an attribute, and last for a missing value."""
     known: list[tuple[Condition, ...]]
     if labels := header.attributes[attribute].labels:
         known = [(Condition(attribute, "in", (label,)),) for label in range(len(labels))]

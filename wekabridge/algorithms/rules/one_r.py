@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities
-from wekabridge.algorithms.fallback import fallback_of
+from wekabridge.algorithms.inner_schemes import fallback_of
 from wekabridge.algorithms.rules import zero_r
 from wekabridge.algorithms.settings import Option
 from wekabridge.algorithms.tallies import of_known_class
@@ -46,7 +46,7 @@ def _rule(header: Header, attribute: int, cells: np.ndarray, classes: np.ndarray
     if labels := len(header.attributes[attribute].labels):
         places = np.where(is_missing, labels, cells).astype(np.int64) * size + classes
         return _Rule(attribute, np.zeros(0), np.bincount(places, minlength=(labels + 1) * size).reshape(-1, size))
-    from wekabridge.algorithms.kernels.one_r import buckets_of
+    from wekabridge.algorithms.kernels.rules import buckets_of
 
     if is_missing.all():
         name = quoted(header.attributes[attribute].name)
@@ -78,7 +78,10 @@ def _certain(frequencies: RuleList) -> RuleList:
 
 
 def _rule_list(header: Header, attribute: int, cuts: list[float], classes: list[int]) -> RuleList:
-    """`classes` has one for each label or bucket, and last that for a missing value."""
+    """Return the rules on one attribute.
+
+    `classes` has one for each label or bucket, and last that for a missing value.
+    """
     conditions: list[tuple[Condition, ...]]
     if header.attributes[attribute].kind == "nominal":
         conditions = [(Condition(attribute, "in", (label,)),) for label in range(len(classes) - 1)]

@@ -20,7 +20,7 @@ def read(saved: JavaObject, header: Header) -> RuleList:
 
 
 def _best_path(node: JavaObject, header: Header) -> tuple[tuple[Condition, ...], JavaObject]:
-    """The conditions that lead to the chosen leaf, and its distribution."""
+    """Return the conditions that lead to the chosen leaf, and its distribution."""
     conditions: list[Condition] = []
     while not node.m_isLeaf:
         if len(conditions) > MAX_DEPTH:

@@ -30,7 +30,10 @@ def _always(header: Header, answer: np.ndarray) -> RuleList:
 
 
 def check_class_position(attribute: JavaObject, header: Header) -> None:
-    """For a learner that keeps its class attribute but no header, so that the header may be the user's."""
+    """Raise `ValueError` if the class stood elsewhere in training.
+
+    This is for a learner that keeps its class attribute but no header, so that the header may be the user's.
+    """
     if attribute.m_Index != header.class_index:
         raise ValueError(f"its class is attribute {attribute.m_Index + 1}")
 

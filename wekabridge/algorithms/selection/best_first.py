@@ -18,7 +18,9 @@ def best_first(
     merits_with: Callable[[Subset, list[int]], Iterable[float]],
     search_termination: int = 5,
 ) -> Subset:
-    """The best subset found. `merits_with(subset, others)` gives the subset's merit with each of the others added.
+    """Return the best subset found.
+
+    `merits_with(subset, others)` gives the subset's merit with each of the others added.
 
     The search ends when `search_termination` subsets in a row have led to nothing better. Only that many wait their
     turn, the older of two equal ones first, and a subset that is reached twice waits twice.
@@ -30,7 +32,9 @@ def best_first(
         _, subset = waiting.pop(0)
         others = [attribute for attribute in attributes if attribute not in subset]
         fruitless += 1
-        for attribute, merit in zip(others, merits_with(subset, others) if others else (), strict=True):
+        if not others:
+            continue
+        for attribute, merit in zip(others, merits_with(subset, others), strict=True):
             is_better = merit - best_merit > LEAST_IMPROVEMENT
             if is_better or len(waiting) < search_termination or merit > waiting[-1][0]:
                 larger = tuple(sorted((*subset, attribute)))

@@ -4,10 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from wekabridge.algorithms.entropy import x_log_x
 from wekabridge.algorithms.selection.best_first import Subset, best_first
 from wekabridge.algorithms.selection.tables import Labelled
-from wekabridge.algorithms.tallies import totals
+from wekabridge.algorithms.tallies import totals, x_log_x
 from wekabridge.models.trees.nodes import EPSILON
 
 
@@ -23,7 +22,10 @@ def symmetrical_uncertainty(tables: np.ndarray) -> np.ndarray:
 def cfs_subset(data: Labelled, search_termination: int = 5, locally_predictive: bool = True) -> list[int]:
     @cache
     def correlations(attribute: int) -> np.ndarray:
-        """In 32 bits. Two predictors with no correlation at all count as copies of each other."""
+        """Return an attribute's correlation with each other one, in 32 bits.
+
+        Two predictors with no correlation at all count as copies of each other.
+        """
         found = data.measured(symmetrical_uncertainty, attribute)
         return np.where(np.abs(found) < EPSILON, attribute != data.class_index, found).astype(np.float32).astype(float)
 

@@ -10,7 +10,7 @@ def consistent_subset(data: Labelled, search_termination: int = 5) -> list[int]:
     classes, size, count = data.codes[data.class_index].astype(int), data.sizes[data.class_index], data.count
 
     def divided(groups: np.ndarray, attribute: int) -> np.ndarray:
-        """A missing value is a label of its own."""
+        """Return the groups, divided by an attribute's labels. A missing value is a label of its own."""
         groups = groups * (data.sizes[attribute] + 1) + data.codes[attribute] + 1
         return groups if groups.max() < count else np.unique(groups, return_inverse=True)[1]
 

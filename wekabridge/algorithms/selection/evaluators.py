@@ -1,4 +1,4 @@
-"""WEKA's evaluators of attributes that have a native learner, each with its search."""
+"""The evaluators of attributes that run natively, each with its search."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,15 +46,13 @@ EVALUATORS = (
 
 
 def selector(evaluator: SchemeSpec, search: SchemeSpec) -> Callable[[Encoded], list[int]]:
-    """The native learner of a selection. Raise `UsageError` if there is none."""
+    """Return the function that makes a selection natively. Raise `UsageError` if there is none."""
     found = next((each for each in EVALUATORS if each.name.casefold() == evaluator.short_name.casefold()), None)
     if found is None:
         names = join_names(each.name for each in EVALUATORS)
-        raise UsageError(f"There is no native learner of the evaluator {quoted(evaluator.name)}. Use one of {names}.")
+        raise UsageError(f"There is no native evaluator {quoted(evaluator.name)}. Use one of {names}.")
     if search.short_name.casefold() != found.search.name.casefold():
-        raise UsageError(
-            f"The native learner of {found.name} has no search {quoted(search.name)}. Use {found.search.name}."
-        )
+        raise UsageError(f"The native {found.name} has no search {quoted(search.name)}. Use {found.search.name}.")
     settings = found.settings_in(evaluator)
     settings |= found.search.settings_in(search)
 

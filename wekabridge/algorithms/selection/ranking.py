@@ -9,11 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from wekabridge.algorithms.algorithm import WekaClass
-from wekabridge.algorithms.entropy import entropy, entropy_given_branch, x_log_x
 from wekabridge.algorithms.selection.tables import Labelled
 from wekabridge.algorithms.settings import Option, require
 from wekabridge.algorithms.sorting import weka_order
-from wekabridge.algorithms.tallies import totals
+from wekabridge.algorithms.tallies import entropy, entropy_given_branch, totals, x_log_x
 from wekabridge.models.trees.nodes import EPSILON
 
 _LOWEST = -sys.float_info.max
@@ -41,7 +40,7 @@ def chi_square(tables: np.ndarray) -> np.ndarray:
 def ranked(
     measure: Callable[[np.ndarray], np.ndarray], data: Labelled, threshold: float = _LOWEST, num_to_select: int = -1
 ) -> list[int]:
-    """The best attributes, best first: so many, or else all whose merit is above the threshold."""
+    """Return the best attributes, best first: so many, or else all whose merit is above the threshold."""
     merits = data.measured(measure, data.class_index)[data.predictors]
     count = num_to_select if num_to_select > 0 else np.count_nonzero(merits > threshold)
     return [data.predictors[at] for at in weka_order(merits)[::-1][:count]]

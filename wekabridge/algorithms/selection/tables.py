@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from wekabridge.algorithms.filters.columns import numeric_predictors
 from wekabridge.algorithms.filters.mdl_cuts import mdl_cuts
-from wekabridge.algorithms.filters.new_columns import numeric_predictors
 from wekabridge.algorithms.tallies import totals
 from wekabridge.data.encoded import Encoded
 
@@ -23,13 +23,13 @@ class Labelled:
         self.codes = np.empty((len(columns), len(data.weights)), np.min_scalar_type(-1 - self.sizes.max()))
         for at, cells in enumerate(columns):
             self.codes[at] = np.where(
-                cells == cells, np.searchsorted(all_cuts[at], cells) if at in all_cuts else cells, -1
+                ~np.isnan(cells), np.searchsorted(all_cuts[at], cells) if at in all_cuts else cells, -1
             )
         self.count, self.class_index = len(data.weights), data.class_index
         self.predictors = [at for at in range(len(columns)) if at != data.class_index]
 
     def measured(self, measure: Callable[[np.ndarray], np.ndarray], against: int) -> np.ndarray:
-        """The measure of each attribute's table against one attribute, with missing values spread over the labels.
+        """Return the measure of each attribute's table against one attribute, with missing values spread over labels.
 
         The measure gets an array of an attribute's labels by those of `against` by tables.
         """

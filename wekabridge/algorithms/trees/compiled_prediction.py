@@ -11,7 +11,10 @@ from wekabridge.models.trees.tree import Tree
 
 
 def tested_on(rows: Encoded, model: Model) -> np.ndarray:
-    """`model.distributions(rows)`, to the last bit. Sparse rows are left to the model, which keeps them small."""
+    """Return `model.distributions(rows)`, to the last bit.
+
+    Sparse rows are left to the model, which keeps them small.
+    """
     return (_with_compiled_descent(model) if rows.sparse_rows is None else model).distributions(rows)
 
 
@@ -28,7 +31,7 @@ class _CompiledTree(Model):
     tree: Tree
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        from wekabridge.algorithms.kernels.descent import descend
+        from wekabridge.algorithms.kernels.branches import descend
 
         tree, values = self.tree, np.require(rows.values, float, ["C", "W"])
         return descend(tree.nodes, tree.probabilities, tree.sets, values, tree.scales_leaves)

@@ -9,7 +9,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
-from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
+from wekabridge.algorithms.inner_schemes import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -20,7 +20,7 @@ from wekabridge.models.trees.nodes import AT_MOST, EQUALS, MISSING_BRANCH, NODE
 from wekabridge.models.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from wekabridge.algorithms.kernels.table import Table
+    from wekabridge.algorithms.kernels.table import TrainingTable
 
 _SHARES = (0.0, 0.0, 1.0)
 """Of a row that lacks the value, for each branch."""
@@ -31,7 +31,7 @@ def fit(data: Encoded) -> Model:
 
 
 def refitter(data: Encoded) -> Callable[[Encoded], Tree]:
-    """A function from these same rows, with any weights, to their stump. The rounds of boosting share one."""
+    """Return a function from these same rows, with any weights, to their stump. The rounds of boosting share one."""
     from wekabridge.algorithms.kernels.table import small_table_of
 
     table = small_table_of(data)
@@ -43,7 +43,7 @@ def refitter(data: Encoded) -> Callable[[Encoded], Tree]:
     return grown
 
 
-def _grown(table: "Table", data: Encoded) -> Tree:
+def _grown(table: "TrainingTable", data: Encoded) -> Tree:
     from wekabridge.algorithms.kernels.decision_stump import best_test
     from wekabridge.algorithms.kernels.table import known_rows
     from wekabridge.algorithms.kernels.tallies import SUM, WEIGHT
@@ -53,7 +53,7 @@ def _grown(table: "Table", data: Encoded) -> Tree:
         raise LearnerError("DecisionStump has no training row of known class with a weight above 0. Give it some.")
     attribute, point, tallies = best_test(table, rows, weights)
     branches, whole = tallies[:3], tallies[3]
-    if table.size:
+    if table.class_count:
         # A branch with no rows answers as that for missing values does, and that one as all rows do.
         spare = branches[MISSING_BRANCH] if branches[MISSING_BRANCH].any() else whole
         answers = normalised(np.where(np.cumsum(branches, axis=1)[:, -1:] == 0, spare, branches))
@@ -66,7 +66,7 @@ def _grown(table: "Table", data: Encoded) -> Tree:
 
 
 def _stump(header: Header, attribute: int, point: float, answers: np.ndarray) -> Tree:
-    """Straight into arrays, since the checks that `read` needs take longer than finding the test."""
+    """Build the tree straight in arrays, since the checks that `read` needs take longer than finding the test."""
     test = EQUALS if header.attributes[attribute].kind == "nominal" else AT_MOST
     leaves = [(0, 0, 4, 0, 0.0, -1, share, np.nan) for share in _SHARES]
     nodes = np.array([(attribute, test, 1, 3, point, -1, 1.0, np.nan), *leaves], NODE)

@@ -52,27 +52,28 @@ def fit(
     use_mdl_correction: bool,
 ) -> Tree:
     from wekabridge.algorithms.kernels.branches import compacted
-    from wekabridge.algorithms.kernels.j48_pruning import grow_and_prune
-    from wekabridge.algorithms.kernels.j48_splits import trials_for
+    from wekabridge.algorithms.kernels.j48 import grow_and_prune
+    from wekabridge.algorithms.kernels.j48_splits import candidates_for
     from wekabridge.algorithms.kernels.table import known_rows, small_table_of
     from wekabridge.algorithms.kernels.whole_splits import can_count
 
     table, confidence = small_table_of(data), float(np.float32(confidence_factor))
     rows, weights = known_rows(table, data)
     is_counted = table.is_whole and bool(
-        (weights > 0).all() and can_count(table.size, len(data.weights), weights.sum())
+        (weights > 0).all() and can_count(table.class_count, len(data.weights), weights.sum())
     )
     options = min_num_obj, binary_splits, use_mdl_correction, is_counted
     pruning = collapse_tree, not unpruned, subtree_raising
-    trials = trials_for(table, data)
-    grown = grow_and_prune(table, rows, weights, options, trials, pruning, confidence, z_of(confidence))
+    candidates = candidates_for(table, data)
+    grown = grow_and_prune(table, rows, weights, options, candidates, pruning, confidence, z_of(confidence))
     nodes, counts, parents = compacted(*grown)
     totals = nodes["total"]
     is_empty = totals < EPSILON
     sources = np.where(is_empty, parents, np.arange(len(nodes)))
     with np.errstate(divide="ignore", invalid="ignore"):
         nodes["share"][1:] = np.where(is_empty, 0, nodes["share"] / totals[parents])[1:]
-        probabilities = (counts[sources] + use_laplace) / (totals[sources, None] + use_laplace * table.size)
+        laplace = 1 if use_laplace else 0
+        probabilities = (counts[sources] + laplace) / (totals[sources, None] + laplace * table.class_count)
     return Tree(
         data.header, "J48", nodes, counts, np.nan_to_num(probabilities), is_pruned=not unpruned, is_binary=binary_splits
     )
@@ -82,8 +83,8 @@ def read(saved: JavaObject, header: Header) -> Tree:
     def read_node(place: Place) -> tuple[Node, Branches]:
         if not place.item.m_isLeaf:
             return c45_test(place.item, header)
-        own = place.item.m_localModel.m_distribution
-        counts, total = own.m_perClass, own.totaL
+        leaf = place.item.m_localModel.m_distribution
+        counts, total = leaf.m_perClass, leaf.totaL
         if place.item.m_isEmpty and place.parent is not None:
             above = place.parent.m_localModel.m_distribution
             counts, total = above.m_perClassPerBag[place.branch], above.m_perBag[place.branch]
@@ -92,14 +93,14 @@ def read(saved: JavaObject, header: Header) -> Tree:
         if saved.m_useLaplace:
             counts, total = counts + 1, total + len(counts)
         probabilities = counts / total if abs(total) >= EPSILON else 0 * counts
-        return {"weight": own.totaL, "counts": own.m_perClass, "probabilities": probabilities}, ()
+        return {"weight": leaf.totaL, "counts": leaf.m_perClass, "probabilities": probabilities}, ()
 
     facts = {"is_pruned": not saved.m_unpruned, "is_binary": saved.m_binarySplits, "tolerance": c45_tolerance(saved)}
     return Tree.of_nodes("J48", header, walked(saved.m_root, read_node), **facts)
 
 
 def unsmoothed(tree: Model) -> Model:
-    """The tree without Laplace's correction (-A), which can change the label of a row that lacks a value."""
+    """Return the tree without Laplace's correction (-A), which can change the label of a row that lacks a value."""
     assert isinstance(tree, Tree)
     totals, branches = tree.nodes["total"], tree.nodes["branches"]
     parents = np.append(0, np.arange(len(branches)).repeat(branches))

@@ -19,9 +19,8 @@ from wekabridge.models.trees.tree import Tree
 
 
 def fit(data: Encoded) -> Tree:
-    from wekabridge.algorithms.kernels.binned_bayes import unpacked
     from wekabridge.algorithms.kernels.branches import compacted
-    from wekabridge.algorithms.kernels.nb_tree import grow
+    from wekabridge.algorithms.kernels.nb_tree import grow, unpacked
     from wekabridge.algorithms.kernels.table import known_rows, table_of
 
     table, header = table_of(data), data.header
@@ -43,7 +42,8 @@ def read(saved: JavaObject, header: Header) -> Tree:
         is_empty = place.item.m_isEmpty and place.parent is not None
         model = _leaf_model(place.parent.m_localModel.m_globalNB if is_empty else place.item.m_localModel, header)
         counts = model.class_counts - 1
-        return {"model": model, "counts": counts * (not is_empty), "probabilities": counts / (counts.sum() or 1)}, ()
+        probabilities = counts / (counts.sum() or 1)
+        return {"model": model, "counts": 0 * counts if is_empty else counts, "probabilities": probabilities}, ()
 
     nodes = walked(saved.m_root, read_node)
     return Tree.of_nodes("NBTree", header, nodes, is_pruned=False, tolerance=c45_tolerance(saved))

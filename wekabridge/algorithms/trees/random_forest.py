@@ -9,7 +9,7 @@ from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting
 from wekabridge.algorithms.meta import bagging
-from wekabridge.algorithms.meta.members import Urn
+from wekabridge.algorithms.meta.base_learner import Urn
 from wekabridge.algorithms.settings import Option, Settings
 from wekabridge.algorithms.trees import random_tree
 from wekabridge.data.encoded import Encoded
@@ -33,8 +33,8 @@ OPTIONS = (
 def fit(
     data: Encoded, *, bag_size_percent: int, num_iterations: int, num_features: int, seed: int, **tree_settings: Any
 ) -> Model:
-    """A row that a bag holds several times is one row with that weight."""
-    from wekabridge.algorithms.kernels.bag import weighted_bag
+    """Grow the forest. A row that a bag holds several times is one row with that weight."""
+    from wekabridge.algorithms.kernels.sampling import weighted_bag
     from wekabridge.algorithms.kernels.table import small_table_of
 
     unweighted, seeds, trees = replace(data, weights=np.ones(len(data.weights))), JavaRandom(seed), []
@@ -48,7 +48,7 @@ def fit(
 
 
 def read(saved: JavaObject, header: Header) -> Model:
-    """Before 3.8 a forest held its bagger, where it now is one."""
+    """Read a saved forest. Before WEKA 3.8 it holds its bagger, and from then on it is one."""
     return bagging.read(saved.get("m_bagger", saved), header)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, Setting
-from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
+from wekabridge.algorithms.inner_schemes import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings
 from wekabridge.algorithms.trees.saved_nodes import (
     dead_ends,
@@ -29,7 +29,7 @@ from wekabridge.models.trees.description import completed_fields
 from wekabridge.models.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from wekabridge.algorithms.kernels.table import Table
+    from wekabridge.algorithms.kernels.table import TrainingTable
 
 _ANSWER = "m_ClassDistribution"
 
@@ -52,7 +52,7 @@ def fit(data: Encoded, *, seed: int, **limits: Any) -> Model:
 
 def grower(
     data: Encoded,
-    table: "Table",
+    table: "TrainingTable",
     most_weight: float,
     *,
     k_value: int,
@@ -60,9 +60,12 @@ def grower(
     min_variance_prop: float,
     max_depth: int,
 ) -> Callable[[np.ndarray, np.ndarray, int], Model]:
-    """A function from rows of known class, their weights and a seed to their tree. A forest's trees share one."""
+    """Return a function from rows of known class, their weights and a seed to their tree.
+
+    A forest's trees share one.
+    """
     from wekabridge.algorithms.kernels.random_tree import grow
-    from wekabridge.algorithms.kernels.row_seed import seeded_state
+    from wekabridge.algorithms.kernels.sampling import seeded_state
     from wekabridge.algorithms.kernels.sums import x_log_x_table
     from wekabridge.algorithms.kernels.table import for_one_thread
     from wekabridge.algorithms.kernels.whole_splits import can_count
@@ -71,7 +74,7 @@ def grower(
     tries = min(k_value, predictors) if k_value >= 1 else int(math.log(predictors or 1) / math.log(2)) + 1
     # A row that lacks no value is never divided, so a whole weight stays whole. One of 0 would not be counted.
     is_complete = ~data.has_gaps(axis=1)
-    fits = bool(table.size and can_count(table.size, len(table.classes), most_weight))
+    fits = bool(table.class_count and can_count(table.class_count, len(table.classes), most_weight))
     countable = is_complete & (np.floor(data.weights) == data.weights) & (data.weights > 0) & fits
     if countable.any() and most_weight >= len(table.x_log_x):
         table = table._replace(x_log_x=x_log_x_table(int(most_weight) + 1))
@@ -94,7 +97,10 @@ def read(saved: JavaObject, header: Header) -> Model:
     tree, size = saved_tree(saved.get("m_Tree", saved)), len(header.labels) or 1
     nodes, (reached, empty) = tested_nodes(tree, header), leaves_of(tree, _ANSWER)
     counts, probabilities = np.full((len(nodes), size), np.nan), np.full((len(nodes), size), np.nan)
-    (counts if header.labels else probabilities)[reached] = table_of_field(tree, _ANSWER, reached, size)
+    if header.labels:
+        counts[reached] = table_of_field(tree, _ANSWER, reached, size)
+    else:
+        probabilities[reached] = table_of_field(tree, _ANSWER, reached, size)
     if not header.labels and not saved.m_NumFolds:
         # For numbers WEKA keeps the variance, then the weight. It does not renew them when it backfits (-N).
         counts[reached] = table_of_field(tree, "m_Distribution", reached, 2)[:, 1:]

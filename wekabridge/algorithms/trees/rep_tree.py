@@ -7,7 +7,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.algorithms.fallback import fallback_of, fitted_fallback
+from wekabridge.algorithms.inner_schemes import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import (
     dead_ends,
@@ -51,10 +51,10 @@ def fit(
     no_pruning: bool,
     max_depth: int,
 ) -> Model:
+    from wekabridge.algorithms.kernels.branches import tree_arrays
     from wekabridge.algorithms.kernels.rep_tree import grown, prune
-    from wekabridge.algorithms.kernels.row_order import shuffle, stratified_order
+    from wekabridge.algorithms.kernels.sampling import shuffle, stratified_order
     from wekabridge.algorithms.kernels.table import known_rows, table_of
-    from wekabridge.algorithms.kernels.tree_arrays import tree_arrays
 
     if len(data.attributes) == 1:
         return fitted_fallback(data)
@@ -62,7 +62,7 @@ def fit(
     rows, weights = known_rows(table, data)
     if len(rows) < (least := 1 if no_pruning else num_folds):
         raise LearnerError(f"REPTree needs {least} training rows of known class, and has {len(rows)}. Give it more.")
-    if table.size:
+    if table.class_count:
         order = stratified_order(table.classes, rows, state, num_folds)
     else:
         shuffle(order := np.arange(len(rows)), state)

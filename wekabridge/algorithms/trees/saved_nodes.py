@@ -26,7 +26,7 @@ Branches = Iterable[tuple[JavaObject, float]]
 
 
 def walked(root: JavaObject, read_node: Callable[[Place], tuple[Node, Branches]]) -> list[Node]:
-    """A node's own "share" overrules the one that its parent gives it."""
+    """Return the nodes of a saved tree, level by level. A node's "share" overrules the one that its parent gives it."""
     waiting, seen = [(Place(root, None, 0), 1.0)], set()
     nodes: list[Node] = []
     for place, share in waiting:
@@ -73,7 +73,7 @@ def saved_tree(root: JavaObject | PackedTree) -> SavedTree:
 
 
 def tested_nodes(tree: SavedTree, header: Header) -> np.ndarray:
-    """The nodes of a RandomTree or a REPTree, with their tests and shares."""
+    """Return the nodes of a RandomTree or a REPTree, with their tests and shares."""
     nodes, attributes, inner = linked_nodes(tree.branches), tree.numbers("m_Attribute"), np.flatnonzero(tree.branches)
     if (attributes[inner] < 0).any() or (tree.lengths("m_Prop") != tree.branches)[inner].any():
         raise ValueError("wrong branches")
@@ -86,7 +86,7 @@ def tested_nodes(tree: SavedTree, header: Header) -> np.ndarray:
 
 
 def dead_ends(tree: SavedTree, header: Header) -> np.ndarray:
-    """The nodes that test an attribute with no labels. They have no branch, and WEKA answers 0 there."""
+    """Return the nodes that test an attribute with no labels. They have no branch, and WEKA answers 0 there."""
     attributes = tree.numbers("m_Attribute")
     nodes = np.flatnonzero((attributes >= 0) & (tree.branches == 0))
     if any(header.attributes[at].kind != "nominal" or header.attributes[at].labels for at in attributes[nodes]):
@@ -95,7 +95,7 @@ def dead_ends(tree: SavedTree, header: Header) -> np.ndarray:
 
 
 def table_of_field(tree: SavedTree, name: str, nodes: np.ndarray, size: int) -> np.ndarray:
-    """A row for each of these nodes, which is NaN if it has no such array."""
+    """Return a row for each of these nodes, which is NaN if it has no such array."""
     lengths, table = tree.lengths(name)[nodes], np.full((len(nodes), size), np.nan)
     has_array = lengths >= 0
     if (lengths[has_array] != size).any():
@@ -105,7 +105,7 @@ def table_of_field(tree: SavedTree, name: str, nodes: np.ndarray, size: int) -> 
 
 
 def leaves_of(tree: SavedTree, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """The leaves that have this array, and those that lack it since no training row reached them."""
+    """Return the leaves that have this array, and those that lack it since no training row reached them."""
     leaves = np.flatnonzero(tree.numbers("m_Attribute") < 0)
     is_empty = tree.lengths(name)[leaves] < 0
     return leaves[~is_empty], leaves[is_empty]
@@ -118,16 +118,18 @@ def parents_of(tree: SavedTree, nodes: np.ndarray) -> np.ndarray:
 
 
 def c45_split(split: JavaObject, header: Header) -> Node:
-    """The test of a node in J48, NBTree, LMT or PART."""
+    """Return the test of a node in J48, NBTree, LMT or PART."""
     attribute = header.attributes[split.m_attIndex]
-    test = "<=" if attribute.kind != "nominal" else "=" if split.short_name == "BinC45Split" else "each"
+    test = "<="
+    if attribute.kind == "nominal":
+        test = "=" if split.short_name == "BinC45Split" else "each"
     if split.m_numSubsets != (len(attribute.labels) if test == "each" else 2):
         raise ValueError("wrong branches")
     return {"attribute": split.m_attIndex, "test": test, "threshold": split.m_splitPoint}
 
 
 def c45_test(item: JavaObject, header: Header) -> tuple[Node, Branches]:
-    """An inner node of J48 or NBTree."""
+    """Return an inner node of J48 or NBTree."""
     split = item.m_localModel.get("m_c45S", item.m_localModel)
     bags = split.m_distribution
     shares = [0 if son.m_isEmpty else bag / bags.totaL for son, bag in zip(item.m_sons, bags.m_perBag, strict=True)]
@@ -135,5 +137,8 @@ def c45_test(item: JavaObject, header: Header) -> tuple[Node, Branches]:
 
 
 def c45_tolerance(learner: JavaObject) -> float:
-    """Up to WEKA 3.6, where Classifier is a class and not an interface, a value just above a threshold goes left."""
+    """Return how far above a threshold a value still goes left.
+
+    Up to WEKA 3.6, where Classifier is a class and not an interface, a value just above a threshold goes left.
+    """
     return C45_TOLERANCE if learner.is_a("weka.classifiers.Classifier") else 0.0

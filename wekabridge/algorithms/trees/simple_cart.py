@@ -34,20 +34,19 @@ def fit(
     data: Encoded, *, min_num_obj: float, num_folds_pruning: int, seed: int, use_prune: bool, use_one_se: bool
 ) -> Tree:
     from wekabridge.algorithms.kernels.branches import compacted
-    from wekabridge.algorithms.kernels.cart import grow, label_kin
-    from wekabridge.algorithms.kernels.cart_pruning import pruned
+    from wekabridge.algorithms.kernels.cart import confused_labels, grow, pruned
     from wekabridge.algorithms.kernels.table import table_of
 
-    table, kin, rows = table_of(data), label_kin(data.attributes), len(data.weights)
+    table, confusions, rows = table_of(data), confused_labels(data.attributes), len(data.weights)
     if use_prune and rows <= num_folds_pruning:
         raise LearnerError(
             f"SimpleCart needs more rows than its {num_folds_pruning} folds, but n_samples={rows}. Give it more."
         )
     if use_prune:
         values = np.require(data.dense(), float, ["C", "W"])
-        nodes, counts, sets = pruned(table, values, min_num_obj, kin, num_folds_pruning, seed, use_one_se)
+        nodes, counts, sets = pruned(table, values, min_num_obj, confusions, num_folds_pruning, seed, use_one_se)
     else:
-        nodes, counts, sets, _ = grow(table, np.arange(rows, dtype=np.int32), min_num_obj, kin)
+        nodes, counts, sets, _ = grow(table, np.arange(rows, dtype=np.int32), min_num_obj, confusions)
     nodes, counts, _ = compacted(nodes, counts)
     return Tree(data.header, "SimpleCart", nodes, counts, normalised(counts), sets, is_pruned=use_prune)
 
@@ -68,7 +67,7 @@ def read(saved: JavaObject, header: Header) -> Tree:
 
 
 def _label_test(text: str, labels: tuple[str, ...]) -> Node:
-    """WEKA keeps the set as text, such as (a)|(b), and looks for a label anywhere in it."""
+    """Return wEKA keeps the set as text, such as (a)|(b), and looks for a label anywhere in it."""
     places = {position: text.find(f"|({label})|") for position, label in enumerate(labels)}
     listed = sorted((position for position, place in places.items() if place >= 0), key=places.__getitem__)
     return {"test": "in", "labels": listed, "also": [p for p, label in enumerate(labels) if f"({label})" in text]}

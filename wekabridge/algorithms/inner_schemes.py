@@ -1,15 +1,17 @@
-"""The filters that a learner keeps inside itself."""
+"""The filters and learners that a learner keeps inside itself."""
 
-from wekabridge.algorithms.registry import fitted_filter, transforms_of
+from wekabridge.algorithms.registry import algorithm_with, fitted_filter, model_of, transforms_of
 from wekabridge.algorithms.settings import SchemeSpec
+from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
+from wekabridge.models.model import Model
 from wekabridge.models.transform import Transform, transformed
 
 
 def inner_filters(header: Header, *filters: JavaObject | None) -> tuple[list[Transform], Header]:
-    """What those that are present do to a row, in this order, and the header that they leave."""
+    """Return what the filters that are present do to a row, in this order, and the header that they leave."""
     transforms = [transform for saved in filters if saved is not None for transform in transforms_of(saved)]
     return transforms, transforms[-1].header if transforms else header
 
@@ -21,3 +23,14 @@ def fitted_filters(data: Encoded, *schemes: str) -> tuple[list[Transform], Encod
         fitted = fitted_filter(SchemeSpec.of(scheme), data)
         transforms, data = transforms + fitted, transformed(data, fitted)
     return transforms, data
+
+
+def fallback_of(learner: JavaObject, header: Header) -> Model | None:
+    """Return the ZeroR that many learners keep in place of their model when the data has only a class."""
+    saved = learner.get("m_ZeroR") or learner.get("m_zeroR")
+    return None if saved is None else model_of(saved, header)
+
+
+def fitted_fallback(data: Encoded) -> Model:
+    """Fit the ZeroR that takes a learner's place when the data has only a class."""
+    return algorithm_with("fit", "ZeroR").train(of_known_class(data), {})

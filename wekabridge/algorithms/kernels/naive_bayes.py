@@ -6,15 +6,15 @@ import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled
 from wekabridge.algorithms.kernels.row_order import sort_rows
-from wekabridge.algorithms.kernels.table import Table
+from wekabridge.algorithms.kernels.table import TrainingTable
 
 _DEFAULT_PRECISION = 0.01
 _NO_SPREAD = 1e-10
 
 
 @compiled
-def precisions_of(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The mean step between each numeric attribute's distinct values.
+def precisions_of(table: TrainingTable, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the mean step between each numeric attribute's distinct values.
 
     The rows and weights are left sorted by one attribute after another, which is the order of WEKA's later sums.
     """
@@ -32,10 +32,13 @@ def precisions_of(table: Table, rows: np.ndarray, weights: np.ndarray) -> np.nda
 
 @compiled
 def normals_of(
-    table: Table, rows: np.ndarray, weights: np.ndarray, precisions: np.ndarray
+    table: TrainingTable, rows: np.ndarray, weights: np.ndarray, precisions: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Means and deviations of the rounded numbers, as attributes by classes. Six deviations span at least one step."""
-    shape = len(table.labels), table.size
+    """Return the means and deviations of the rounded numbers, as attributes by classes.
+
+    Six deviations span at least one step.
+    """
+    shape = len(table.labels), table.class_count
     means, deviations = np.zeros(shape), np.zeros(shape)
     totals, sums, squares = np.zeros(shape), np.zeros(shape), np.zeros(shape)
     for at in range(len(table.labels)):
