@@ -13,6 +13,9 @@ from wekabridge.data.encoded import DENSE_CELLS_AT_ONCE, Encoded
 from wekabridge.errors import LearnerError
 from wekabridge.models.trees.nodes import EPSILON
 
+LN_2 = math.log(2)
+_LARGEST_TABLE = 2**22
+
 
 def with_known_class(data: Encoded) -> Encoded:
     is_unknown = np.isnan(data.column(data.class_index))
@@ -101,10 +104,6 @@ def running_variance(values: Sequence[float], weights: Sequence[float]) -> float
             mean += step / total
             squares += step * (value - mean)
     return max(squares, 0.0) / (total - 1) if total > 1 else math.nan
-
-
-LN_2 = math.log(2)
-_LARGEST_TABLE = 2**22
 
 
 def as_counts(weights: np.ndarray) -> np.ndarray:

@@ -18,6 +18,12 @@ from wekabridge.models.model import Model
 
 _LEAST_KERNEL_PRECISION = 1e-6
 
+OPTIONS = (
+    Option("-K", "use_kernel_estimator", False),
+    Option("-D", "use_supervised_discretization", False),
+    Option("-O", "display_model_in_old_format", False),
+)
+
 
 def _estimated(data: Encoded, use_kernels: bool) -> Bayes:
     """Return the estimates for each attribute and class (John and Langley, 1995). Every class is known."""
@@ -63,13 +69,6 @@ def _density(
     deviations = np.maximum(ranges / np.sqrt(np.where(totals > 0, totals, 1)), precision / 6)
     centre_weights = tuple(row[row != 0] for row in table)
     return KernelDensity(attribute, precision, centres, centre_weights, totals, deviations, True, precision)
-
-
-OPTIONS = (
-    Option("-K", "use_kernel_estimator", False),
-    Option("-D", "use_supervised_discretization", False),
-    Option("-O", "display_model_in_old_format", False),
-)
 
 
 def check(settings: Settings) -> None:

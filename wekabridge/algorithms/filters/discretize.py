@@ -28,14 +28,33 @@ from wekabridge.models.columns import Binned, Column, bin_labels
 from wekabridge.models.transform import ColumnMap, Transform
 from wekabridge.utils.text import quoted
 
+_SHARED_OPTIONS = (
+    Option("-D", "make_binary", False),
+    Option("-Y", "use_bin_numbers", False),
+    Option("-V", "invert_selection", False),
+    Option("-R", "attribute_indices", "first-last"),
+    Option("-precision", "bin_range_precision", 6),
+)
+SUPERVISED_OPTIONS = (
+    Option("-E", "use_better_encoding", False),
+    Option("-K", "use_kononenko", False),
+    *_SHARED_OPTIONS,
+)
+UNSUPERVISED_OPTIONS = (
+    Option("-F", "use_equal_frequency", False),
+    Option("-B", "bins", 10),
+    Option("-M", "desired_weight_of_instances_per_interval", -1.0),
+    *_SHARED_OPTIONS,
+)
 
-def equal_width_cuts(cells: np.ndarray, bins: int) -> np.ndarray:
+
+def _equal_width_cuts(cells: np.ndarray, bins: int) -> np.ndarray:
     known = cells[~np.isnan(cells)]
     width = (known.max() - known.min()) / bins if len(known) else 0
     return known.min() + width * np.arange(1, bins) if width > 0 else np.zeros(0)
 
 
-def equal_frequency_cuts(cells: np.ndarray, weights: np.ndarray, bins: int, bin_weight: float) -> np.ndarray:
+def _equal_frequency_cuts(cells: np.ndarray, weights: np.ndarray, bins: int, bin_weight: float) -> np.ndarray:
     """Return the cuts between bins of about equal weight.
 
     Each bin ends at the border between values that brings it nearest to an equal share of the weight that is left.
@@ -66,26 +85,6 @@ def equal_frequency_cuts(cells: np.ndarray, weights: np.ndarray, bins: int, bin_
     if len(places) < wanted and earlier is not None:
         places.append(earlier)
     return np.array([(values[place] + values[place + 1]) / 2 for place in places])
-
-
-_SHARED_OPTIONS = (
-    Option("-D", "make_binary", False),
-    Option("-Y", "use_bin_numbers", False),
-    Option("-V", "invert_selection", False),
-    Option("-R", "attribute_indices", "first-last"),
-    Option("-precision", "bin_range_precision", 6),
-)
-SUPERVISED_OPTIONS = (
-    Option("-E", "use_better_encoding", False),
-    Option("-K", "use_kononenko", False),
-    *_SHARED_OPTIONS,
-)
-UNSUPERVISED_OPTIONS = (
-    Option("-F", "use_equal_frequency", False),
-    Option("-B", "bins", 10),
-    Option("-M", "desired_weight_of_instances_per_interval", -1.0),
-    *_SHARED_OPTIONS,
-)
 
 
 def check(settings: Settings) -> None:
@@ -122,9 +121,9 @@ def fit_unsupervised(
     columns, cuts = data.columns(), {}
     for at in _chosen(data.header, attribute_indices, invert_selection):
         if use_equal_frequency:
-            cuts[at] = equal_frequency_cuts(columns[at], data.weights, bins, desired_weight_of_instances_per_interval)
+            cuts[at] = _equal_frequency_cuts(columns[at], data.weights, bins, desired_weight_of_instances_per_interval)
         else:
-            cuts[at] = equal_width_cuts(columns[at], bins)
+            cuts[at] = _equal_width_cuts(columns[at], bins)
     return _binning(data.header, cuts, **naming)
 
 

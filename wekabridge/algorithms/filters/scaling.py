@@ -18,21 +18,20 @@ from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Scaled
 from wekabridge.models.transform import ColumnMap, Transform
 
+NORMALIZE_OPTIONS = (Option("-S", "scale", 1.0), Option("-T", "translation", 0.0))
 
-def mean_of(cells: np.ndarray, weights: np.ndarray) -> float:
+
+def _mean_of(cells: np.ndarray, weights: np.ndarray) -> float:
     """Return the weighted mean of the known values, or 0 if no value is known."""
     is_known = ~np.isnan(cells)
     weight = total(weights[is_known])
     return total((cells * weights)[is_known]) / weight if weight > 0 else 0.0
 
 
-def variance_of(cells: np.ndarray, weights: np.ndarray) -> float:
+def _variance_of(cells: np.ndarray, weights: np.ndarray) -> float:
     """Return the weighted variance of the known values. It is NaN unless their weights sum to more than 1."""
     is_known = ~np.isnan(cells) & (weights > 0)
     return running_variance(cells[is_known].tolist(), weights[is_known].tolist())
-
-
-NORMALIZE_OPTIONS = (Option("-S", "scale", 1.0), Option("-T", "translation", 0.0))
 
 
 def _each_number(header: Header, scaled: Callable[[int], Scaled]) -> list[Transform]:
@@ -59,7 +58,7 @@ def fit_standardize(data: Encoded) -> list[Transform]:
 
     def scaled(at: int) -> Scaled:
         cells = columns[at]
-        return _to_deviations(at, mean_of(cells, data.weights), math.sqrt(variance_of(cells, data.weights)))
+        return _to_deviations(at, _mean_of(cells, data.weights), math.sqrt(_variance_of(cells, data.weights)))
 
     return _each_number(data.header, scaled)
 

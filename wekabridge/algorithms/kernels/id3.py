@@ -40,7 +40,7 @@ def grow(table: TrainingTable, rows: np.ndarray, weights: np.ndarray) -> tuple[n
                 if size:
                     gain -= size / total * _entropy(logs, split[label], size)
             if gain > best_gain:
-                best_gain, best = gain, attribute
+                best_gain, best = gain, np.int64(attribute)
         if best_gain < EPSILON:
             continue
         shares = np.zeros(table.labels[best])

@@ -21,6 +21,9 @@ from wekabridge.algorithms.kernels.whole_splits import counted_for
 from wekabridge.models.trees.error_estimate import pessimistic_errors
 from wekabridge.models.trees.nodes import AT_MOST, EACH, EPSILON, EQUALS
 
+_SLACK = 0.1
+_pessimistic_errors = lean(pessimistic_errors)
+
 
 @compiled
 def grow(
@@ -97,11 +100,6 @@ def count_missing(
     for position in range(len(rows)):
         if branches[position] < 0:
             counts[classes[rows[position]]] += weights[position]
-
-
-_SLACK = 0.1
-
-_pessimistic_errors = lean(pessimistic_errors)
 
 
 @compiled

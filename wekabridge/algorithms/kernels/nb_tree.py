@@ -43,6 +43,8 @@ _LEAST_WEIGHT = 30
 _LEAST_BRANCH = 2
 _LEAST_GAIN = 0.05
 
+FOLDS = 5
+
 
 @compiled
 def grow(table: TrainingTable, values: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -117,9 +119,6 @@ def _try_split(
         add_rows(table, model, fold_rows, fold_weights, 1.0)
         errors, scored = errors + cross_validated_errors(table, values, model, fold_rows, fold_weights), scored + 1
     return errors if scored > 1 else np.inf, threshold, shares
-
-
-FOLDS = 5
 
 
 @compiled

@@ -89,7 +89,7 @@ class _CalleeDispatcher(CPUDispatcher):
 
 
 class _ShortCompiler(Compiler):
-    """Without the passes for what no kernel has: closures, `with`, unrolled tuples and expressions of whole arrays."""
+    """A compiler without the passes for what no kernel has: closures, `with`, unrolled tuples and array expressions."""
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
@@ -190,7 +190,7 @@ def _callees_first(caller: Any, found: dict[Any, None]) -> dict[Any, None]:
 
 
 class _CheckedCacheFile:
-    """Stands before the cache files of one function. It stores each entry with its key and a checksum."""
+    """The cache files of one function, with each entry stored beside its key and a checksum."""
 
     def __init__(self, files: Any) -> None:
         self._files = files
@@ -221,7 +221,10 @@ class _CheckedCacheFile:
 
 
 class _CheckedCache(FunctionCache):
-    """Numba has no public way to do this. If it ever keeps its files elsewhere, they go unchecked."""
+    """A cache in a folder of our choice, from which a damaged file is never run, but compiled again.
+
+    Numba has no public API for this. If it ever keeps its files elsewhere, they go unchecked.
+    """
 
     def __init__(self, function: Any, folder: Path) -> None:
         users_folder, config.CACHE_DIR = config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]

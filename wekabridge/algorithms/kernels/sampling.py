@@ -13,6 +13,10 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.java_random import INCREMENT, MASK, MULTIPLIER, JavaRandom, java_int
 from wekabridge.utils.rounding import trimmed
 
+_ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t", "\x1e": "\\u001E"} | {c: "\\" + c for c in "\\'\"%"})
+_IS_SHORT = re.compile(r"-?[0-9]+\.[0-9]{1,6}")
+"""Such a number needs no rounding."""
+
 
 @lean
 def draw(state: np.ndarray, bound: int) -> int:
@@ -81,11 +85,6 @@ def weighted_bag(
         rows[count], weights[count] = row, copies[row]
         count += (copies[row] > 0) & (classes[row] >= 0)
     return rows[:count], weights[:count]
-
-
-_ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t", "\x1e": "\\u001E"} | {c: "\\" + c for c in "\\'\"%"})
-_IS_SHORT = re.compile(r"-?[0-9]+\.[0-9]{1,6}")
-"""Such a number needs no rounding."""
 
 
 def seeded_state(data: Encoded, rows: np.ndarray, seed: int) -> int:

@@ -12,6 +12,10 @@ from wekabridge.models.trees.nodes import EPSILON
 
 WEIGHT, SUM, SQUARES, MEAN = range(4)
 
+SPARE_TALLIES = 4
+ROUNDING = 1e-9
+"""Far more than the relative error of a running sum."""
+
 
 @inlined
 def tally_width(table: TrainingTable) -> int:
@@ -111,11 +115,6 @@ def is_pure(
         return total_of(tally) - largest(tally) < EPSILON
     fill_tally(table, spare, rows, weights)
     return error_of(spare) / tally[WEIGHT] < least_variance
-
-
-SPARE_TALLIES = 4
-ROUNDING = 1e-9
-"""Far more than the relative error of a running sum."""
 
 
 @lean

@@ -29,8 +29,16 @@ from wekabridge.models.trees.nodes import EPSILON
 from wekabridge.models.trees.tree import Tree
 from wekabridge.utils.text import quoted
 
+OPTIONS = (
+    Option("-M", "minimize_expected_cost", False),
+    Option("-C", "cost_file", "", is_file=True),
+    Option("-cost-matrix", "cost_matrix", ""),
+    Option("-S", "seed", 1),
+    Option("-W", "classifier", SchemeSpec("ZeroR"), is_last=True),
+)
 
-def parsed_costs(text: str) -> np.ndarray:
+
+def _parsed_costs(text: str) -> np.ndarray:
     """Read a matrix such as `[0 1; 5 0]`, whose rows are the true classes."""
     inside = text.strip().removeprefix("[").removesuffix("]")
     rows = [[parse_number(word) for word in row.split()] for row in inside.split(";") if row.strip()]
@@ -40,7 +48,7 @@ def parsed_costs(text: str) -> np.ndarray:
     return np.array(rows, float)
 
 
-def cost_weights(data: Encoded, costs: np.ndarray) -> np.ndarray:
+def _cost_weights(data: Encoded, costs: np.ndarray) -> np.ndarray:
     """Return the weights that stand for the costs in training.
 
     Each row counts in proportion to the sum of the costs of mistaking it. The total weight stays as it was.
@@ -56,20 +64,11 @@ def cost_weights(data: Encoded, costs: np.ndarray) -> np.ndarray:
     return data.weights * (stakes * total(sizes) / total(stakes * sizes))[classes]
 
 
-OPTIONS = (
-    Option("-M", "minimize_expected_cost", False),
-    Option("-C", "cost_file", "", is_file=True),
-    Option("-cost-matrix", "cost_matrix", ""),
-    Option("-S", "seed", 1),
-    Option("-W", "classifier", SchemeSpec("ZeroR"), is_last=True),
-)
-
-
 def check(settings: Settings) -> None:
     has_one = bool(settings["cost_file"]) != bool(settings["cost_matrix"])
     require(has_one, 'CostSensitiveClassifier takes either -cost-matrix "[0 1; 5 0]" or -C and a cost file')
     if settings["cost_matrix"]:
-        parsed_costs(settings["cost_matrix"])
+        _parsed_costs(settings["cost_matrix"])
 
 
 def fit(
@@ -78,13 +77,13 @@ def fit(
     base, settings = native_learner_of(classifier)
     check_as_base_learner(classifier, data)
     labels, data = data.header.labels, of_known_class(data)
-    costs = read_cost_matrix(cost_file, labels) if cost_file else parsed_costs(cost_matrix)
+    costs = read_cost_matrix(cost_file, labels) if cost_file else _parsed_costs(cost_matrix)
     if len(costs) != len(labels):
         raise LearnerError(f"The cost matrix has {len(costs)} rows, but there are {len(labels)} classes. Match them.")
     if minimize_expected_cost:
         rows = data if base.capabilities.weights or has_even_weights(data) else sample_of(data, random_of(data, seed))
         return _cheapest(data.header, base.train(rows, settings), costs)
-    rows = replace(data, weights=cost_weights(data, costs))
+    rows = replace(data, weights=_cost_weights(data, costs))
     return base.train(rows if base.capabilities.weights else sample_of(rows, JavaRandom(seed)), settings)
 
 
