@@ -79,7 +79,7 @@ for name, path in zip(sys.argv[1::2], sys.argv[2::2]):
     data = read_arff(path.removeprefix("sparse:")).encode()
     if path.startswith("sparse:"):
         values = data.dense().copy()
-        values[np.random.default_rng(0).random(values.shape) < 0.8] = 0
+        values[np.random.default_rng(0).random(values.shape) < 0.86] = 0
         data = replace(data, values=csr_matrix(values), sparse_rows=np.ones(len(values), bool))
         assert not isinstance(table.small_table_of(data).ranks, np.ndarray)
     algorithm = algorithm_with("fit", name)
