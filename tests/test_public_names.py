@@ -87,7 +87,7 @@ def test_a_run_of_weka_loads_no_library_that_it_does_not_need(command):
     assert not loaded & {"numba", "scipy", "sklearn", "matplotlib"}
 
 
-def test_only_the_kernels_and_their_drivers_need_the_native_extra():
+def test_only_the_kernels_need_the_native_extra():
     program = (
         "import importlib, pkgutil, sys; sys.modules['numba'] = None; import wekabridge\n"
         "for module in pkgutil.walk_packages(wekabridge.__path__, 'wekabridge.', lambda name: None):\n"
@@ -96,4 +96,4 @@ def test_only_the_kernels_and_their_drivers_need_the_native_extra():
     )
     done = python("-c", program)
     needy = {name.rpartition(".")[2] for name in done.out.split() if ".kernels" not in name}
-    assert (done.code, needy) == (0, {"backpropagation", "regression_search"}), done
+    assert (done.code, needy) == (0, set()), done

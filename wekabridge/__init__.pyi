@@ -13,10 +13,10 @@ from wekabridge.estimators.native import NativeClassifier as NativeClassifier
 from wekabridge.estimators.native import NativeFilter as NativeFilter
 from wekabridge.estimators.native import NativeRegressor as NativeRegressor
 from wekabridge.estimators.scorer import Scorer as Scorer
-from wekabridge.estimators.weka_classifier import WekaClassifier as WekaClassifier
-from wekabridge.estimators.weka_clusterer import WekaClusterer as WekaClusterer
-from wekabridge.estimators.weka_filter import WekaFilter as WekaFilter
-from wekabridge.estimators.weka_regressor import WekaRegressor as WekaRegressor
+from wekabridge.estimators.weka import WekaClassifier as WekaClassifier
+from wekabridge.estimators.weka import WekaClusterer as WekaClusterer
+from wekabridge.estimators.weka import WekaFilter as WekaFilter
+from wekabridge.estimators.weka import WekaRegressor as WekaRegressor
 from wekabridge.models.model import Model as Model
 from wekabridge.report.writing import write_report as write_report
 from wekabridge.studies.run_study import run_study as run_study

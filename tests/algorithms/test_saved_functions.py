@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from wekabridge import DataError, load_model, predict, read_arff, train
 from wekabridge.algorithms.algorithm import NotModelled
 from wekabridge.cli import app
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import UsageError
 from wekabridge.jvm.release import find_release
 from wekabridge.jvm.runnable import runnable

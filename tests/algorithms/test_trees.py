@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from wekabridge import WekabridgeError, WekaClassifier, WekaKFold, compare, read_arff
-from wekabridge.estimators.trees import NATIVE
+from wekabridge.estimators.trees import TREE_CLASSIFIERS
 from wekabridge.trees import J48Classifier, RandomTreeClassifier
 
 from support.corpus_results import quick_rows
@@ -25,7 +25,7 @@ def wekas_own_behaviour(estimator):
 
 
 @pytest.mark.filterwarnings("ignore:.*unclassified", "ignore:.*labels that training did not")
-@parametrize_with_checks([native() for native in NATIVE.values()], expected_failed_checks=wekas_own_behaviour)
+@parametrize_with_checks([native() for native in TREE_CLASSIFIERS.values()], expected_failed_checks=wekas_own_behaviour)
 def test_scikit_learns_checks(estimator, check):
     if sklearn.__version__.startswith("1.7.") and estimator.kind == "Id3" and "check_positive_only_tag" in str(check):
         pytest.xfail("this check fails on its own whole numbers, before it calls the estimator")
@@ -43,7 +43,7 @@ def test_each_option_on_real_data(corpus, scheme):
         assert difference(corpus / f"datasets/uci/{name}.arff", scheme, folds=2) == "", name
 
 
-@pytest.mark.parametrize("tree", NATIVE)
+@pytest.mark.parametrize("tree", TREE_CLASSIFIERS)
 @given(data=st.data())
 @settings(max_examples=80)
 def test_equal_to_weka_on_random_small_tables(tmp_path, tree, data):
@@ -74,10 +74,10 @@ def test_equal_to_weka_with_sparse_rows_odd_labels_and_the_class_first(tree, tmp
     assert difference(written(tmp_path / "d.arff", header + "\n".join(lines)), tree, class_name="c") == ""
 
 
-@pytest.mark.parametrize("tree", NATIVE)
+@pytest.mark.parametrize("tree", TREE_CLASSIFIERS)
 def test_the_estimators_give_wekas_probabilities(tree):
     data = read_arff(KILNS if tree == "Id3" else LOANS).take(slice(200))
-    ours = cross_val_predict(NATIVE[tree](), data.X, data.y, cv=WekaKFold(3), method="predict_proba")
+    ours = cross_val_predict(TREE_CLASSIFIERS[tree](), data.X, data.y, cv=WekaKFold(3), method="predict_proba")
     theirs = compare(data, f"weka:{tree}", folds=3).results[0].predictions
     np.testing.assert_allclose(ours[theirs.row], theirs.probabilities[:, np.argsort(data.labels)], atol=1e-9)
 
@@ -105,7 +105,7 @@ def test_a_parameter_overrides_its_option_even_at_wekas_default():
 )
 def test_options_that_weka_refuses_are_refused(scheme):
     data, (name, _, options) = read_arff(LOANS), scheme.partition(" ")
-    for model in (WekaClassifier(name, options), NATIVE[name](options)):
+    for model in (WekaClassifier(name, options), TREE_CLASSIFIERS[name](options)):
         with pytest.raises(WekabridgeError):
             model.fit(data.X, data.y)
 

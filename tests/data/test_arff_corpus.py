@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from wekabridge import DataError, read_arff
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN
+from wekabridge.data.header import DEFAULT_DATE_PATTERN
 
 from support.datasets import described
 from support.helpers import ask_weka

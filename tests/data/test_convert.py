@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from openpyxl import load_workbook
 
 from wekabridge import DataError, Dataset, read_arff, read_data, write_data
-from wekabridge.data.differences import changed_values
+from wekabridge.data.writing import changed_values
 
 from support.datasets import datasets, described, plain_texts
 from support.helpers import LOANS, cli, written

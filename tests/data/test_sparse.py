@@ -16,7 +16,7 @@ from wekabridge.algorithms.equivalents import encoding
 from wekabridge.algorithms.filters import mdl_cuts
 from wekabridge.algorithms.kernels import table as kernel_table
 from wekabridge.data import encoded
-from wekabridge.data.sparse_frames import rows_of
+from wekabridge.data.columns import rows_of
 from wekabridge.data.tables import listed_cells
 
 from support.datasets import datasets, described

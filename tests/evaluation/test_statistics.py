@@ -7,10 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from wekabridge.evaluation.bootstrap import cost_intervals
-from wekabridge.evaluation.ordinal import volume_under_surface
+from wekabridge.evaluation.curves import volume_under_surface
 from wekabridge.evaluation.predictions import Predictions, most_probable
-from wekabridge.evaluation.significance import corrected_t_test, friedman_test, mcnemar_test
+from wekabridge.evaluation.significance import corrected_t_test, cost_intervals, friedman_test, mcnemar_test
 
 seeds = st.integers(0, 10_000)
 

@@ -6,8 +6,8 @@ import pytest
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.cluster import divided, joined
 from wekabridge.experiment.predicting import Limits, train_and_test
-from wekabridge.experiment.prediction_table import prediction_frame
 from wekabridge.experiment.problem import Problem
+from wekabridge.experiment.results import prediction_frame
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.lookup import find_learner
 

@@ -12,9 +12,8 @@ import pytest
 from scipy.special import ndtr
 
 from wekabridge import WekabridgeError, export_model, read_data, train
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.exporters.exporter import agreeing, columns_of, outcomes
 from wekabridge.exporters.lookup import exporter_for
 from wekabridge.exporters.python.shapes import SHAPES

@@ -12,9 +12,8 @@ from onnx import helper
 from scipy.special import ndtr
 
 from wekabridge import WekabridgeError, read_data
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.exporters.exporter import agreeing, outcomes
 from wekabridge.exporters.lookup import exporter_for
 from wekabridge.exporters.onnx.bayes import cumulative

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from wekabridge import WekabridgeError, load_model, predict, read_data
+from wekabridge.algorithms.inner_schemes import check_native
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
-from wekabridge.algorithms.native_parts import check_native
 from wekabridge.algorithms.registry import algorithm_with
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.sheets.matching import match_sheet

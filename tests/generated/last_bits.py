@@ -15,7 +15,7 @@ import onnx
 from onnx.reference import ReferenceEvaluator
 from onnx.reference.op_run import OpRun
 
-from wekabridge.algorithms.kernels.compiler import Kernel
+from wekabridge.algorithms.kernels.numba_internals import CompiledFunction
 from wekabridge.exporters.python import runtime as exported
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import BUNDLED_VERSION
@@ -91,7 +91,7 @@ def wekas_eigenvector():
     component = partial(runtime.worker.call, real_weka.principal_component, classpath(BUNDLED_VERSION))
     return _patched(
         {
-            f"{Kernel.__module__}.Kernel.__call__": call,
+            f"{CompiledFunction.__module__}.CompiledFunction.__call__": call,
             "wekabridge.algorithms.kernels.gini.principal_component": component,
             "wekabridge.algorithms.kernels.gini.NOISE": -math.inf,
         }

@@ -6,7 +6,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from wekabridge import DataError, WekaClassifier, crosscheck, read_arff, read_tree, train
-from wekabridge.estimators.trees import NATIVE
+from wekabridge.estimators.trees import TREE_CLASSIFIERS
 from wekabridge.trees import J48Classifier, Tree
 
 from support.explorer import explorer_buffer
@@ -37,7 +37,7 @@ def test_a_tree_prints_as_weka_prints(scheme):
     training, _ = halves(scheme)
     name, _, options = scheme.partition(" ")
     real = WekaClassifier(scheme).fit(training.X, training.y)
-    for tree in (real.to_tree(), NATIVE[name](options).fit(training.X, training.y).tree_):
+    for tree in (real.to_tree(), TREE_CLASSIFIERS[name](options).fit(training.X, training.y).tree_):
         if name == "NBTree":  # but for the width of the columns
             assert tree.to_text().replace("=", "").split() == real.to_text().replace("=", "").split()
         else:

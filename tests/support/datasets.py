@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 from scipy.sparse import csr_matrix
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 
 AWKWARD = ["?", "NA", "None", "", " a", "a b", "it's", '"', "%", "{", "\\", "=1+1", "'=x", "@data", "1.0", "é", "a,b"]
 texts = st.sampled_from(AWKWARD) | st.text(st.characters(exclude_categories=["Cs"]), max_size=5)

@@ -10,8 +10,7 @@ from wekabridge import WekabridgeError, compare
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Resampling
-from wekabridge.experiment.filters import filter_schemes
-from wekabridge.experiment.native_filters import apply_native
+from wekabridge.experiment.filters import apply_native, filter_schemes
 from wekabridge.jvm import runtime
 from wekabridge.jvm.java import filters as java_filters
 from wekabridge.jvm.release import find_release

@@ -8,9 +8,8 @@ import numpy as np
 
 from wekabridge.algorithms.equivalents.description import Equivalent, Preparation
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, settings_of
-from wekabridge.data.attribute import Kind
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header, Task
+from wekabridge.data.header import Header, Kind, Task
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.model import Model
@@ -140,5 +139,5 @@ class Algorithm(WekaClass):
 
     def check_rows(self, rows: Encoded) -> None:
         """Refuse the missing values that WEKA refuses, in rows to train on or to predict."""
-        if not self.capabilities.missing_values and np.delete(rows.has_gaps(), rows.class_index).any():
+        if not self.capabilities.missing_values and np.delete(rows.has_missing_values(), rows.class_index).any():
             raise LearnerError(f"{self.name} cannot handle missing values. Impute them first.")

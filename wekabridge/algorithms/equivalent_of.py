@@ -5,7 +5,7 @@ from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm, WekaClass
 from wekabridge.algorithms.equivalents.description import Equivalent, Preparation
-from wekabridge.algorithms.equivalents.steps import no_counterpart, reading
+from wekabridge.algorithms.equivalents.steps import no_counterpart, reading_step
 from wekabridge.algorithms.registry import algorithm_with, filter_with
 from wekabridge.algorithms.settings import SchemeSpec, Settings
 from wekabridge.data.header import Header
@@ -26,7 +26,7 @@ def equivalent_of(scheme: str, header: Header) -> Equivalent:
             raise LearnerError(f"Cannot handle the text in {quoted(attribute.name)}. Use `drop` or `nominal` on it.")
     if found.pipeline_path.startswith("imblearn") and not find_spec("imblearn"):
         raise missing_libraries("Resampling inside a pipeline needs imbalanced-learn", "imbalanced-learn")
-    return found.after(reading(header, keep_sparse=found.steps[0].class_name in _TAKE_SPARSE))
+    return found.after(reading_step(header, keep_sparse=found.steps[0].class_name in _TAKE_SPARSE))
 
 
 def inner_equivalent(inner: SchemeSpec, header: Header) -> Equivalent:

@@ -1,7 +1,17 @@
 """The filters and learners that a learner keeps inside itself."""
 
-from wekabridge.algorithms.registry import algorithm_with, fitted_filter, model_of, transforms_of
-from wekabridge.algorithms.settings import SchemeSpec
+from collections.abc import Iterator
+
+from wekabridge.algorithms.algorithm import WekaClass
+from wekabridge.algorithms.registry import (
+    algorithm_with,
+    fitted_filter,
+    model_of,
+    native_filter_of,
+    native_learner_of,
+    transforms_of,
+)
+from wekabridge.algorithms.settings import SchemeSpec, Settings
 from wekabridge.algorithms.tallies import of_known_class
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
@@ -34,3 +44,28 @@ def fallback_of(learner: JavaObject, header: Header) -> Model | None:
 def fitted_fallback(data: Encoded) -> Model:
     """Fit the ZeroR that takes a learner's place when the data has only a class."""
     return algorithm_with("fit", "ZeroR").train(of_known_class(data), {})
+
+
+def native_parts(outer: WekaClass, settings: Settings) -> Iterator[tuple[WekaClass, Settings]]:
+    """Yield the class, and then those inside it at any depth. Raise `UsageError` if one is lacking, or refuses."""
+    yield outer, settings
+    for step in [settings["filter"]] if "filter" in settings else settings.get("filters", ()):
+        yield from native_parts(*native_filter_of(step))
+    if "classifier" in settings:
+        yield from native_parts(*native_learner_of(settings["classifier"]))
+
+
+def check_native(outer: WekaClass, options: str) -> None:
+    """Raise `UsageError` unless it runs natively with these options, as does each learner and filter inside it."""
+    list(native_parts(outer, outer.settings(options)))
+
+
+def files_of(outer: WekaClass, settings: Settings) -> list[str]:
+    """Return the files that it reads as it trains."""
+    parts = native_parts(outer, settings)
+    return [
+        chosen[option.name]
+        for part, chosen in parts
+        for option in part.options
+        if option.is_file and chosen[option.name]
+    ]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.algorithms.settings import SchemeSpec
+from wekabridge.crosschecks.causes import Step, causes_among
 from wekabridge.crosschecks.edits import edited
 from wekabridge.crosschecks.explanation import Advice, Explainer, Explanation
 from wekabridge.crosschecks.listing_seed import depends_on_seed, run_on_listings_folds
@@ -21,7 +22,6 @@ from wekabridge.crosschecks.scoring import (
     sampler_difference,
 )
 from wekabridge.crosschecks.seed_variance import SeedVariance
-from wekabridge.crosschecks.step import Step, causes_among
 from wekabridge.data.costs import Costs
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
@@ -30,10 +30,10 @@ from wekabridge.evaluation.predictions import Predictions, agreement, differing
 from wekabridge.evaluation.significance import PairedTest, mcnemar_test
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.filters import filter_schemes
-from wekabridge.experiment.findings import paired_test
 from wekabridge.experiment.predicting import Limits, Progress, check_learners, silent
 from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.results import Comparison, Result
+from wekabridge.experiment.study import paired_test
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import Scheme, find_release
 from wekabridge.learners.base import Learner

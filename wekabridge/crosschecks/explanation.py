@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from wekabridge.crosschecks.causes import CHANCE, Change, learner_change
+from wekabridge.crosschecks.causes import CHANCE, Change, Step, learner_change
 from wekabridge.crosschecks.edits import SetParameter, code_of
 from wekabridge.crosschecks.experiments import Experiment, weka_experiments, with_classes_unswapped
 from wekabridge.crosschecks.learner_proposals import learner_proposals
@@ -17,7 +17,6 @@ from wekabridge.crosschecks.preparation_proposals import PreparationProposer
 from wekabridge.crosschecks.reference import ReferencePipeline, native_estimator
 from wekabridge.crosschecks.search import PortTrials, Repair, RepairSearch
 from wekabridge.crosschecks.seed_variance import ImprovementTest, SeedNoise, SeedVariance, distances, rows_apart
-from wekabridge.crosschecks.step import Step
 from wekabridge.estimators.pipelines import layout_of
 from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.learners.weka import WekaLearner

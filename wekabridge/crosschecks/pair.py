@@ -10,8 +10,7 @@ import numpy as np
 from wekabridge.crosschecks.reference import native_estimator
 from wekabridge.crosschecks.seed_variance import OTHER_SEEDS, rows_apart
 from wekabridge.errors import LearnerError, UsageError
-from wekabridge.estimators.weka_classifier import WekaClassifier
-from wekabridge.estimators.weka_regressor import WekaRegressor
+from wekabridge.estimators.weka import WekaClassifier, WekaRegressor
 from wekabridge.evaluation.measures import Measure
 from wekabridge.evaluation.predictions import Predictions, agreement
 from wekabridge.experiment.fitted_trees import fitted_tree

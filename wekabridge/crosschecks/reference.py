@@ -10,7 +10,7 @@ from sklearn.feature_selection import SelectorMixin
 
 from wekabridge.algorithms.equivalent_of import equivalent_of
 from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep
-from wekabridge.algorithms.native_parts import check_native
+from wekabridge.algorithms.inner_schemes import check_native
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.header import Header
@@ -19,9 +19,8 @@ from wekabridge.estimators.native import NativeClassifier, NativeRegressor
 from wekabridge.estimators.pipelines import (
     parameters_of,
 )
-from wekabridge.estimators.trees import NATIVE, TreeClassifier
-from wekabridge.estimators.weka import NamedEstimator
-from wekabridge.estimators.weka_filter import WekaFilter
+from wekabridge.estimators.trees import TREE_CLASSIFIERS, TreeClassifier
+from wekabridge.estimators.weka import NamedEstimator, WekaFilter
 from wekabridge.evaluation.predictions import Task
 from wekabridge.learners.base import Learner
 from wekabridge.learners.weka import WekaLearner
@@ -156,8 +155,8 @@ def native_estimator(name: str, options: str, task: Task) -> Any:
         check_native(algorithm, options)
     except UsageError:
         return None
-    if algorithm.name in NATIVE and task == "classification":
-        return NATIVE[algorithm.name]().set_params(options=options)
+    if algorithm.name in TREE_CLASSIFIERS and task == "classification":
+        return TREE_CLASSIFIERS[algorithm.name]().set_params(options=options)
     if task == "regression":
         return NativeRegressor(algorithm.name, options)
     return NativeClassifier(algorithm.name, options)

@@ -11,11 +11,10 @@ from sklearn.base import clone
 from sklearn.model_selection import check_cv
 
 from wekabridge.algorithms.settings import SchemeSpec
-from wekabridge.crosschecks.causes import FOLD_MEAN, MACRO, Change, folds_change
+from wekabridge.crosschecks.causes import FOLD_MEAN, MACRO, Change, Step, folds_change
 from wekabridge.crosschecks.edits import Edit, PrependStep, SetParameter, code_of, source_of
 from wekabridge.crosschecks.pair import ROUNDING_ERROR, Pair, Phase
 from wekabridge.crosschecks.reference import ReferencePipeline, as_transformer, role_of
-from wekabridge.crosschecks.step import Step
 from wekabridge.errors import UsageError
 from wekabridge.estimators.pipelines import layout_of
 from wekabridge.evaluation.confusion import macro_average

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute, check_exact, number_text
+from wekabridge.data.encoded import SparseColumns, compressed
+from wekabridge.data.header import DEFAULT_DATE_PATTERN, Attribute, check_exact, number_text
 from wekabridge.data.time_zones import clock_times_of, moments_of
 from wekabridge.errors import DataError
 from wekabridge.utils.text import quoted
@@ -162,3 +163,37 @@ def decode_column(attribute: Attribute, cells: np.ndarray, pool: list[Any]) -> A
     for position, item in enumerate(pool):
         objects[position] = item
     return pd.Series(objects[whole], dtype=object)
+
+
+def rows_of(frame: pd.DataFrame, rows: np.ndarray | slice) -> pd.DataFrame:
+    """Return `frame.iloc[rows]`."""
+    if not any(map(is_sparse, frame.dtypes.tolist())):
+        return frame.iloc[rows]
+    positions = np.arange(len(frame))[rows]
+    if np.array_equal(positions, np.arange(len(frame))):
+        return frame.copy(deep=False)
+    arrays = _arrays_of(frame)
+    names = [name for name, array in arrays.items() if is_sparse(array.dtype)]
+    taken = _sparse_arrays(names, _matrix([arrays[name] for name in names]).tocsr()[positions])
+    index = frame.index[positions]
+    columns = {
+        name: taken[name] if name in taken else pd.Series(array.take(positions), index, dtype=frame[name].dtype)
+        for name, array in arrays.items()
+    }
+    part = pd.DataFrame(columns, index, copy=False)
+    part.attrs = frame.attrs
+    return part
+
+
+def _arrays_of(frame: pd.DataFrame) -> dict[Any, Any]:
+    """Return each column's array. The frame's `attrs` are set aside, since pandas would copy them for every column."""
+    return {name: column.array for name, column in pd.DataFrame(frame, copy=False).items()}
+
+
+def _matrix(arrays: list[pd.arrays.SparseArray]) -> Any:
+    return compressed([(array.sp_index.indices, array.sp_values) for array in arrays], len(arrays[0]))
+
+
+def _sparse_arrays(names: list[Any], matrix: Any) -> dict[Any, pd.arrays.SparseArray]:
+    columns = SparseColumns(matrix)
+    return {name: sparse_column(*columns.stored(index), matrix.shape[0]) for index, name in enumerate(names)}

@@ -7,22 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.carried_weights import HEADER_KEY, weight_hints
 from wekabridge.data.columns import (
     attribute_of,
     attributes_of,
     decode_column,
     encode_column,
+    rows_of,
     sparse_column,
     typed_column,
 )
 from wekabridge.data.encoded import Encoded, SparseColumns, compressed, stored_cells
-from wekabridge.data.header import Header, Task
+from wekabridge.data.header import Attribute, Header, Task
 from wekabridge.data.liac import from_liac, to_liac
-from wekabridge.data.notes import Notes
-from wekabridge.data.read_options import find_column
-from wekabridge.data.sparse_frames import rows_of
+from wekabridge.data.read_options import Notes, find_column
 from wekabridge.errors import DataError
 from wekabridge.utils.display import Plotted
 from wekabridge.utils.text import quoted

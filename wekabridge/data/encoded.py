@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 
 DENSE_CELLS_AT_ONCE = 2**20
 """Work that needs sparse data as an array takes about this many cells at a time."""
@@ -80,7 +79,7 @@ class Encoded:
         np.fmax.at(highs, self.values.indices, self.values.data + 0.0)
         return lows, highs
 
-    def has_gaps(self, axis: int = 0) -> np.ndarray:
+    def has_missing_values(self, axis: int = 0) -> np.ndarray:
         """Return whether each attribute has a missing value in any row. Along axis 1, whether each row does."""
         if self.sparse_rows is None:
             return np.isnan(self.values).any(axis=axis)

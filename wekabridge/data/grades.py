@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.arff.cells import parse_number
-from wekabridge.data.pairs import named_numbers
+from wekabridge.data.tables.numbers import named_numbers
 from wekabridge.errors import DataError, UsageError
 from wekabridge.utils.text import quoted
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import label_text
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 from wekabridge.utils.text import quoted
 

@@ -1,13 +1,23 @@
-"""`ReadOptions`: what a user can say about how to read a file."""
+"""What a user can say about how to read a file, and what reading it showed beyond its values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Task
-from wekabridge.data.notes import Notes
+from wekabridge.data.header import Attribute, Task
 from wekabridge.errors import DataError, UsageError
 from wekabridge.utils.text import join_names, quoted, suggestion
+
+
+@dataclass(frozen=True)
+class Notes:
+    separator: str | None = None
+    """What separates the values of a CSV or TSV file."""
+    decimal: str | None = None
+    """The decimal mark that a table's numbers showed, if they showed exactly one."""
+    omitted_texts: Mapping[str, int] = field(default_factory=dict)
+    """For each string or relational attribute that a sparse row omits, the first line that does so."""
+    grades: Mapping[str, float] = field(default_factory=dict)
+    """The lowest mark of each grade that the class was cut into, from the highest grade down."""
 
 
 @dataclass(frozen=True)

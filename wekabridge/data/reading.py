@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import are_class_codes, attribute_of, nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import WORKBOOKS, format_of
 from wekabridge.data.grades import graded
+from wekabridge.data.header import Attribute
 from wekabridge.data.read_options import ReadOptions, Training
 from wekabridge.errors import DataError, UsageError
 from wekabridge.utils.files import located, source_of

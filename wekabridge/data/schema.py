@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.carried_weights import HEADER_KEY
 from wekabridge.data.columns import are_class_codes, label_text, nominal_column, typed_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header, Task
+from wekabridge.data.header import Attribute, Header, Task
 from wekabridge.data.test_sets import conformed
 from wekabridge.data.time_zones import zone_named
 from wekabridge.errors import DataError

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import attribute_of, is_sparse, nominal_column
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 from wekabridge.utils.text import join_names, quoted
 

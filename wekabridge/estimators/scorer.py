@@ -12,8 +12,8 @@ from sklearn.utils.metadata_routing import MetadataRequest
 from wekabridge.data.carried_weights import carried_weights
 from wekabridge.data.columns import label_text
 from wekabridge.data.costs import Costs
-from wekabridge.data.pairs import named_numbers
 from wekabridge.data.schema import hints_of
+from wekabridge.data.tables.numbers import named_numbers
 from wekabridge.errors import UsageError
 from wekabridge.estimators.base import is_categorical
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE

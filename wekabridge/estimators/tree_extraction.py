@@ -13,7 +13,7 @@ from wekabridge.data.columns import column_texts, label_text
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.estimators.pipelines import stages, transformers_and_learner
-from wekabridge.estimators.weka_classifier import WekaClassifier
+from wekabridge.estimators.weka import WekaClassifier
 from wekabridge.learners.estimator import EstimatorLearner, fit
 from wekabridge.models.trees.from_sklearn import sklearn_tree_fields
 from wekabridge.models.trees.tree import Tree

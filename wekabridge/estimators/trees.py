@@ -13,6 +13,7 @@ from wekabridge.algorithms.settings import Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import LearnerError
 from wekabridge.estimators.classifier import ModelClassifier
+from wekabridge.estimators.regressor import ModelRegressor
 from wekabridge.models.model import Model
 from wekabridge.models.trees.tree import Tree
 
@@ -33,7 +34,7 @@ class TreeClassifier(ModelClassifier):
 
     @staticmethod
     def of(tree: Tree) -> "TreeClassifier":
-        return NATIVE.get(tree.kind, TreeClassifier)().adopt(tree)
+        return TREE_CLASSIFIERS.get(tree.kind, TreeClassifier)().adopt(tree)
 
     @property
     def tree_(self) -> Tree:
@@ -268,7 +269,14 @@ class NBTreeClassifier(TreeClassifier):
         self.options = options
 
 
-NATIVE: dict[str, type[TreeClassifier]] = {
+TREE_CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     str(native.kind): native
     for native in (J48Classifier, NBTreeClassifier, SimpleCartClassifier, Id3Classifier, RandomTreeClassifier)
 }
+
+
+def estimator_of(model: Model) -> Any:
+    """Return a fitted estimator that holds the model."""
+    if model.header.task == "regression":
+        return ModelRegressor().adopt(model)
+    return TreeClassifier.of(model) if isinstance(model, Tree) else ModelClassifier().adopt(model)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
+from wekabridge.data.header import Attribute
 from wekabridge.experiment.problem import Problem
 
 MAX_COLUMNS = 100

@@ -15,8 +15,7 @@ from wekabridge.data.spreadsheet import inert_csv
 from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.experiment.cell import Cell
-from wekabridge.experiment.prediction_table import from_prediction_frame, prediction_frame
-from wekabridge.experiment.results import Result
+from wekabridge.experiment.results import Result, from_prediction_frame, prediction_frame
 from wekabridge.utils.files import FilePath, atomic, write_text
 from wekabridge.utils.provenance import are_unchanged, library_versions
 

@@ -1,4 +1,4 @@
-"""`Study`: the comparisons of one run, and what is stored with them."""
+"""`Study`: the comparisons of one run, who wins each, and what is stored with them."""
 
 import logging
 from collections.abc import Iterable
@@ -11,14 +11,57 @@ import pandas as pd
 from wekabridge.errors import WekabridgeError
 from wekabridge.evaluation.measures import MEASURES, USUAL_MEASURE, Evidence
 from wekabridge.evaluation.predictions import Task, most_probable
+from wekabridge.evaluation.significance import Interval, PairedTest, corrected_t_test, cost_intervals, mcnemar_test
 from wekabridge.experiment.analysis import Analysis, Sample
 from wekabridge.experiment.cell import Group
-from wekabridge.experiment.findings import Finding, findings
 from wekabridge.experiment.fitted_trees import grown_rules
-from wekabridge.experiment.results import BestRules, Comparison
+from wekabridge.experiment.results import BestRules, Comparison, Result
 from wekabridge.experiment.runner import Runner
 from wekabridge.learners.lookup import TREES, weka_class_of
 from wekabridge.utils.display import Plotted
+
+
+@dataclass(frozen=True)
+class Finding:
+    measure: str
+    winners: list[str]
+    value: float
+    runner_up: str | None = None
+    test: PairedTest | None = None
+    interval: Interval | None = None
+    """For a cost: the runner-up's less the winner's."""
+
+    @property
+    def is_significant(self) -> bool | None:
+        if self.interval:
+            return self.interval.excludes_zero
+        return self.test.is_significant if self.test else None
+
+
+def paired_test(comparison: Comparison, measure: str, first: Result, second: Result) -> PairedTest | None:
+    """Return the corrected t-test over the splits. A single split allows only McNemar's test, of accuracy."""
+    assert first.scores is not None and second.scores is not None
+    if len(first.scores.by_fold[measure]) == 1:
+        return mcnemar_test(first.predictions, second.predictions) if measure == "accuracy" else None
+    return corrected_t_test(first.scores.by_fold[measure], second.scores.by_fold[measure], comparison.tested_share)
+
+
+def findings(comparison: Comparison) -> list[Finding]:
+    found = []
+    for measure, winners in comparison.winners().items():
+        ranks, best = comparison.rankings[measure], comparison[winners[0]]
+        runners_up = list(ranks.index[(ranks == 2).fillna(False)])
+        if not runners_up or comparison.resampling.method == "train":
+            found.append(Finding(measure, winners, best.value(measure)))
+            continue
+        second, test, interval = comparison[runners_up[0]], None, None
+        if measure == "mcm" and comparison.cost_matrix is not None:
+            interval = cost_intervals(second.predictions, comparison.cost_matrix, best.predictions).get(measure)
+        else:
+            test = paired_test(comparison, measure, second, best)
+        found.append(Finding(measure, winners, best.value(measure), second.name, test, interval))
+    return found
+
 
 DETAILED = 12
 """The report shows this many comparisons in full. Its tables hold all."""

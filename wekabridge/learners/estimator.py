@@ -15,9 +15,8 @@ from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import TAKE_MATRICES, equivalent_of
 from wekabridge.algorithms.equivalents.description import Equivalent
 from wekabridge.data.carried_weights import HEADER_KEY, without_weights
-from wekabridge.data.columns import is_sparse, label_text
+from wekabridge.data.columns import is_sparse, label_text, rows_of
 from wekabridge.data.header import Header, Task
-from wekabridge.data.sparse_frames import rows_of
 from wekabridge.errors import LearnerError, WekabridgeError
 from wekabridge.evaluation.predictions import most_probable
 from wekabridge.learners.base import FoldPrediction, Job

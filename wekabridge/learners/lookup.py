@@ -94,7 +94,7 @@ def weka_trees(data: Dataset, release: Release) -> list[Learner]:
     return [prepared_id3(data, release) if tree == "Id3" else find_learner(f"weka:{tree}", release) for tree in TREES]
 
 
-def default_line_up(data: Dataset, release: Release) -> list[Learner]:
+def default_learners(data: Dataset, release: Release) -> list[Learner]:
     """Return the five trees, each followed by its scikit-learn equivalent. For a numeric class, five of WEKA's."""
     if data.task == "regression":
         return [find_learner(f"weka:{name}", release) for name in REGRESSORS]

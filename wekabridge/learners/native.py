@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any
 
 from wekabridge.algorithms.algorithm import Algorithm
-from wekabridge.algorithms.native_parts import files_of
+from wekabridge.algorithms.inner_schemes import files_of
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.compiled_prediction import tested_on
 from wekabridge.data.dataset import Dataset

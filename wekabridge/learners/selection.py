@@ -18,7 +18,7 @@ from wekabridge.errors import UsageError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm import runtime
-from wekabridge.jvm.java import selection
+from wekabridge.jvm.java import classify
 from wekabridge.jvm.release import Release, Scheme, find_release
 from wekabridge.learners.base import Job
 from wekabridge.learners.in_python import run_with_timeout
@@ -97,7 +97,7 @@ class Selection:
         else:
             evaluator, search = self._schemes(predictors)
             threads = job.jobs if self.release.is_examined else 1
-            found = dict(runtime.each(job.timeout, selection.select, splits, evaluator, search, data, threads))
+            found = dict(runtime.each(job.timeout, classify.select, splits, evaluator, search, data, threads))
         if self.on_all_rows:
             return [found[0]] * len(job.splits)
         return [found[position] for position in range(len(job.splits))]

@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute, Kind
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header, Kind
 from wekabridge.errors import DataError
 from wekabridge.legacy.serialised import JavaObject, Stream, items_of, read_objects, read_stream
 from wekabridge.utils.files import GZIP, FilePath

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wekabridge.data.encoded import Encoded, SparseColumns
-from wekabridge.models.model import Model, normalised, softmax
+from wekabridge.models.model import Model
 from wekabridge.models.model_file import Part
+from wekabridge.models.sums import normalised, softmax
 
 TINY = 1e-75
 """WEKA's least factor. A product that falls below it is scaled up by its inverse."""
@@ -162,7 +163,7 @@ class Bayes(Model):
         products = np.tile(self.class_counts / self.total, (len(rows.weights), 1))
         if self.tables:
             return self._of_network(columns, products)
-        has_missing = rows.has_gaps().tolist()
+        has_missing = rows.has_missing_values().tolist()
         for factor, power in zip(self.factors, self.powers or (1,) * len(self.factors), strict=True):
             cells = columns[factor.attribute]
             known = np.flatnonzero(~np.isnan(cells)) if has_missing[factor.attribute] else slice(None)

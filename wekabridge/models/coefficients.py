@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.models.columns import Column, Imputed, Recoded, Scaled
 from wekabridge.models.transform import ColumnMap, Transform
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.data.arff.dates import DatePattern
-from wekabridge.data.attribute import Attribute, number_text
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header, number_text
 from wekabridge.data.time_zones import clock_times_of
 from wekabridge.models.model_file import Part
 

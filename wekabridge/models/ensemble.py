@@ -1,4 +1,4 @@
-"""The shape `Ensemble`: members, and a rule that combines their answers."""
+"""The shapes `Ensemble` and `CostSensitive`: those that answer from other models' answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -9,11 +9,11 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
-from wekabridge.models.model import Model, normalised, softmax
-from wekabridge.models.sums import add_round
+from wekabridge.models.model import Model
+from wekabridge.models.sums import add_round, normalised, softmax
 from wekabridge.models.trees.arrays import JoinedTrees, as_shares, joined_trees
 
-Rule = Literal["mean", "product", "least", "most", "median", "votes", "scores"]
+CombinationRule = Literal["mean", "product", "least", "most", "median", "votes", "scores"]
 _ROWS_AT_ONCE = 2**13
 """Few enough to stay in the processor's cache while every member sees them."""
 _FEW_ROWS = 512
@@ -36,7 +36,7 @@ class Ensemble(Model):
     """
 
     members: tuple[Model, ...] = field(repr=False)
-    rule: Rule = "mean"
+    rule: CombinationRule = "mean"
     weights: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False)
     start: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False)
     margin: float = 0.0
@@ -49,7 +49,7 @@ class Ensemble(Model):
     """A combined number is missing if that of any of the first so many members is, as in WEKA 3.6."""
 
     def __post_init__(self) -> None:
-        if not self.members or self.rule not in get_args(Rule):
+        if not self.members or self.rule not in get_args(CombinationRule):
             raise ValueError("an ensemble has no members, or an unknown rule")
 
     def distributions(self, rows: Encoded) -> np.ndarray:
@@ -142,3 +142,27 @@ def choices(probabilities: np.ndarray, margin: float) -> np.ndarray:
         leads = probabilities[:, label] - best > margin
         chosen, best = np.where(leads, label, chosen), np.where(leads, probabilities[:, label], best)
     return chosen
+
+
+@dataclass(frozen=True, eq=False)
+class CostSensitive(Model):
+    """The answer is the class of least expected cost under another model's probabilities."""
+
+    model: Model
+    costs: np.ndarray = field(repr=False)
+    """True classes are in rows."""
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        return self.model.feature_importances_
+
+    def after_predicting(self, rows: Encoded) -> Model:
+        return replace(self, model=self.model.after_predicting(rows))
+
+    def distributions(self, rows: Encoded) -> np.ndarray:
+        """Give probability 1 to the cheapest class, or to the first of equally cheap ones, as WEKA does."""
+        probabilities = self.model.distributions(rows)
+        expected = np.zeros_like(probabilities)
+        for actual, costs in enumerate(self.costs):
+            expected += probabilities[:, actual, None] * costs
+        return np.eye(len(self.costs))[expected.argmin(axis=1)]

@@ -10,8 +10,8 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
-from wekabridge.models.model import Model, normalised
-from wekabridge.models.sums import DOUBT, ordered_product
+from wekabridge.models.model import Model
+from wekabridge.models.sums import DOUBT, normalised, ordered_product
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,8 +7,8 @@ import numpy as np
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.models.coefficients import coefficient_frame
-from wekabridge.models.model import Model, softmax
-from wekabridge.models.sums import add_round, ordered_product
+from wekabridge.models.model import Model
+from wekabridge.models.sums import add_round, ordered_product, softmax
 
 if TYPE_CHECKING:
     import pandas as pd

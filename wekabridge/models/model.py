@@ -206,7 +206,7 @@ class Model(Plotted, Part, ABC):
         ['late', 'repaid']
         """
         # Looked up by name: the estimators are a layer above the models, which must not import scikit-learn.
-        return resolve_name("wekabridge.estimators.fitted:estimator_of")(self)
+        return resolve_name("wekabridge.estimators.trees:estimator_of")(self)
 
 
 class RuleModel(Model):
@@ -246,13 +246,3 @@ def _check_same_outcomes(answers: np.ndarray, others: np.ndarray, version: str) 
 def labels_or_numbers(answers: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
     """Return each row's most probable label or None, or its number if there are no labels."""
     return np.array([*labels, None], dtype=object)[most_probable(answers)] if labels else answers[:, 0]
-
-
-def normalised(counts: np.ndarray) -> np.ndarray:
-    """Divide each row by its sum, if that is above 0. The sum goes from first to last, as in WEKA."""
-    totals = np.cumsum(counts, axis=1)[:, -1:]
-    return counts / np.where(totals <= 0, 1, totals)
-
-
-def softmax(scores: np.ndarray, priors: np.ndarray | float = 1.0) -> np.ndarray:
-    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)) * priors)

@@ -11,8 +11,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import DataError
 from wekabridge.utils.files import MAX_UNPACKED_BYTES, FilePath, located, read_text, write_text
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from wekabridge.data.encoded import Encoded
-from wekabridge.models.model import Model, normalised
-from wekabridge.models.sums import DOUBT, ordered_product
+from wekabridge.models.model import Model
+from wekabridge.models.sums import DOUBT, normalised, ordered_product
 
 SATURATION = 45
 """WEKA's sigmoid is exactly 0 below the negative of this, and exactly 1 above it."""

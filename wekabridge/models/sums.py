@@ -31,3 +31,13 @@ def add_round(scores: np.ndarray, numbers: np.ndarray) -> None:
     """Add one round of LogitBoost to scores, both rows by K classes: centre its numbers, and take (K - 1) / K."""
     size = scores.shape[1]
     scores += (numbers - reduce(np.add, numbers.T)[:, None] / size) * (size - 1) / size
+
+
+def normalised(counts: np.ndarray) -> np.ndarray:
+    """Divide each row by its sum, if that is above 0. The sum goes from first to last, as in WEKA."""
+    totals = np.cumsum(counts, axis=1)[:, -1:]
+    return counts / np.where(totals <= 0, 1, totals)
+
+
+def softmax(scores: np.ndarray, priors: np.ndarray | float = 1.0) -> np.ndarray:
+    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)) * priors)

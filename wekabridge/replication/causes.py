@@ -9,9 +9,8 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.experiment.filters import unfiltered_name
 from wekabridge.legacy.output.consistency import find_inconsistencies
 from wekabridge.legacy.output.figures import RELATIVE_ERRORS
-from wekabridge.legacy.output.precision import claim_of, printed_decimals
 from wekabridge.legacy.output.run import Figure, Run
-from wekabridge.legacy.output.run_claims import FIGURE
+from wekabridge.legacy.output.run_claims import FIGURE, claim_of, printed_decimals
 from wekabridge.replication.matching import Difference, changed_blocks
 from wekabridge.replication.search import Attempt, Search, fits_era
 from wekabridge.utils.text import join_names, quoted

@@ -13,9 +13,8 @@ from wekabridge.legacy.output.figures import (
     is_percentage,
     second_title,
 )
-from wekabridge.legacy.output.precision import claim_of
 from wekabridge.legacy.output.run import Key, Run
-from wekabridge.legacy.output.run_claims import FIGURE
+from wekabridge.legacy.output.run_claims import FIGURE, claim_of
 
 ACCEPTED_RISK = 0.01
 

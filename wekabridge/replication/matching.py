@@ -12,10 +12,9 @@ from wekabridge.evaluation.claims import judge
 from wekabridge.evaluation.measures import Evidence
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.legacy.output.figures import COLUMNS, UNCLASSIFIED, recomputed
-from wekabridge.legacy.output.precision import claim_of, weka_decimals
 from wekabridge.legacy.output.printed_costs import COST_KEYS, cost_slack, printed_cost
 from wekabridge.legacy.output.run import Key, Listing, Run, Setup
-from wekabridge.legacy.output.run_claims import FIGURE, line_claims
+from wekabridge.legacy.output.run_claims import FIGURE, claim_of, line_claims, weka_decimals
 from wekabridge.legacy.output.sections import Lines
 from wekabridge.utils.rounding import rule_of, trimmed
 

@@ -14,9 +14,9 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.legacy.output.consistency import find_inconsistencies
 from wekabridge.legacy.output.figures import CORRECT, second_title
-from wekabridge.legacy.output.precision import claim_of
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.output.run import Key, Run
+from wekabridge.legacy.output.run_claims import claim_of
 from wekabridge.legacy.output.scoring import score_run
 from wekabridge.replication.causes import causes
 from wekabridge.replication.chance import ACCEPTED_RISK, is_beyond_chance

@@ -5,8 +5,8 @@ import textwrap
 from dataclasses import asdict
 from typing import Any
 
+from wekabridge.crosschecks.causes import Step
 from wekabridge.crosschecks.crosscheck import Crosscheck
-from wekabridge.crosschecks.step import Step
 from wekabridge.data.columns import column_texts
 from wekabridge.data.spreadsheet import inert_csv
 from wekabridge.evaluation.measures import MEASURES

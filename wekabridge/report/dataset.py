@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.header import Attribute
 from wekabridge.report.terminal import say, show_table
 from wekabridge.utils.text import join_names
 

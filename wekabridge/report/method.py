@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from wekabridge.evaluation.bootstrap import DRAWS
-from wekabridge.evaluation.significance import LEVEL
+from wekabridge.evaluation.significance import DRAWS, LEVEL
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study

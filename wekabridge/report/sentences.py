@@ -8,8 +8,8 @@ from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.scores import dense_ranks
 from wekabridge.evaluation.significance import LEVEL
 from wekabridge.experiment.analysis import Analysis
-from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
+from wekabridge.experiment.study import Finding
 from wekabridge.report.figures import figure
 from wekabridge.utils.rounding import fixed
 from wekabridge.utils.text import join_names, join_with_and

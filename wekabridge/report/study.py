@@ -3,9 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from wekabridge.experiment.findings import Finding
 from wekabridge.experiment.results import RANKED, Comparison
-from wekabridge.experiment.study import Study
+from wekabridge.experiment.study import Finding, Study
 from wekabridge.report.analysis import analysis_document, show_analysis
 from wekabridge.report.comparison import comparison_document, heading
 from wekabridge.report.sentences import headline, lead_text, value_text

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from wekabridge.models.trees.arrays import TreeArrays
-from wekabridge.models.trees.leaf_formulas import formulas_of
-from wekabridge.models.trees.text import branch_text
+from wekabridge.models.trees.text import branch_text, formulas_of
 from wekabridge.report.plots import COLOURS, shortened
 from wekabridge.utils.rounding import trimmed
 

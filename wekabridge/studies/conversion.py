@@ -7,7 +7,7 @@ from typing import Any
 
 import tomli_w
 
-from wekabridge.algorithms.native_parts import check_native
+from wekabridge.algorithms.inner_schemes import check_native
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.data.writing import write_arff
 from wekabridge.errors import DataError, UsageError

@@ -26,7 +26,7 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, Release, find_release
 from wekabridge.learners.base import Learner
 from wekabridge.learners.lookup import (
-    default_line_up,
+    default_learners,
     family_of,
     find_learner,
     need_no_java,
@@ -218,7 +218,7 @@ class _Plan:
                 else learner
                 for learner in learners
             ]
-        return learners or default_line_up(problem.data, release)
+        return learners or default_learners(problem.data, release)
 
     def _learner(self, name: str, release: Release) -> Learner:
         listing = self.study.folder / name.removeprefix("file:")

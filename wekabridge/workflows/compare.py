@@ -17,7 +17,7 @@ from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import finished
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import Release, find_release
-from wekabridge.learners.lookup import default_line_up, find_learner, need_no_java, need_numbers
+from wekabridge.learners.lookup import default_learners, find_learner, need_no_java, need_numbers
 from wekabridge.learners.selection import RANKERS, Selection, selections_of
 from wekabridge.utils.files import FilePath
 from wekabridge.utils.provenance import files_read
@@ -133,7 +133,7 @@ def compare(
         reading["prefers_numbers"] = need_numbers(named)
         steps = filter_schemes(filters, release, natively=need_no_java(named))
         problem = Problem.load(data, resampling, test=test, costs=costs, filters=steps, reading=reading)
-    chosen = named or default_line_up(problem.data, release)
+    chosen = named or default_learners(problem.data, release)
     check_learners(problem, chosen)
     if need_no_java(named):
         methods = [method and method.natively_on(problem.data) for method in methods]

@@ -5,10 +5,9 @@ from typing import Any
 
 from wekabridge.data.arff.reader import read_arff
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.differences import changed_header, changed_values
 from wekabridge.data.formats import ARFF, format_of, written_format
 from wekabridge.data.reading import read_data
-from wekabridge.data.writing import write_data
+from wekabridge.data.writing import changed_header, changed_values, write_data
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.jvm.process import Worker
 from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, read_text

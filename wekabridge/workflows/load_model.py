@@ -13,8 +13,7 @@ from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.saved_model import check_not_another_format, read_saved_model
 from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
-from wekabridge.models.trees.single_tree import single_tree
-from wekabridge.models.trees.tree import Tree
+from wekabridge.models.trees.tree import Tree, single_tree
 from wekabridge.utils.collector import collector_paused
 from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes
 from wekabridge.utils.text import quoted

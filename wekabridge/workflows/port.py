@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import equivalent_of
 from wekabridge.algorithms.equivalents.source import module_text
-from wekabridge.algorithms.native_parts import check_native
+from wekabridge.algorithms.inner_schemes import check_native
 from wekabridge.algorithms.registry import algorithm_named, algorithm_with
 from wekabridge.algorithms.settings import SchemeSpec
 from wekabridge.data.dataset import Dataset

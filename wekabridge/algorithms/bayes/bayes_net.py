@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled, WekaClass
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import label_counts, tally, total, with_known_class
@@ -101,7 +101,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     alpha = _ESTIMATOR.settings_of_only(settings["estimator"])["alpha"]
     smoothing = Setting("alpha", alpha, f"SimpleEstimator -A {alpha:g}")
     learner = PipelineStep(
-        "learner", own("bayes.MixedBayes"), "BayesNet: K2 with one parent builds naive Bayes", (smoothing,)
+        "learner", bundled("bayes.MixedBayes"), "BayesNet: K2 with one parent builds naive Bayes", (smoothing,)
     )
     return Equivalent((steps.ENTROPY_BINS, steps.IMPUTATION, learner), (steps.TIED_CLASSES,))
 

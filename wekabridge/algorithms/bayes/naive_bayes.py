@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.releases import DENSITIES
 from wekabridge.algorithms.settings import Option, Settings, require
@@ -124,7 +124,7 @@ def _factor(attribute: int, estimators: list[JavaObject]) -> Counts | Normal | K
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["display_model_in_old_format"]  # it changes only what WEKA prints
     learner = PipelineStep(
-        "learner", own("bayes.MixedBayes"), "NaiveBayes", (Setting("alpha", 1.0, "each count starts at 1"),)
+        "learner", bundled("bayes.MixedBayes"), "NaiveBayes", (Setting("alpha", 1.0, "each count starts at 1"),)
     )
     if settings["use_supervised_discretization"]:
         return Equivalent((steps.ENTROPY_BINS, learner), (steps.TIED_CLASSES,))

@@ -110,7 +110,7 @@ class Preparation:
         return Equivalent(self.steps + rest.steps, differences, self.is_random or rest.is_random)
 
 
-def own(name: str) -> str:
+def bundled(name: str) -> str:
     """Return the path of one of this package's classes, from its module and its name."""
     return f"{__package__}.{name}"
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, bundled
 from wekabridge.utils.text import comment_text
 
 _WIDTH = 120
@@ -65,7 +65,7 @@ class _Module:
             lines.append(f"{first}  # {comment_text(setting.stands_for)}{newline}{rest}")
         start = f"{self.use(step.class_path)}("
         text = "\n".join([start, *lines, f"{indent})"]) if lines else f"{start})"
-        return f"{self.use(own('columns.on_numbers'))}({text})" if step.numbers_only else text
+        return f"{self.use(bundled('columns.on_numbers'))}({text})" if step.numbers_only else text
 
     def value(self, value: Any, indent: str) -> str:
         if isinstance(value, Equivalent):
@@ -75,7 +75,7 @@ class _Module:
     def use(self, path: str) -> str:
         """Import or copy what a path names, and return its name."""
         module, _, name = path.rpartition(".")
-        if module.startswith(own("")):
+        if module.startswith(bundled("")):
             self._copy(module, name)
         else:
             self.imports.add((module, name))

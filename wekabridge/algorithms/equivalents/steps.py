@@ -3,19 +3,20 @@
 import math
 from typing import NoReturn
 
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import UsageError
 
-IMPUTATION = PipelineStep("imputation", own("columns.ModesAndMeans"), "ReplaceMissingValues")
-INDICATORS = PipelineStep("indicators", own("columns.LabelIndicators"), "NominalToBinary")
-ORDERED_INDICATORS = PipelineStep("indicators", own("regression.OrderedIndicators"), "The supervised NominalToBinary")
-ENTROPY_BINS = PipelineStep("discretisation", own("bins.EntropyBins"), "The supervised Discretize")
+IMPUTATION = PipelineStep("imputation", bundled("columns.ModesAndMeans"), "ReplaceMissingValues")
+INDICATORS = PipelineStep("indicators", bundled("columns.LabelIndicators"), "NominalToBinary")
+ORDERED_INDICATORS = PipelineStep(
+    "indicators", bundled("regression.OrderedIndicators"), "The supervised NominalToBinary"
+)
+ENTROPY_BINS = PipelineStep("discretisation", bundled("bins.EntropyBins"), "The supervised Discretize")
 NORMALIZE = PipelineStep("scaling", "sklearn.preprocessing.MinMaxScaler", "Normalize: each number from 0 to 1")
 STANDARDIZE = PipelineStep("scaling", "sklearn.preprocessing.StandardScaler", "Standardize: mean 0 and deviation 1")
 TREE_INDICATORS = PipelineStep(
-    "indicators", own("encoding.Indicators"), "WEKA's trees take labels as they are; scikit-learn's need indicators"
+    "indicators", bundled("encoding.Indicators"), "WEKA's trees take labels as they are; scikit-learn's need indicators"
 )
 
 ONE_LABEL_A_SPLIT = "A split tests one label, where WEKA's tests them all. This matters most where labels are many."
@@ -25,16 +26,16 @@ OTHER_BINS = "Numbers are cut into other bins."
 OTHER_RANDOM_NUMBERS = "scikit-learn draws other random numbers than Java, whatever the seed."
 
 
-def reading(header: Header, keep_sparse: bool) -> PipelineStep:
+def reading_step(header: Header, keep_sparse: bool) -> PipelineStep:
     """Return the first step of every whole equivalent."""
     labels = {attribute.name: list(attribute.labels) for attribute in header.predictors if attribute.kind == "nominal"}
     settings = [Setting("labels", labels, "the @attribute lines")]
     if keep_sparse:
         settings.append(Setting("keep_sparse", True, "sparse rows stay sparse"))
-    return PipelineStep("reading", own("columns.Declared"), "The data's header", tuple(settings))
+    return PipelineStep("reading", bundled("columns.Declared"), "The data's header", tuple(settings))
 
 
-def changed(header: Header, changes: dict[str, list[Attribute]]) -> Header:
+def with_attributes_replaced(header: Header, changes: dict[str, list[Attribute]]) -> Header:
     """Return the header with each named attribute replaced by others, or by none."""
     attributes = tuple(new for old in header.attributes for new in changes.get(old.name, [old]))
     return Header(header.relation, attributes, attributes.index(header.target))
@@ -45,7 +46,7 @@ def for_task(header: Header, path: str) -> str:
     return path + ("Classifier" if header.task == "classification" else "Regressor")
 
 
-def seeded(seed: int, flag: str = "-S") -> Setting:
+def seed_setting(seed: int, flag: str = "-S") -> Setting:
     return Setting("random_state", seed % 2**32, f"{flag} {seed}, though the random numbers are not Java's")
 
 
@@ -85,7 +86,7 @@ def tree_differences(header: Header) -> tuple[str, ...]:
     return (ONE_LABEL_A_SPLIT, ONE_BRANCH) if has_labels else (ONE_BRANCH,)
 
 
-def around(member: Equivalent) -> tuple[str, ...]:
+def ensemble_differences(member: Equivalent) -> tuple[str, ...]:
     """Return what differs in an ensemble of this member, whose steps before the learner stand before the ensemble."""
     if all(step.role == "indicators" for step in member.steps[:-1]):
         return member.differences

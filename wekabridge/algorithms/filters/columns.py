@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.models.columns import Column
 from wekabridge.models.transform import ColumnMap, Transform

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, bundled
 from wekabridge.algorithms.filters.columns import (
     NewColumn,
     attributes_in,
@@ -19,9 +19,8 @@ from wekabridge.algorithms.filters.mdl_cuts import mdl_cuts
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.sorting import weka_order
 from wekabridge.algorithms.tallies import as_counts, total
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Binned, Column, bin_labels
@@ -184,7 +183,7 @@ def unsupervised_equivalent(settings: Settings, header: Header) -> Preparation:
     strategy = ("quantile", "-F: bins of equal count") if by_count else ("uniform", "no -F: bins of equal width")
     chosen = Setting("n_bins", settings["bins"], f"-B {settings['bins']}"), Setting("strategy", *strategy)
     like = "sklearn.preprocessing.KBinsDiscretizer"
-    step = PipelineStep("discretisation", own("bins.EqualBins"), "The unsupervised Discretize", chosen, like=like)
+    step = PipelineStep("discretisation", bundled("bins.EqualBins"), "The unsupervised Discretize", chosen, like=like)
     differences = ("Where many values are equal, WEKA places the cuts of equal count otherwise.",) if by_count else ()
     return replace(_with_ranges(step, settings, header), differences=differences)
 
@@ -196,7 +195,9 @@ def _with_ranges(step: PipelineStep, settings: Settings, header: Header) -> Prep
     spared = [other.name for other in header.predictors if other.kind != "nominal" and other.name not in bins]
     if spared:
         step = replace(step, settings=(*step.settings, Setting("spared", spared, range_flags(ranges, is_inverted))))
-    return Preparation((step,), steps.changed(header, {name: [Attribute(name, "nominal")] for name in bins}))
+    return Preparation(
+        (step,), steps.with_attributes_replaced(header, {name: [Attribute(name, "nominal")] for name in bins})
+    )
 
 
 SUPERVISED = Filter(

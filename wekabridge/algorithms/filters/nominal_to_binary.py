@@ -12,9 +12,8 @@ from wekabridge.algorithms.filters.columns import NewColumn, attributes_in, with
 from wekabridge.algorithms.settings import Option, Settings
 from wekabridge.algorithms.sorting import weka_order
 from wekabridge.algorithms.tallies import total
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.columns import Column, Recoded
@@ -133,7 +132,7 @@ def unsupervised_equivalent(settings: Settings, header: Header) -> Preparation:
             labels = attribute.labels[1:] if one_for_a_pair and len(attribute.labels) == 2 else attribute.labels
             indicators[attribute.name] = [Attribute(f"{attribute.name}={label}") for label in labels]
     step = replace(steps.INDICATORS, settings=(Setting("one_for_a_pair", one_for_a_pair, "-A turns this off"),))
-    return Preparation((step,), steps.changed(header, indicators))
+    return Preparation((step,), steps.with_attributes_replaced(header, indicators))
 
 
 def supervised_equivalent(settings: Settings, header: Header) -> Preparation:
@@ -144,7 +143,7 @@ def supervised_equivalent(settings: Settings, header: Header) -> Preparation:
         for attribute in header.predictors
         if attribute.kind == "nominal"
     }
-    return Preparation((steps.ORDERED_INDICATORS,), steps.changed(header, indicators))
+    return Preparation((steps.ORDERED_INDICATORS,), steps.with_attributes_replaced(header, indicators))
 
 
 SUPERVISED = Filter(

@@ -2,7 +2,7 @@
 
 from wekabridge.algorithms.algorithm import Filter, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, bundled
 from wekabridge.algorithms.filters.columns import attributes_in, kept_columns, named_in, range_flags
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.encoded import Encoded
@@ -45,8 +45,8 @@ def equivalent(settings: Settings, header: Header) -> Preparation:
     require(header.class_index not in dropped, "Remove would drop the class")
     names = [header.attributes[at].name for at in dropped]
     columns = Setting("columns", names, range_flags(ranges, is_inverted))
-    step = PipelineStep("selection", own("columns.Without"), "Remove", (columns,))
-    return Preparation((step,), steps.changed(header, {name: [] for name in names}))
+    step = PipelineStep("selection", bundled("columns.Without"), "Remove", (columns,))
+    return Preparation((step,), steps.with_attributes_replaced(header, {name: [] for name in names}))
 
 
 REMOVE = Filter(

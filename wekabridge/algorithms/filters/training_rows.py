@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wekabridge.algorithms.algorithm import Filter
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, own
+from wekabridge.algorithms.equivalents.description import PipelineStep, Preparation, Setting, bundled
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
@@ -20,7 +20,7 @@ def _sampling(name: str, sampler: str, header: Header, *settings: Setting, like:
     if header.task != "classification":
         raise LearnerError(f"{name} needs a nominal class. Use another filter.")
     step = PipelineStep(
-        "resampling", own(f"samplers.{sampler}"), f"{name}, on the training rows alone", settings, like=like
+        "resampling", bundled(f"samplers.{sampler}"), f"{name}, on the training rows alone", settings, like=like
     )
     return Preparation((step,), header, (steps.OTHER_RANDOM_NUMBERS,), is_random=True)
 
@@ -32,7 +32,7 @@ def smote_equivalent(settings: Settings, header: Header) -> Preparation:
         Setting("percentage", settings["percentage"], f"-P {settings['percentage']:g}"),
         Setting("label", header.labels[position - 1] if position else None, f"-C {position}"),
         Setting("k_neighbors", settings["nearest_neighbors"], f"-K {settings['nearest_neighbors']}"),
-        steps.seeded(settings["random_seed"]),
+        steps.seed_setting(settings["random_seed"]),
     )
     found = _sampling("SMOTE", "Smote", header, *chosen, like="imblearn.over_sampling.SMOTE")
     method = "imbalanced-learn's SMOTE takes no missing values, and measures distances on unscaled numbers."
@@ -44,7 +44,7 @@ def resample_equivalent(settings: Settings, header: Header) -> Preparation:
         Setting("percentage", settings["sample_size_percent"], f"-Z {settings['sample_size_percent']:g}"),
         Setting("bias", settings["bias_to_uniform_class"], f"-B {settings['bias_to_uniform_class']:g}"),
         Setting("replace", not settings["no_replacement"], "-no-replacement turns this off"),
-        steps.seeded(settings["random_seed"]),
+        steps.seed_setting(settings["random_seed"]),
     )
     return _sampling("Resample", "ClassSample", header, *chosen)
 
@@ -53,7 +53,7 @@ def spread_equivalent(settings: Settings, header: Header) -> Preparation:
     chosen = (
         Setting("spread", settings["distribution_spread"], f"-M {settings['distribution_spread']:g}"),
         Setting("most", settings["max_count"], f"-X {settings['max_count']:g}"),
-        steps.seeded(settings["random_seed"]),
+        steps.seed_setting(settings["random_seed"]),
     )
     return _sampling("SpreadSubsample", "LimitedSpread", header, *chosen)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import NUMBERS, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.tallies import with_known_class
@@ -30,7 +30,7 @@ def check(settings: Settings) -> None:
 
 
 def fit(data: Encoded, *, attribute_selection_method: int, eliminate_colinear_attributes: bool, ridge: float) -> Model:
-    from wekabridge.algorithms.functions.regression_search import Regressions
+    from wekabridge.algorithms.kernels.least_squares import Regressions
 
     known = with_known_class(data)
     if not len(targets := known.column(known.class_index)):
@@ -67,7 +67,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         steps.no_counterpart("LinearRegression", f"The option -S {method}")
     learner = PipelineStep(
         "learner",
-        own("regression.SelectiveRidge"),
+        bundled("regression.SelectiveRidge"),
         "LinearRegression",
         (
             Setting("alpha", settings["ridge"], f"-R {settings['ridge']:g}"),

@@ -4,7 +4,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import inner_filters
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.data.header import Header
@@ -33,7 +33,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         iterations = Setting("max_iter", 10000, f"-M {most}: until it converges")
     learner = PipelineStep(
         "learner",
-        own("logistic.RidgeLogistic"),
+        bundled("logistic.RidgeLogistic"),
         "Logistic",
         (
             Setting("C", 0.5 / max(ridge, 1e-15), f"-R {ridge:g}: C is 1 / (2 * ridge)"),
@@ -45,7 +45,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     )
     differences = ("The two optimisers may stop a few steps apart, so a row on the boundary may change sides.",)
     has_labels = any(attribute.kind == "nominal" for attribute in header.predictors)
-    useless = [PipelineStep("selection", own("columns.WithoutIdentifiers"), "RemoveUseless")] if has_labels else []
+    useless = [PipelineStep("selection", bundled("columns.WithoutIdentifiers"), "RemoveUseless")] if has_labels else []
     return Equivalent((steps.IMPUTATION, *useless, steps.INDICATORS, steps.STANDARDIZE, learner), differences)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fitted_filters, inner_filters
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.rules import zero_r
@@ -66,7 +66,7 @@ def fit(
     decay: bool,
     reset: bool,
 ) -> Model:
-    from wekabridge.algorithms.functions.backpropagation import first_weights, trained
+    from wekabridge.algorithms.kernels.perceptron import first_weights, trained
 
     rows, random = with_known_class(data), JavaRandom(seed)
     if not len(rows.weights):
@@ -160,14 +160,16 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     layers = [int(size) if size.isdecimal() else size for size in sizes if size != "0"]
     learner = PipelineStep(
         "learner",
-        steps.for_task(header, own("perceptron.Perceptron")),
+        steps.for_task(header, bundled("perceptron.Perceptron")),
         "MultilayerPerceptron",
         (
             Setting("hidden_layer_sizes", layers, f"-H {settings['hidden_layers']}"),
             Setting("learning_rate_init", settings["learning_rate"], f"-L {settings['learning_rate']:g}"),
             Setting("momentum", settings["momentum"], f"-M {settings['momentum']:g}"),
             Setting("max_iter", settings["training_time"], f"-N {settings['training_time']}"),
-            replace(steps.seeded(settings["seed"] + 1), stands_for=f"-S {settings['seed']}, with other random numbers"),
+            replace(
+                steps.seed_setting(settings["seed"] + 1), stands_for=f"-S {settings['seed']}, with other random numbers"
+            ),
         ),
         like=steps.for_task(header, "sklearn.neural_network.MLP"),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, NotModelled
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.functions.support_vectors import (
     kernel_fields,
     machine_settings,
@@ -91,7 +91,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     _ = settings["calibrator"], settings["num_folds"], settings["random_seed"]
     tolerance = Setting("tol", settings["tolerance_parameter"], f"-L {settings['tolerance_parameter']:g}")
     chosen = *machine_settings("SMO", settings), tolerance
-    learner = PipelineStep("learner", own("machine.LenientSVC"), "SMO", chosen, like="sklearn.svm.SVC")
+    learner = PipelineStep("learner", bundled("machine.LenientSVC"), "SMO", chosen, like="sklearn.svm.SVC")
     differences = ["The two optimisers stop at slightly different points, so a row on the boundary may change sides."]
     if len(header.labels) > 2:
         differences.append(steps.TIED_CLASSES)

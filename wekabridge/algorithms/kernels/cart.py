@@ -20,11 +20,11 @@ from wekabridge.algorithms.kernels.sums import (
     with_capacity,
 )
 from wekabridge.algorithms.kernels.table import MISSING_RANK, TrainingTable
-from wekabridge.data.attribute import Attribute
+from wekabridge.data.header import Attribute
 from wekabridge.errors import LearnerError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import consecutive_folds, stratified
-from wekabridge.models.model import normalised
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.nodes import AMONG, BELOW
 
 _SPARE_LEVELS = 2000

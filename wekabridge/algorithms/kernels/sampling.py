@@ -8,8 +8,8 @@ import numpy as np
 
 from wekabridge.algorithms.kernels.compiler import compiled, lean
 from wekabridge.data.arff.dates import DatePattern
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.evaluation.java_random import INCREMENT, MASK, MULTIPLIER, JavaRandom, java_int
 from wekabridge.utils.rounding import trimmed
 

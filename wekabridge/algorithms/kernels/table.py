@@ -63,7 +63,7 @@ def small_table_of(data: Encoded) -> TrainingTable:
     of_class = table_of(data.select([]))
     labels = np.array([len(attribute.labels) for attribute in data.attributes], dtype=np.int64)
     labels[data.class_index] = -1
-    is_whole = of_class.is_whole and not np.delete(data.has_gaps(), data.class_index).any()
+    is_whole = of_class.is_whole and not np.delete(data.has_missing_values(), data.class_index).any()
     columns, ordered, ranks = cast(tuple[np.ndarray, ...], sparse_lines(data.values, labels, MISSING_RANK))
     return of_class._replace(columns=columns, ordered=ordered, ranks=ranks, labels=labels, is_whole=is_whole)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm, NotModelled, WekaClass
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.registry import model_of
 from wekabridge.algorithms.releases import SPARSE_RANGES, is_from_3_6
 from wekabridge.algorithms.rules import zero_r
@@ -175,7 +175,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     is_scaled = _is_scaled(settings["nearest_neighbour_search_algorithm"])
     learner = PipelineStep(
         "learner",
-        steps.for_task(header, own("neighbours.Neighbours")),
+        steps.for_task(header, bundled("neighbours.Neighbours")),
         "IBk",
         (Setting("n_neighbors", settings["knn"], f"-K {settings['knn']}"), weights, power),
         like=steps.for_task(header, "sklearn.neighbors.KNeighbors"),

@@ -8,7 +8,7 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalent_of import inner_equivalent
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fitted_fallback
 from wekabridge.algorithms.meta.base_learner import check_as_base_learner, reseeded, sample_of
 from wekabridge.algorithms.meta.input_mapped_classifier import unwrapped
@@ -135,7 +135,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     member = inner_equivalent(base, header)
     learner = PipelineStep(
         "learner",
-        own("boosting.BoostM1"),
+        bundled("boosting.BoostM1"),
         "AdaBoostM1",
         (
             Setting("estimator", member.learner, f"-W {base.short_name}"),
@@ -143,7 +143,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         ),
         like="sklearn.ensemble.AdaBoostClassifier",
     )
-    return Equivalent((*member.steps[:-1], learner), steps.around(member), member.is_random)
+    return Equivalent((*member.steps[:-1], learner), steps.ensemble_differences(member), member.is_random)
 
 
 ALGORITHM = Algorithm(

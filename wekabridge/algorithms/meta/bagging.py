@@ -80,10 +80,10 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
             Setting("estimator", member.learner, f"-W {base.short_name}"),
             Setting("n_estimators", members, f"-I {members}"),
             Setting("max_samples", percent / 100, f"-P {percent}"),
-            steps.seeded(settings["seed"]),
+            steps.seed_setting(settings["seed"]),
         ),
     )
-    differences = steps.OTHER_RANDOM_NUMBERS, *steps.around(member)
+    differences = steps.OTHER_RANDOM_NUMBERS, *steps.ensemble_differences(member)
     return Equivalent((*preparation, learner), tuple(dict.fromkeys(differences)), is_random=True)
 
 

@@ -16,13 +16,13 @@ from wekabridge.algorithms.registry import algorithm_named, model_of, native_lea
 from wekabridge.algorithms.settings import Option, SchemeSpec, Settings, require
 from wekabridge.algorithms.tallies import of_known_class, total, totals
 from wekabridge.data.arff.cells import parse_number
+from wekabridge.data.costs import read_cost_matrix
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
-from wekabridge.data.matrices import read_cost_matrix
 from wekabridge.errors import LearnerError, UsageError
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.cost_sensitive import CostSensitive
+from wekabridge.models.ensemble import CostSensitive
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.model import Model
 from wekabridge.models.trees.nodes import EPSILON

@@ -8,8 +8,9 @@ from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject, items_of
 from wekabridge.models.ensemble import Ensemble
-from wekabridge.models.model import Model, softmax
+from wekabridge.models.model import Model
 from wekabridge.models.rule_list import RuleList
+from wekabridge.models.sums import softmax
 
 
 def read(saved: JavaObject, header: Header) -> Model:

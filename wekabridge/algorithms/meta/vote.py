@@ -5,10 +5,10 @@ from wekabridge.algorithms.registry import model_of
 from wekabridge.data.header import Header
 from wekabridge.legacy.saved_model import objects_in
 from wekabridge.legacy.serialised import JavaObject, items_of
-from wekabridge.models.ensemble import Ensemble, Rule
+from wekabridge.models.ensemble import CombinationRule, Ensemble
 from wekabridge.models.model import Model
 
-_RULES: dict[int, Rule] = {1: "mean", 2: "product", 4: "least", 5: "most", 6: "median"}
+_RULES: dict[int, CombinationRule] = {1: "mean", 2: "product", 4: "least", 5: "most", 6: "median"}
 
 
 def read(saved: JavaObject, header: Header) -> Model:

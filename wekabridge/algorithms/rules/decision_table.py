@@ -16,8 +16,8 @@ from wekabridge.errors import LearnerError
 from wekabridge.legacy.saved_model import header_of
 from wekabridge.legacy.serialised import JavaObject, pairs_of
 from wekabridge.models.condition import Condition, intervals
-from wekabridge.models.model import normalised
 from wekabridge.models.rule_list import RuleList
+from wekabridge.models.sums import normalised
 from wekabridge.models.transform import ColumnMap
 
 OPTIONS = (

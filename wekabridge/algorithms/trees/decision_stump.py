@@ -8,14 +8,15 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, bundled
 from wekabridge.algorithms.inner_schemes import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Settings
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.model import Model, normalised
+from wekabridge.models.model import Model
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.nodes import AT_MOST, EQUALS, MISSING_BRANCH, NODE
 from wekabridge.models.trees.tree import Tree
 
@@ -85,7 +86,7 @@ def read(saved: JavaObject, header: Header) -> Model:
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
-    learner = PipelineStep("learner", steps.for_task(header, own("stump.Stump")), "DecisionStump")
+    learner = PipelineStep("learner", steps.for_task(header, bundled("stump.Stump")), "DecisionStump")
     differences = ["Of two tests that are equally good, WEKA may take the other."]
     if header.task == "classification":
         differences.append(steps.TIED_CLASSES)

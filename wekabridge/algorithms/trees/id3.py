@@ -2,13 +2,13 @@
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, bundled
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, walked
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.model import normalised
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.tree import Tree
 
@@ -35,7 +35,7 @@ def _read_node(place: Place) -> tuple[Node, Branches]:
 
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
-    learner = PipelineStep("learner", own("binned.BinnedTree"), "Id3, on imputed and discretised data")
+    learner = PipelineStep("learner", bundled("binned.BinnedTree"), "Id3, on imputed and discretised data")
     return Equivalent((learner,), (steps.OTHER_BINS, steps.ONE_LABEL_A_SPLIT, "It never leaves a row unclassified."))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, c45_test, c45_tolerance, walked
 from wekabridge.data.encoded import Encoded
@@ -116,7 +116,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     if not settings["unpruned"]:
         learner = PipelineStep(
             "learner",
-            own("pruning.PrunedTree"),
+            bundled("pruning.PrunedTree"),
             "J48",
             (
                 Setting("tree", learner, "the tree before it is pruned"),

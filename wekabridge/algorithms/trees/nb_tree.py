@@ -5,14 +5,14 @@ import numpy as np
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.bayes.naive_bayes import powers_of
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, bundled
 from wekabridge.algorithms.settings import Settings
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, c45_test, c45_tolerance, walked
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.legacy.serialised import JavaObject
 from wekabridge.models.bayes import Bayes, Counts
-from wekabridge.models.model import normalised
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.nodes import EPSILON
 from wekabridge.models.trees.tree import Tree
@@ -63,7 +63,7 @@ def _leaf_model(leaf: JavaObject, header: Header) -> Bayes:
 
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     method = "Splits are chosen by entropy, not by naive Bayes accuracy, and bins are made once, not in each node."
-    return Equivalent((PipelineStep("learner", own("binned.BayesTree"), "NBTree"),), (method, steps.OTHER_BINS))
+    return Equivalent((PipelineStep("learner", bundled("binned.BayesTree"), "NBTree"),), (method, steps.OTHER_BINS))
 
 
 ALGORITHM = Algorithm(

@@ -57,7 +57,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     chosen = [
         Setting("n_estimators", trees, f"-I {trees}"),
         *steps.random_tree_settings(header, settings["num_features"], settings["min_num"], settings["max_depth"]),
-        steps.seeded(settings["seed"]),
+        steps.seed_setting(settings["seed"]),
     ]
     if percent != 100:
         chosen.append(Setting("max_samples", percent / 100, f"-P {percent}"))

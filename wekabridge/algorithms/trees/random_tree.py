@@ -24,7 +24,8 @@ from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.model import Model, normalised
+from wekabridge.models.model import Model
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.description import completed_fields
 from wekabridge.models.trees.tree import Tree
 
@@ -73,7 +74,7 @@ def grower(
     header, predictors = data.header, len(data.attributes) - 1
     tries = min(k_value, predictors) if k_value >= 1 else int(math.log(predictors or 1) / math.log(2)) + 1
     # A row that lacks no value is never divided, so a whole weight stays whole. One of 0 would not be counted.
-    is_complete = ~data.has_gaps(axis=1)
+    is_complete = ~data.has_missing_values(axis=1)
     fits = bool(table.class_count and can_count(table.class_count, len(table.classes), most_weight))
     countable = is_complete & (np.floor(data.weights) == data.weights) & (data.weights > 0) & fits
     if countable.any() and most_weight >= len(table.x_log_x):
@@ -124,7 +125,7 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
     if settings["k_value"] <= 0:
         root = Setting("max_features", "sqrt", "-K 0: WEKA tries log2(n) + 1 attributes, and this is near it")
         chosen = tuple(root if setting.name == root.name else setting for setting in chosen)
-    learner = steps.decision_tree(header, "RandomTree", *chosen, steps.seeded(settings["seed"]))
+    learner = steps.decision_tree(header, "RandomTree", *chosen, steps.seed_setting(settings["seed"]))
     differences = steps.OTHER_RANDOM_NUMBERS, *steps.tree_differences(header)
     return Equivalent((steps.TREE_INDICATORS, learner), differences, is_random=True)
 

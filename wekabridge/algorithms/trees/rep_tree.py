@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import BOTH, Algorithm
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.inner_schemes import fallback_of, fitted_fallback
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import (
@@ -101,12 +101,12 @@ def equivalent(settings: Settings, header: Header) -> Equivalent:
         steps.no_counterpart("REPTree", "The option -L 0")
     limit = Setting("max_depth", depth if depth > 0 else None, f"-L {depth}")
     tree = steps.decision_tree(header, "REPTree", steps.criterion(header), steps.leaf_size(settings["min_num"]), limit)
-    folds, seed = settings["num_folds"], steps.seeded(settings["seed"])
+    folds, seed = settings["num_folds"], steps.seed_setting(settings["seed"])
     if settings["no_pruning"]:
         return Equivalent((steps.TREE_INDICATORS, tree), steps.tree_differences(header))
     pruned = PipelineStep(
         "learner",
-        steps.for_task(header, own("reduced_error.ReducedError")),
+        steps.for_task(header, bundled("reduced_error.ReducedError")),
         "REPTree",
         (
             Setting("tree", tree, "the tree before it is pruned"),

@@ -4,14 +4,14 @@ import numpy as np
 
 from wekabridge.algorithms.algorithm import Algorithm, Capabilities
 from wekabridge.algorithms.equivalents import steps
-from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, own
+from wekabridge.algorithms.equivalents.description import Equivalent, PipelineStep, Setting, bundled
 from wekabridge.algorithms.settings import Option, Settings, require
 from wekabridge.algorithms.trees.saved_nodes import Branches, Place, walked
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Header
 from wekabridge.errors import LearnerError
 from wekabridge.legacy.serialised import JavaObject
-from wekabridge.models.model import normalised
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.description import Node
 from wekabridge.models.trees.tree import Tree
 
@@ -76,12 +76,12 @@ def _label_test(text: str, labels: tuple[str, ...]) -> Node:
 def equivalent(settings: Settings, header: Header) -> Equivalent:
     gini = Setting("criterion", "gini", "splits by the Gini index")
     learner = steps.decision_tree(header, "SimpleCart", gini, steps.leaf_size(settings["min_num_obj"]))
-    folds, seed = settings["num_folds_pruning"], steps.seeded(settings["seed"])
+    folds, seed = settings["num_folds_pruning"], steps.seed_setting(settings["seed"])
     if not settings["use_prune"]:
         return Equivalent((steps.TREE_INDICATORS, learner), steps.tree_differences(header))
     pruned = PipelineStep(
         "learner",
-        own("pruning.PrunedTree"),
+        bundled("pruning.PrunedTree"),
         "SimpleCart",
         (
             Setting("tree", learner, "the tree before it is pruned"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.tokens import unquote
-from wekabridge.data.attribute import Attribute
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 from wekabridge.utils.text import join_names, quoted, suggestion
 

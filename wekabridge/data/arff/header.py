@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wekabridge.data.arff.cells import parse_weight
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.tokens import check_line_length, tokenize, unquote
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
+from wekabridge.data.header import DEFAULT_DATE_PATTERN, Attribute
 from wekabridge.data.read_options import find_column
 from wekabridge.errors import DataError
 from wekabridge.utils.text import quoted

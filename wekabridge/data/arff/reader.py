@@ -15,8 +15,7 @@ from wekabridge.data.arff.rows import Block, RowReader
 from wekabridge.data.arff.tokens import check_line_length
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.notes import Notes
-from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.read_options import Notes, ReadOptions
 from wekabridge.errors import DataError
 from wekabridge.utils.files import FilePath, Source, located, read_utf8, source_of
 from wekabridge.utils.threads import core_count

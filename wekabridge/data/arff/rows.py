@@ -9,8 +9,8 @@ import numpy as np
 
 from wekabridge.data.arff.cells import cell_reader, parse_weight
 from wekabridge.data.arff.tokens import tokenize, unquote
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 from wekabridge.utils.text import quoted
 

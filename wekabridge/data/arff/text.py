@@ -8,8 +8,8 @@ import numpy as np
 
 from wekabridge.data.arff.dates import DatePattern
 from wekabridge.data.arff.tokens import quote
-from wekabridge.data.attribute import Attribute, number_text
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute, number_text
 
 
 def header_lines(relation: str, attributes: tuple[Attribute, ...], *, weights: bool = True) -> Iterator[str]:

@@ -14,12 +14,10 @@ from pandas.api import types
 
 from wekabridge.data.arff.cells import parse_number
 from wekabridge.data.arff.dates import DatePattern
-from wekabridge.data.attribute import DEFAULT_DATE_PATTERN, Attribute
 from wekabridge.data.columns import decode_column, label_text, typed_column
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.header import Header
-from wekabridge.data.notes import Notes
-from wekabridge.data.read_options import ReadOptions, Training
+from wekabridge.data.header import DEFAULT_DATE_PATTERN, Attribute, Header
+from wekabridge.data.read_options import Notes, ReadOptions, Training
 from wekabridge.data.sheets.sheet import Sheet
 from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.kinds import folded_label, typed_columns

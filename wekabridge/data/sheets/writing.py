@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
-from wekabridge.data.attribute import Attribute, number_text
 from wekabridge.data.columns import label_text, nominal_column
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import CSV, PARQUET, TSV, XLSX, Format, written_format
+from wekabridge.data.header import Attribute, number_text
 from wekabridge.data.sheets.matching import MatchedSheet
 from wekabridge.data.sheets.sheet import Sheet
 from wekabridge.data.tables.delimited import text_field

@@ -14,12 +14,11 @@ import pandas as pd
 
 from wekabridge.data.arff.reader import arff_dataset
 from wekabridge.data.arff.tokens import ARFF_START, MAX_LINE_BYTES, unquote
-from wekabridge.data.attribute import number_text
-from wekabridge.data.columns import column_texts, is_sparse
+from wekabridge.data.columns import column_texts, is_sparse, rows_of
 from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import relation_of
+from wekabridge.data.header import number_text
 from wekabridge.data.read_options import ReadOptions
-from wekabridge.data.sparse_frames import rows_of
 from wekabridge.data.spreadsheet import inert, original
 from wekabridge.data.tables.grid import grid_dataset
 from wekabridge.data.tables.layout import Row

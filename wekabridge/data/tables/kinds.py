@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import check_exact
 from wekabridge.data.columns import are_class_codes, label_text, nominal_column
-from wekabridge.data.notes import Notes
-from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.header import check_exact
+from wekabridge.data.read_options import Notes, ReadOptions
 from wekabridge.data.tables.column import TableColumn
 from wekabridge.data.tables.numbers import are_dotted_dates, has_unit, readings
 from wekabridge.utils.text import quoted

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.dataset import Dataset, decoded_columns
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 
 INDICES, VALUES = "_sparse_indices", "_sparse_values"

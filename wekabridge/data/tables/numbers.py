@@ -1,9 +1,13 @@
-"""Numbers as people type them, with either decimal mark and with thousands marks."""
+"""Numbers as people type them: with either decimal mark, with thousands marks, and in options such as `a=0,b=0.1`."""
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
+
+from wekabridge.data.arff.cells import parse_number
+from wekabridge.errors import UsageError
+from wekabridge.utils.text import quoted
 
 MISSING_MARKS = frozenset(["na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "#null!", "missing", "-", "--", "."])
 """In a column of numbers, in any letter case. Among labels they are labels, as in WEKA."""
@@ -53,3 +57,24 @@ def _with_point(text: str) -> float:
     if _THOUSANDS.fullmatch(text):
         return float(re.sub(r"[, ']", "", text))
     return float(text) if _PLAIN.fullmatch(text) else math.nan
+
+
+# A name may itself hold commas or equals signs, as in `<=50K=0,>50K=1`.
+_PAIR = re.compile(r"\s*(.+?)\s*=\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*(?:[,;]\s*(?=\S)|[,;]?\s*$)")
+
+
+def named_numbers(given: Mapping[str, float] | str, option: str) -> list[tuple[str, float]]:
+    if not isinstance(given, str):
+        return [(str(name), float(number)) for name, number in given.items()]
+    pairs: list[tuple[str, float]] = []
+    position = 0
+    while position < len(given) or not pairs:
+        match = _PAIR.match(given, position)
+        number = parse_number(match[2]) if match else None
+        if not match or number is None or re.match(r"\d+,", match[1]):
+            raise UsageError(
+                f"{option} cannot read {quoted(given[position:])}. Write name=number,name=number, with points."
+            )
+        pairs.append((match[1], number))
+        position = match.end()
+    return pairs

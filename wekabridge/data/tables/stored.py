@@ -11,10 +11,10 @@ import pandas as pd
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.rows import read_bag
 from wekabridge.data.arff.text import header_lines, row_lines
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import decode_column, nominal_column, sparse_column, typed_column
 from wekabridge.data.dataset import Dataset, bag_frame, encoded_bag
 from wekabridge.data.encoded import stored_cells
+from wekabridge.data.header import Attribute
 from wekabridge.errors import DataError
 
 WEIGHT_COLUMN = "_row_weight"

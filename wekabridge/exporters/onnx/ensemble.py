@@ -16,8 +16,7 @@ from wekabridge.exporters.onnx.arithmetic import (
     with_round,
 )
 from wekabridge.exporters.onnx.graph import Tensor
-from wekabridge.models.cost_sensitive import CostSensitive
-from wekabridge.models.ensemble import Ensemble
+from wekabridge.models.ensemble import CostSensitive, Ensemble
 
 
 def ensemble(model: Ensemble, cells: Tensor, answers: Answers) -> Tensor:

@@ -8,9 +8,8 @@ import onnx
 import onnxruntime
 from onnx import ValueInfoProto, helper
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter
 from wekabridge.exporters.onnx.arithmetic import for_each_row, in_blocks

@@ -15,8 +15,7 @@ from wekabridge.exporters.onnx.neighbours import neighbours
 from wekabridge.exporters.onnx.rule_list import rule_list
 from wekabridge.exporters.onnx.tree import tree
 from wekabridge.models.bayes import Bayes
-from wekabridge.models.cost_sensitive import CostSensitive
-from wekabridge.models.ensemble import Ensemble
+from wekabridge.models.ensemble import CostSensitive, Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import Kernel
 from wekabridge.models.linear import BoostedLines, Linear

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.data.time_zones import zone_named
 from wekabridge.errors import LearnerError
 from wekabridge.exporters.exporter import Exporter, columns_of, outcomes_of

@@ -11,8 +11,7 @@ from wekabridge.exporters.python.source import Code, Source, listing
 from wekabridge.models.bayes import Bayes, Counts, KernelDensity, Normal
 from wekabridge.models.columns import Binned, Column, Imputed, Matched, Recoded, Scaled
 from wekabridge.models.condition import COMPARISONS, Condition
-from wekabridge.models.cost_sensitive import CostSensitive
-from wekabridge.models.ensemble import Ensemble
+from wekabridge.models.ensemble import CostSensitive, Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import COUPLING_TOLERANCE, Kernel
 from wekabridge.models.linear import BoostedLines, Linear

@@ -10,8 +10,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.dialects import Dialects
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import UsageError
 from wekabridge.exporters.exporter import Exporter, outcomes_of
 from wekabridge.exporters.sql import databases

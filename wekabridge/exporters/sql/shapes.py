@@ -16,8 +16,7 @@ from wekabridge.exporters.sql.term import NULL, Term, call, case, looked_up, ter
 from wekabridge.exporters.sql.trees import rule_answers, tree_answers
 from wekabridge.models.bayes import Bayes
 from wekabridge.models.columns import Binned, Column, Imputed, Matched, Recoded, Scaled
-from wekabridge.models.cost_sensitive import CostSensitive
-from wekabridge.models.ensemble import Ensemble
+from wekabridge.models.ensemble import CostSensitive, Ensemble
 from wekabridge.models.filtered import Filtered
 from wekabridge.models.kernel import Kernel
 from wekabridge.models.linear import BoostedLines, Linear

@@ -1,4 +1,4 @@
-"""Training and applying WEKA classifiers."""
+"""Training and applying WEKA's classifiers, and selecting attributes, on each split."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -9,10 +9,12 @@ import numpy as np
 from jpype import JException
 
 from wekabridge.data.encoded import Encoded
+from wekabridge.errors import UsageError
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.instances import row_getter, subset, to_instances
 from wekabridge.jvm.java.machine import Weka, on_this_thread, using
+from wekabridge.jvm.java.objects import field_of
 from wekabridge.jvm.release import Scheme
 
 # Threads are kept, because the JVM never forgets one that has called it.
@@ -91,3 +93,23 @@ def on_each_split(
     finally:
         for future in futures:
             future.cancel()
+
+
+def select(
+    splits: dict[int, Split], evaluator: Scheme, search: Scheme, data: Encoded, jobs: int
+) -> Iterator[tuple[int, list[int]]]:
+    """Yield each split's position and the attributes that are kept, in the order in which the learner sees them."""
+
+    def run(weka: Weka, whole: Any, split: Split) -> list[int]:
+        # Going through this scheme gives its treatment of weights and unknown classes.
+        wrapper, made = weka["weka.classifiers.meta.AttributeSelectedClassifier"](), weka.create(evaluator)
+        if isinstance(made, weka["weka.attributeSelection.AttributeTransformer"]):
+            raise UsageError(f"{evaluator.short_name} makes new attributes. Use it inside a weka: learner instead.")
+        wrapper.setClassifier(weka["weka.classifiers.rules.ZeroR"]())
+        wrapper.setEvaluator(made)
+        wrapper.setSearch(weka.create(search))
+        wrapper.buildClassifier(subset(weka, whole, split.train))
+        kept = field_of(wrapper, "m_AttributeSelection").selectedAttributes()
+        return [int(index) for index in kept if index != whole.classIndex()]
+
+    return on_each_split(run, splits, max(evaluator.classpath, search.classpath, key=len), data, None, jobs)

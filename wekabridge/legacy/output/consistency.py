@@ -20,9 +20,9 @@ from wekabridge.legacy.output.figures import (
     UNCLASSIFIED,
     recomputed,
 )
-from wekabridge.legacy.output.precision import claim_of, weka_decimals
 from wekabridge.legacy.output.printed_costs import cost_slack, printed_cost
 from wekabridge.legacy.output.run import Key, Run
+from wekabridge.legacy.output.run_claims import claim_of, weka_decimals
 from wekabridge.utils.rounding import trimmed
 
 _MAX_NUDGED_CELLS = 900

@@ -8,8 +8,8 @@ import numpy as np
 from wekabridge.evaluation.confusion import Confusion
 from wekabridge.evaluation.costs import total_cost
 from wekabridge.legacy.output.figures import AVERAGE_COST, TOTAL_COST
-from wekabridge.legacy.output.precision import claim_of
 from wekabridge.legacy.output.run import Key, Run
+from wekabridge.legacy.output.run_claims import claim_of
 from wekabridge.legacy.output.sections import NUMBER
 
 COST_KEYS: tuple[Key, ...] = ((TOTAL_COST, None), (AVERAGE_COST, None))

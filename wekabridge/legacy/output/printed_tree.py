@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import DataError
 from wekabridge.legacy.output.run import Run
 from wekabridge.legacy.output.sections import Lines

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from wekabridge.data.arff.tokens import ARFF_START
-from wekabridge.data.matrices import labelled_matrix
+from wekabridge.data.costs import labelled_matrix
 from wekabridge.errors import DataError
 from wekabridge.legacy.output.buffer import read_buffer
 from wekabridge.legacy.output.run import Run

@@ -1,13 +1,33 @@
-"""What a saved run claims: each of its printed figures as a `Claim`."""
+"""What a saved run claims: each printed figure as a `Claim`, at the precision at which it is compared."""
 
 import re
 from dataclasses import replace
 
 from wekabridge.evaluation.claims import Claim, Origin
-from wekabridge.legacy.output.figures import COLUMNS, SUMMARY
-from wekabridge.legacy.output.precision import claim_of
-from wekabridge.legacy.output.run import Key, Run
+from wekabridge.legacy.output.figures import COLUMNS, SUMMARY, is_percentage
+from wekabridge.legacy.output.run import Figure, Key, Run
 from wekabridge.legacy.output.sections import Lines
+
+
+def weka_decimals(key: Key) -> int:
+    """Return how many decimals WEKA itself prints, before it drops trailing zeros."""
+    return 3 if key[0] in COLUMNS else 4
+
+
+def printed_decimals(key: Key, figure: Figure) -> int:
+    """Return the decimals to which a figure is held: those that it shows, since a copy in notes may be rounded.
+
+    A whole number is exact unless it is a percentage, since nobody rounds a rate or an error to 0 or 1.
+    """
+    shown = len(figure.text.partition(".")[2])
+    if "E" in figure.text.upper() or not (shown or is_percentage(key[0])):
+        return weka_decimals(key)
+    return min(shown, weka_decimals(key))
+
+
+def claim_of(key: Key, figure: Figure, what: str = "") -> Claim:
+    return Claim(what or key[0], figure.text, printed_decimals(key, figure), figure.line, weka_decimals(key))
+
 
 FIGURE = re.compile(r"(-?\d++(?:\.\d++)?(?:e-?\d{1,3}(?!\d))?)", re.I)
 _EXPERIMENT_DECIMALS = 6

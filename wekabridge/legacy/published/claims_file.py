@@ -10,8 +10,7 @@ from wekabridge.evaluation.claims import Claim, Origin
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.legacy.published.figures import figure_in
 from wekabridge.legacy.published.learner_names import schemes_of
-from wekabridge.legacy.published.scales import with_scales
-from wekabridge.legacy.published.table import DERIVED_MEASURES, Entry, PublishedTable, Scale, Unread
+from wekabridge.legacy.published.table import DERIVED_MEASURES, Entry, PublishedTable, Scale, Unread, with_scales
 from wekabridge.utils.text import join_names, quoted, suggestion
 
 VERSION = 1

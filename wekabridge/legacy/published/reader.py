@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from wekabridge.data.arff.tokens import ARFF_START
-from wekabridge.data.matrices import labelled_matrix
+from wekabridge.data.costs import labelled_matrix
 from wekabridge.errors import DataError, UsageError
 from wekabridge.legacy.published import documents, latex, markup, pasted, tester
 from wekabridge.legacy.published.claims_file import claims_header_row, read_claims

@@ -1,6 +1,8 @@
 """`PublishedTable`: a table of results as it was printed, and what each of its figures claims."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wekabridge.evaluation.claims import Claim
@@ -63,3 +65,26 @@ class PublishedTable:
     """What was taken for granted in reading it."""
     unfinished: tuple[Entry, ...] = ()
     """The figures whose `measure` or `learner` is empty. The claims file has them, for the user to fill in."""
+
+
+COUNTS = ("total", "correct", "incorrect", "unclassified")
+_PLAIN = (*COUNTS, "mae", "rmse", "mcm", "average_cost", "total_cost")
+_SMALL_AS_PERCENTAGES = ("error", "false_positive_rate", "rae", "rrse")
+
+
+def with_scales(entries: Sequence[Entry]) -> list[Entry]:
+    """Give a figure with no percent sign the scale that most such figures of its measure show."""
+    alike = defaultdict(list)
+    for entry in entries:
+        if not entry.scale:
+            alike[entry.measure].append(entry.claim.value)
+    scales = {measure: _scale_of(measure, values) for measure, values in alike.items()}
+    return [entry if entry.scale else replace(entry, scale=scales[entry.measure]) for entry in entries]
+
+
+def _scale_of(measure: str, values: Sequence[float]) -> Scale | None:
+    if measure in _PLAIN:
+        return "plain"
+    if 2 * sum(abs(value) > 1 for value in values) >= len(values):
+        return "percent"
+    return None if measure in _SMALL_AS_PERCENTAGES else "fraction"

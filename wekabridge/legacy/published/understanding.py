@@ -12,8 +12,7 @@ from wekabridge.legacy.published.labels import Label, StatedProtocol, caption_la
 from wekabridge.legacy.published.layout import Axis, Layout, Placed, Slot, layout_of
 from wekabridge.legacy.published.learner_names import Naming, learner_in_prose, naming_of
 from wekabridge.legacy.published.printed import PrintedTable
-from wekabridge.legacy.published.scales import COUNTS, with_scales
-from wekabridge.legacy.published.table import Entry, PublishedTable, Unread
+from wekabridge.legacy.published.table import COUNTS, Entry, PublishedTable, Unread, with_scales
 from wekabridge.legacy.published.vocabulary import folded, without_fillers, words
 from wekabridge.utils.text import quoted
 

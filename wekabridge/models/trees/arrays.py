@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.encoded import Encoded
+from wekabridge.data.header import Attribute
 from wekabridge.errors import LearnerError
 from wekabridge.models.condition import OTHER
-from wekabridge.models.model import Model, RuleModel, normalised
+from wekabridge.models.model import Model, RuleModel
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.descent import Descent
 from wekabridge.models.trees.nodes import EPSILON, NODE
 from wekabridge.utils.text import quoted
@@ -197,7 +198,10 @@ class TreeArrays(RuleModel):
         return tested, Descent(nodes, self.sets, self.tolerance, self.scales_leaves)
 
     def distributions(self, rows: Encoded) -> np.ndarray:
-        if self.needs_all_values and (lacking := np.setdiff1d(np.flatnonzero(rows.has_gaps()), self.class_index)).size:
+        if (
+            self.needs_all_values
+            and (lacking := np.setdiff1d(np.flatnonzero(rows.has_missing_values()), self.class_index)).size
+        ):
             name = quoted(self.attributes[lacking[0]].name)
             raise LearnerError(f"{self.kind} cannot handle missing values, and a row lacks {name}. Impute them first.")
         if rows.sparse_rows is None:

@@ -15,8 +15,9 @@ from wekabridge.data.arff.text import header_lines
 from wekabridge.data.header import Header
 from wekabridge.errors import DataError
 from wekabridge.models.bayes import Bayes, Counts
-from wekabridge.models.model import Model, normalised
+from wekabridge.models.model import Model
 from wekabridge.models.model_file import TREE_FORMAT
+from wekabridge.models.sums import normalised
 from wekabridge.models.trees.arrays import CLASSIC_KINDS, TreeArrays
 from wekabridge.models.trees.nodes import AMONG, AT_MOST, BELOW, EACH, EQUALS, NODE
 from wekabridge.utils.files import FilePath, write_text

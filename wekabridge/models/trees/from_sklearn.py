@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.columns import label_text
-from wekabridge.data.header import Header
+from wekabridge.data.header import Attribute, Header
 from wekabridge.errors import UsageError
 from wekabridge.models.trees.description import Node, tree_fields
 

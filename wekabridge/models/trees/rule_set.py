@@ -17,8 +17,8 @@ from wekabridge.models.first_match import FirstMatch
 from wekabridge.models.model import Model, RuleModel, labels_or_numbers
 from wekabridge.models.trees.arrays import TreeArrays
 from wekabridge.models.trees.description import OPERATORS, set_of
-from wekabridge.models.trees.leaf_formulas import formulas_of, formulas_text
 from wekabridge.models.trees.nodes import AMONG, EACH, MISSING_BRANCH
+from wekabridge.models.trees.text import formulas_of, formulas_text
 from wekabridge.utils.display import Displayed, Plotted
 
 

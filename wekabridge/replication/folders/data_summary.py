@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data.arff.header import read_header
-from wekabridge.data.attribute import Attribute
 from wekabridge.data.formats import relation_of
+from wekabridge.data.header import Attribute
 from wekabridge.data.reading import read_data
 from wekabridge.replication.matching import plain_text
 from wekabridge.utils.provenance import digest

@@ -5,7 +5,7 @@ import math
 from wekabridge.evaluation.measures import MEASURES
 from wekabridge.evaluation.slips import chance_of_hit
 from wekabridge.experiment.problem import Problem
-from wekabridge.legacy.published.scales import COUNTS
+from wekabridge.legacy.published.table import COUNTS
 from wekabridge.replication.tables.values import factors_of
 from wekabridge.replication.tables.verdicts import JudgedClaim
 from wekabridge.utils.rounding import fixed, trimmed

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wekabridge.legacy.published.scales import COUNTS
-from wekabridge.legacy.published.table import Entry
+from wekabridge.legacy.published.table import COUNTS, Entry
 from wekabridge.replication.tables.values import factors_of
 
 # Figures of one run and one family follow from each other, or nearly so. Together they count once.

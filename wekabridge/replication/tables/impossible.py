@@ -19,8 +19,7 @@ from wekabridge.evaluation.attainable import (
 from wekabridge.evaluation.claims import Origin
 from wekabridge.evaluation.consistency import Circumstances, Contradiction, contradictions
 from wekabridge.evaluation.splits import Resampling
-from wekabridge.legacy.published.scales import COUNTS
-from wekabridge.legacy.published.table import Entry, PublishedTable
+from wekabridge.legacy.published.table import COUNTS, Entry, PublishedTable
 
 _ABSTAINING = re.compile(r"\b(Id3|Prism|ClassificationViaClustering|FURIA)\b")
 _USUAL_FOLDS = (*range(2, 21), 25, 30, 50, 100)

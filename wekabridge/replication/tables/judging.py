@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wekabridge.errors import LearnerError
-from wekabridge.legacy.published.scales import COUNTS
+from wekabridge.legacy.published.table import COUNTS
 from wekabridge.replication.tables.chance_of_protocol import HITS, measure_family
 from wekabridge.replication.tables.match import FigureFinding, Match
 from wekabridge.replication.tables.protocol import Protocol
