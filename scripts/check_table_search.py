@@ -19,9 +19,10 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.predicting import Limits
 from wekabridge.experiment.runner import Runner
 from wekabridge.legacy.published.reader import read_table
-from wekabridge.replication.tables.replicate import TableRequest, replicate_table
-from wekabridge.replication.tables.trials import Cache
-from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.replication.audit import Audit
+from wekabridge.replication.clues import Request
+from wekabridge.replication.tables.judging import judge_table
+from wekabridge.replication.trials import Trials
 from wekabridge.utils.rounding import fixed
 
 SCHEMES = ("J48", "NaiveBayes", "OneR", "REPTree", "RandomTree", "PART", "IBk -K 3")
@@ -34,7 +35,7 @@ HIDDEN = [
     Resampling("train"),
     Resampling(repeats=10),
 ]
-RUNS = Cache()
+TRIALS = Trials(Runner(Limits(1)))
 Figures = tuple[dict[str, float], Resampling | None]
 
 
@@ -67,12 +68,12 @@ def unusual(draw: random.Random, data: str, schemes: list[str]) -> Figures:
     return {scheme: accuracy(data, scheme, way)[0] for scheme in schemes}, None
 
 
-def audited(figures: dict[str, float], decimals: int, data: str) -> TableAudit:
+def audited(figures: dict[str, float], decimals: int, data: str) -> Audit:
     rows = [f"{scheme},{scheme},accuracy,{fixed(figure, decimals)}" for scheme, figure in figures.items()]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "claims.csv")
         path.write_text("\n".join(["learner,scheme,measure,claimed", *rows]), encoding="utf-8")
-        return replicate_table(path, read_table(path), TableRequest([data], budget=3600), Runner(Limits(1)), RUNS)
+        return judge_table(path, read_table(path), Request([data]), TRIALS)
 
 
 def measured(make: Callable[[random.Random, str, list[str]], Figures], files: list[str], tables: int) -> Counter[str]:
@@ -83,9 +84,11 @@ def measured(make: Callable[[random.Random, str, list[str]], Figures], files: li
         audit = audited(figures, draw.choice([1, 2, 2, 4]), data)
         is_named = audit.protocol is not None and audit.protocol.resampling == hidden
         counts.update(audit.counts)
-        counts.update(cells=len(audit), named=is_named, named_cells=is_named * audit.counts.get("replicated", 0))
+        counts.update(cells=len(figures), named=is_named)
+        if is_named:
+            counts.update(named_cells=audit.counts["replicated"])
         if hidden and not is_named:
-            print(f"  {Path(data).name}, {len(audit)} learners, {hidden}: {audit.protocol}, chance {audit.chance}")
+            print(f"  {Path(data).name}, {len(figures)} learners, {hidden}: {audit.protocol}, chance {audit.chance}")
     print(f"{make.__name__}: {counts['replicated'] / counts['cells']:.2%} replicated; {dict(counts)}", flush=True)
     return counts
 

@@ -8,9 +8,9 @@ import pytest
 
 from wekabridge import compare, load_model, read_arff, read_data, read_tree, replicate, run_study
 from wekabridge.experiment.store import Store
+from wekabridge.experiment.study_file import read_study
 from wekabridge.legacy.published.reader import read_table
 from wekabridge.replication.folders import records
-from wekabridge.studies.study_file import read_study
 
 from support.datasets import described
 from support.helpers import ROOT

@@ -9,7 +9,7 @@ from wekabridge.evaluation.attainable import Span, denominators_of_folds, denomi
 from wekabridge.evaluation.claims import Claim
 from wekabridge.evaluation.confusion import Confusion, accuracy, class_rates, kappa, weighted_average
 from wekabridge.evaluation.consistency import Circumstances, contradictions, misranked
-from wekabridge.evaluation.slips import transpositions
+from wekabridge.replication.tables.typos import transpositions
 from wekabridge.utils.rounding import fixed
 
 RATES = ("sensitivity", "specificity", "precision", "f_measure")

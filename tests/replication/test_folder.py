@@ -3,12 +3,15 @@ import os
 import re
 import shutil
 import textwrap
+import time
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 
 from wekabridge import read_arff, read_output, replicate, run_study, write_arff, write_report
-from wekabridge.replication.folders import dockets, inventory
+from wekabridge.replication import trials
+from wekabridge.replication.folders import inventory, output_files
 
 from support.experimenter import save_experiment
 from support.explorer import explorer_buffer
@@ -167,10 +170,10 @@ def test_a_bad_file_costs_only_its_own_row(project, loans_buffer, monkeypatch):
 
 def test_a_slow_run_is_stopped_and_is_not_said_to_differ(project, monkeypatch):
     clock = iter(range(0, 10**9, 300))
-    monkeypatch.setattr(dockets, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    monkeypatch.setattr(trials, "time", SimpleNamespace(monotonic=lambda: next(clock), perf_counter=time.perf_counter))
     written(project / "b", (project / "b").read_text() * 2)
     first, second = replicate(project / "b")
-    assert (first.verdict, first.causes) == ("not-run", [dockets.out_of_time(900)])
+    assert (first.verdict, first.causes) == ("not-run", [output_files.out_of_time(900)])
     assert "has had its 900 seconds" in second.causes[0]
 
 

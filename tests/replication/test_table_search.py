@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 
 from wekabridge import compare, replicate
-from wekabridge.evaluation.claims import Origin
 from wekabridge.evaluation.splits import Resampling
-from wekabridge.replication.tables.chance_of_protocol import chance_of_hits
-from wekabridge.replication.tables.protocol import Protocol
+from wekabridge.replication.chance import chance_of_hits
+from wekabridge.replication.clues import Clues
+from wekabridge.replication.recipes import Protocol
 
 from support.helpers import cli, written
 from support.weka_command import run_weka
@@ -67,20 +67,20 @@ def test_a_hidden_protocol_is_found_and_named(tmp_path, hidden, named):
     assert audit.protocol.resampling == named
 
 
-def test_a_lone_equal_figure_under_a_searched_protocol_is_only_plausible(tmp_path):
+def test_a_lone_equal_figure_under_a_searched_protocol_is_inconclusive(tmp_path):
     audit = replicate(table(tmp_path, {"J48": accuracies(seed=3)["J48"]}), LOANS)
-    assert (verdicts(audit), audit.protocol) == (["plausible"], None)
+    assert (verdicts(audit), audit.protocol) == (["inconclusive"], None)
     assert "chance" in audit.claims[0].causes[0]
 
 
 def test_zero_r_is_no_evidence_but_replicates_with_the_others(tmp_path):
-    assert verdicts(replicate(table(tmp_path, {"ZeroR": 63}), LOANS)) == ["plausible"]
+    assert verdicts(replicate(table(tmp_path, {"ZeroR": 63}), LOANS)) == ["inconclusive"]
     assert verdicts(replicate(table(tmp_path, {"ZeroR": 63} | accuracies()), LOANS)) == ["replicated"] * 5
 
 
 def test_a_figure_of_another_seed_is_plausible_and_a_far_one_differs(tmp_path):
     figures = {"ZeroR": 63, "DecisionStump": 50} | accuracies() | {"J48": accuracies(seed=3)["J48"]}
-    by_learner = {claim.learner: claim for claim in replicate(table(tmp_path, figures), LOANS, weka="3.9.7")}
+    by_learner = {claim.learner: claim for claim in replicate(table(tmp_path, figures), LOANS, weka="3.9.7").claims}
     assert by_learner["J48"].verdict == "plausible"
     assert by_learner["DecisionStump"].verdict == "differs"
     assert by_learner["DecisionStump"].distance == pytest.approx(
@@ -112,7 +112,7 @@ def test_filters_apply_to_the_data(tmp_path):
 
 def test_a_scheme_that_names_a_file_is_not_run(tmp_path):
     row = f"Mine,accuracy,70.00,weka.classifiers.misc.SerializedClassifier -model {tmp_path / 'mine.model'}"
-    (claim,) = replicate(claims(tmp_path, [row], "learner,measure,claimed,scheme"), LOANS)
+    (claim,) = replicate(claims(tmp_path, [row], "learner,measure,claimed,scheme"), LOANS).claims
     assert (claim.verdict, claim.found) == ("not-run", None)
     assert "SerializedClassifier" in claim.causes[0]
 
@@ -121,12 +121,13 @@ def test_a_spent_budget_says_what_was_not_tried(tmp_path):
     audit = replicate(table(tmp_path, {"J48": 70.5}), LOANS, budget=1e-6)
     assert verdicts(audit) == ["not-run"]
     assert audit.not_tried == ["J48, for lack of time. Raise `budget`."]
-    cli("replicate", audit.file, "--data", LOANS, "--budget", "0").refused("--budget")
+    cli("replicate", audit.roots[0], "--data", LOANS, "--budget", "0").refused("--budget")
 
 
 def test_a_count_of_results_fixes_the_repeats():
-    assert Protocol(Resampling(folds=5)).under(Origin(results=50)) == Protocol(Resampling(folds=5, repeats=10), True)
-    assert Protocol().under(Origin(results=100)) == Protocol(Resampling(repeats=10), True)
+    fifty, hundred = (Clues.certain("the table", {"results": count}) for count in (50, 100))
+    assert Protocol(Resampling(folds=5)).under(fifty) == Protocol(Resampling(folds=5, repeats=10), True)
+    assert Protocol().under(hundred) == Protocol(Resampling(repeats=10), True)
 
 
 def test_the_chance_of_hits_is_that_of_a_hand_calculation():

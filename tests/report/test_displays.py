@@ -46,7 +46,7 @@ def results(data, tmp_path_factory):
         "Audit": audit,
         "Replication": audit[0],
         "TableAudit": table,
-        "JudgedClaim": table[0],
+        "JudgedClaim": table.claims[0],
         "SavedResults": saved,
         "SavedResult": saved[0],
         "Crosscheck": wb.crosscheck(data, "weka:J48", "weka:ZeroR", folds=2),

@@ -46,7 +46,6 @@ def replicate(
     """Re-run saved outputs or a published table with real WEKA, and say whether they hold."""
     if scheduler is None:
         start_java(None, *(data or ()))
-    from wekabridge.replication.tables.verdicts import TableAudit
     from wekabridge.report.audit import audit_document, show_audit
     from wekabridge.report.strict_json import to_json
     from wekabridge.report.table_audit import show_table_audit, table_audit_document
@@ -58,7 +57,7 @@ def replicate(
             filters=filters or (), budget=budget, table=table, out=out, scheduler=scheduler, progress=progress,
             **reading, **limits,
         )  # fmt: skip
-    if isinstance(audit, TableAudit):
+    if audit.table:
         if json:
             print(to_json(table_audit_document(audit)))
         else:
@@ -68,8 +67,7 @@ def replicate(
 
             study = f" {audit.study} repeats its runs." if audit.study else ""
             complain(f"The marked table is {write_marked_table(audit, out)}, with its LaTeX beside it.{study}")
-        is_replicated = audit and all(claim.verdict == "replicated" for claim in audit)
-        raise Exit(0 if is_replicated and not audit.misprints else 1)
+        raise Exit(0 if audit.is_replicated else 1)
     if json:
         print(to_json(audit_document(audit)))
     else:
@@ -79,4 +77,4 @@ def replicate(
 
         study = f" {audit.study} repeats what replicated." if audit.study else ""
         complain(f"The audit is {write_audit(audit, out)}.{study}")
-    raise Exit(0 if audit and all(done.verdict == "replicated" for done in audit) else 1)
+    raise Exit(0 if audit.is_replicated else 1)

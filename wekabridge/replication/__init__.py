@@ -1,1 +1,5 @@
-"""`replicate`: re-running a saved output, and judging whether it holds."""
+"""`replicate`: from claims and clues, through recipes and trials, to verdicts and one `Audit`.
+
+The modules here are the engine. `outputs/` and `tables/` turn what the readers give into sets of claims for it, and
+put its findings into words. `folders/` finds outputs and their data among many files.
+"""

@@ -1,73 +1,138 @@
-"""Whether chance explains a match: the strength of the evidence, set against the number of tries."""
+"""The one model of chance: how often a run that was not the authors' would print the same.
+
+A figure of another run is taken to be normal around the true value. Its chance of being equal is the step between the
+values that it can show, times the peak of that curve.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from wekabridge.legacy.output.figures import (
-    CORRECT,
-    CORRELATION,
-    INCORRECT,
-    RELATIVE_ERRORS,
-    is_percentage,
-    second_title,
-)
-from wekabridge.legacy.output.run import Key, Run
-from wekabridge.legacy.output.run_claims import FIGURE, claim_of
+from wekabridge.legacy.output.run_claims import FIGURE
 
 ACCEPTED_RISK = 0.01
+"""A match is beyond chance if its chance, times the number of tries, is at most this."""
+RISK_OF_FIRST_TRY = 0.05
+"""The same for a first try that gives every figure, since that was predicted and not searched for."""
+RISK_OF_CAUSE = 0.05
+"""A cause makes nothing replicated, so it needs less evidence than a protocol."""
 
-# Figures of one family follow from each other, or nearly so. Only the most exact of them counts as evidence.
-_HITS, _CELLS = "rows that are right", "cells of the matrix"
+# The figures of one family follow from each other, or nearly so. In one run they count once.
+HITS, _CELLS = "rows that are right", "cells of the matrix"
 _FAMILIES = {
-    **dict.fromkeys([CORRECT, INCORRECT, second_title(CORRECT), second_title(INCORRECT)], _HITS),
-    **dict.fromkeys(["Kappa statistic", "TP Rate", "FP Rate", "Precision", "Recall", "F-Measure", "MCC"], _CELLS),
-    **dict.fromkeys(["Mean absolute error", "Relative absolute error"], "absolute errors"),
-    **dict.fromkeys(["Root mean squared error", "Root relative squared error"], "squared errors"),
-    **dict.fromkeys(["ROC Area", "PRC Area"], "order of the probabilities"),
-    CORRELATION: "correlation",
+    **dict.fromkeys(["accuracy", "error", "correct", "incorrect"], HITS),
+    **dict.fromkeys(["mae", "rae"], "absolute errors"),
+    **dict.fromkeys(["rmse", "rrse"], "squared errors"),
+    **dict.fromkeys(["auc", "weka_auc", "prc_area", "weka_prc_area"], "order of the probabilities"),
+    "correlation": "correlation",
 }
+_UNBOUNDED = ("mae", "rmse", "rae", "rrse", "mcm", "average_cost", "total_cost")
+_SHARE_OF_SEEDS = 0.4
+"""Cross-validation with another seed moves a figure by about this share of its standard error."""
+_CELLS_GIVEN_HITS = 0.5
+"""The least chance of a rate, if the run's accuracy counts too and so leaves its matrix little freedom."""
+_FLAWLESS = 0.4
+"""What the curve gives for a run with no error. WEKA prints 100 with no decimals, which does not make it coarse."""
 
 
-def is_beyond_chance(chance: float, tries: int) -> bool:
-    """The first try is a prediction, made with WEKA's defaults and what was given. Each later one is a search."""
-    return tries == 1 or chance * tries <= ACCEPTED_RISK
+@dataclass(frozen=True)
+class Observation:
+    """Something that was printed, as evidence."""
+
+    family: str
+    chance: float
+    """How often an unrelated run would print it."""
+    chance_of_other_seed: float
+    """How often the same run with another seed would."""
+    value: float = 0.0
+    """Tells two figures of one family apart."""
+    choices: int = 1
+    """How many readings of it were tried."""
+
+    @classmethod
+    def with_chance(cls, family: str, chance: float) -> "Observation":
+        return cls(family, chance, chance)
 
 
-def chance_of_match(run: Run, keys: Iterable[Key], rows: int) -> float:
-    """Roughly how often a like run, with another seed or other options, would print the same figures and tables."""
-    chances: dict[str, float] = {}
-    for key in keys:
-        if family := _FAMILIES.get(key[0]):
-            chances[family] = min(chances.get(family, 1.0), _figure_chance(run, key, family, rows))
-    chance = math.prod(chances.values())
-    if run.counts is not None:
-        errors = run.counts[~np.eye(len(run.counts), dtype=bool)]
-        of_counts = chances.get(_HITS, 1.0) * chances.get(_CELLS, 1.0)
-        chance *= min(1.0, float(np.prod(1 / (1 + np.sqrt(errors)))) / of_counts)
-    if run.listing:  # the order of the true classes alone gives away the folds
-        chance *= 0.5 ** min(len(run.listing.predictions), 100)
-    return chance
+def family_of(measure: str) -> str:
+    return _FAMILIES.get(measure, _CELLS)
 
 
-def chance_of_text(lines: Iterable[str]) -> float:
-    """The same for lines with figures of no known kind. One or two whole numbers say less than a fraction or a row."""
-    each = (FIGURE.findall(line) for line in set(lines))
-    chances = (0.1 if len(figures) > 2 or "." in "".join(figures) else 0.5 for figures in each if figures)
-    return max(math.prod(chances), 1e-300)
+def follows_from_cells(measure: str) -> bool:
+    """Return whether the measure adds no evidence to that of a printed confusion matrix."""
+    return family_of(measure) == _CELLS
 
 
-def _figure_chance(run: Run, key: Key, family: str, rows: int) -> float:
-    """The gap between the values that a figure can show, as a share of the range in which like runs fall.
+def is_about_counts(measure: str) -> bool:
+    """Return whether the confusion matrix alone decides the measure."""
+    return family_of(measure) in (HITS, _CELLS)
 
-    Like runs share their rows, so they lie within one standard error of a share, which is 0.5 / sqrt(rows) at most.
-    Errors of probabilities move about a fifth as far.
-    """
-    gap = claim_of(key, run.figures[key]).last_place / (100 if is_percentage(key[0]) else 1)
-    spread = 0.5 / math.sqrt(rows)
-    if key[0] in RELATIVE_ERRORS and (run.task == "regression" or run.may_be_regression):
-        gap /= run.value(*key) or gap  # these errors are in the class's own units
-    if family in (_HITS, _CELLS):
-        return min(1.0, max(gap if key[0] not in (CORRECT, INCORRECT) else 0, 1 / rows) / spread)
-    return min(1.0, gap / (spread / 5))
+
+def is_bounded(measure: str) -> bool:
+    return measure not in _UNBOUNDED
+
+
+def standard_error(measure: str, value: float, rows: int) -> float:
+    """Return the rough standard error of a measure on so many test rows. A bounded one is given as a share."""
+    if measure in _UNBOUNDED:
+        return abs(value) * 0.5 / math.sqrt(rows)
+    share = (min(abs(value), 1) * rows + 1) / (rows + 2)
+    return math.sqrt(share * (1 - share) / rows)
+
+
+def chance_of_equal(step: float, error: float, distance: float = 0.0) -> float:
+    """Return how often a figure equals one given value. If it is a `distance` off, it might be anywhere that near."""
+    width = max(math.sqrt(2 * math.pi) * error, 2 * distance)
+    return min(1.0, step / width) if 0 < width < math.inf else 1.0
+
+
+def of_figure(measure: str, value: float, step: float, rows: int, repeats: int = 1, choices: int = 1) -> Observation:
+    """Return the evidence of one figure. `step` is its last printed place, and a count is given as a share too."""
+    family = family_of(measure)
+    if measure in ("total", "unclassified") or not math.isfinite(value):
+        return Observation(family, 1.0, 1.0, value)
+    if family == HITS and value in (0, 1):
+        return Observation(family, _FLAWLESS, _FLAWLESS, value, choices)
+    error = standard_error(measure, max(abs(value), step) if measure in _UNBOUNDED else value, rows)
+    if is_about_counts(measure):
+        step = max(step, 1 / (rows * repeats))
+    chances = chance_of_equal(step, error), chance_of_equal(step, error * _SHARE_OF_SEEDS)
+    return Observation(family, *chances, value, choices)
+
+
+def of_matrix(counts: np.ndarray) -> Observation:
+    """Return the evidence of a confusion matrix, each of whose errors varies by about its square root."""
+    errors = counts[~np.eye(len(counts), dtype=bool)]
+    return Observation.with_chance(HITS, float(np.prod(1 / (1 + np.sqrt(errors)))))
+
+
+def of_listing(rows: int) -> Observation:
+    """Return the evidence of listed predictions. The order of their true classes alone gives away the folds."""
+    return Observation.with_chance("listing", 0.5 ** min(rows, 100))
+
+
+def of_text(lines: Iterable[str]) -> Observation:
+    """Return the evidence of figures of no known kind. One or two whole numbers say less than a fraction or a row."""
+    chance = 1.0
+    for figures in filter(None, map(FIGURE.findall, set(lines))):
+        chance *= 0.1 if len(figures) > 2 or "." in "".join(figures) else 0.5
+    return Observation.with_chance("text", max(chance, 1e-300))
+
+
+def chance_of_family(observations: Sequence[Observation], *, has_hits: bool, among_seeds: bool) -> float:
+    """Return the chance of one run's observations of one family, which is that of the most exact of them."""
+    least = _CELLS_GIVEN_HITS if has_hits and observations[0].family == _CELLS else 0.0
+    chances = (
+        max(one.chance_of_other_seed if among_seeds else one.chance, least) * one.choices for one in observations
+    )
+    return min(1.0, *chances)
+
+
+def chance_of_hits(chances: Iterable[float], hits: int) -> float:
+    """Return the chance that at least `hits` of some independent events happen."""
+    of_each_count = np.ones(1)
+    for chance in chances:
+        of_each_count = np.convolve(of_each_count, [1 - chance, chance])
+    return min(1.0, float(of_each_count[hits:].sum()))

@@ -24,16 +24,18 @@ _CLASS_NAME = re.compile(r"weka(?:\.\w+)+")
 
 
 def steps_in(relation: str) -> list[tuple[str, str]]:
-    """Each filter's class and its run-together options."""
+    """Return each filter's class and its run-together options."""
     parts = _STEP.split(_RENAMING.sub("", relation))[1:]
     return [step for step in zip(parts[::2], parts[1::2], strict=True) if step[0] not in _CONTAINERS]
 
 
 def pending_filters(saved_relation: str, data_relation: str, release: Release) -> list[str]:
-    """The filters of the saved run that the data has not been through, each as `filters` takes it."""
+    """Return the filters of the saved run that the data has not been through, each as `filters` takes it."""
     steps, done = steps_in(saved_relation), steps_in(data_relation)
+    if steps[: len(done)] != done:
+        return []
     texts = []
-    for name, options in steps[len(done) :] if steps[: len(done)] == done else []:
+    for name, options in steps[len(done) :]:
         words = [name, *_option_words(name, options, release)]
         check_untrusted(release.words(join_options(words), "weka.filters"), release)
         texts.append(join_options(words))
@@ -41,7 +43,7 @@ def pending_filters(saved_relation: str, data_relation: str, release: Release) -
 
 
 def _option_words(name: str, text: str, release: Release) -> list[str]:
-    """What follows -- belongs to the class that an earlier option names, and is separated by that class's flags."""
+    """Separate a class's options. What follows -- belongs to the class that an earlier option names."""
     check_class_name(name, release)
     flags = runtime.call(filters.flags, release.scheme(name))
     marks = (mark for mark in _PASSED_ON.finditer(text) if text.count('"', 0, mark.start()) % 2 == 0)
@@ -54,7 +56,7 @@ def _option_words(name: str, text: str, release: Release) -> list[str]:
 
 
 def _separated(text: str, flags: Mapping[str, bool], name: str) -> list[str]:
-    """A value ends where a known flag follows it directly. Inside a nested scheme, a space stands before each flag."""
+    """Cut the text where a known flag follows a value directly. Inside a nested scheme, a space precedes each flag."""
     words: list[str] = []
     by_length = sorted(flags, key=len, reverse=True)
     while text:

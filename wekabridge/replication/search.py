@@ -1,291 +1,366 @@
-"""Trying releases and seeds, likeliest first, until one gives the saved output."""
+"""`Search`: tries protocols and releases, the likeliest first, until one gives the claims.
 
-from collections.abc import Iterator, Sequence
+A saved output is one `ClaimSet`, and a table has one for each learner. The search gives all sets the same protocol.
+Each set answers with an `Attempt` for each way in which it can fill in the rest of the recipe.
+"""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Generic, TypeVar
 
-import numpy as np
+from wekabridge.errors import WekabridgeError
+from wekabridge.replication import chance
+from wekabridge.replication.chance import Observation
+from wekabridge.replication.recipes import Protocol, Recipe
+from wekabridge.replication.trials import OutOfTime, Trials
 
-from wekabridge.data.dataset import Dataset
-from wekabridge.errors import DataError, LearnerError, SetupError, UsageError, WekabridgeError
-from wekabridge.evaluation.confusion import class_rates
-from wekabridge.evaluation.measures import Evidence
-from wekabridge.evaluation.predictions import Predictions, most_probable
-from wekabridge.evaluation.splits import Resampling, Splits
-from wekabridge.experiment.predicting import Limits, Progress
-from wekabridge.jvm import runtime
-from wekabridge.jvm.guard import UnsafeScheme
-from wekabridge.jvm.java import reprint
-from wekabridge.jvm.process import TimedOut
-from wekabridge.jvm.release import BUNDLED_VERSION, REFERENCE_VERSIONS, find_release
-from wekabridge.legacy.output.buffer import read_buffer
-from wekabridge.legacy.output.figures import COVERAGE
-from wekabridge.legacy.output.printed_costs import printed_cells, printed_cost
-from wekabridge.legacy.output.run import Run
-from wekabridge.replication.chance import chance_of_match
-from wekabridge.replication.matching import (
-    Agreement,
-    Difference,
-    evaluation_agreement,
-    model_differences,
-    model_lines,
-    saved_model,
-)
-from wekabridge.replication.plan import Given, Plan
-from wekabridge.replication.rebuilding import Lacking, plans
-from wekabridge.replication.relation import steps_in
-from wekabridge.replication.time_zones import differ_only_in_numbers, in_other_zones
-from wekabridge.utils.files import FilePath
-
-SEEDS = (*range(1, 11), 0, 42, 123)
-OTHER_FOLDS = (5, 3, 2, 4, 20, 15, 6, 7, 8, 9)
-"""After WEKA's default of 10, for a file that does not give its folds. Small data is also left out row by row."""
-_MAX_LEFT_OUT_ROWS = 200
-
-Models = tuple[list[str], list[str]]
-"""The model's lines in the file and in the re-run."""
+NOT_RUN_IN_TIME = "The time ran out before it was run. Raise `budget`."
+_SETTLED = 1e-3
+"""A match in part ends the search if its chance is below this."""
+_MISSES_AT_FIRST, _MISSES_FOR_EACH_HIT = 4, 3
+"""A protocol is dropped after so many runs that it does not give."""
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
-    plan: Plan
-    resampling: Resampling
-    predictions: Predictions | None
-    """None for an experiment, and for a task that predicts nothing."""
-    agreement: Agreement
-    model: list[Difference]
-    models: Models
-    outcome: bytes
-    """Equal for two attempts that gave the same result."""
+class Check:
+    """One subject set beside one trial. The subject is a table's figure, or a saved run as a whole."""
+
+    subject: Hashable
+    run: Hashable
+    """Equal for the subjects that one evaluation printed."""
+    part: Hashable
+    """Equal for the runs that share their data and its preparation."""
+    recipe: Recipe
+    is_equal: bool
+    observations: Sequence[Observation]
+
+
+AnyCheck = TypeVar("AnyCheck", bound=Check)
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt(Generic[AnyCheck]):
+    """The checks of a claim set under one protocol, and one choice for all that the protocol leaves open."""
+
+    checks: Sequence[AnyCheck]
+    outcome: Hashable
+    """Attempts with equal outcomes count as one try."""
+    failures: dict[Hashable, str] = field(default_factory=dict)
+    """The subjects that could not be run, each with the reason."""
 
     @property
-    def figures(self) -> list[Difference]:
-        return self.agreement.differences
+    def equal_count(self) -> int:
+        return sum(check.is_equal for check in self.checks)
+
+
+class Obstacle(Exception):
+    """A release cannot run the claims at all."""
+
+    def __init__(self, error: WekabridgeError, *, is_final: bool = False) -> None:
+        self.error = error
+        self.is_final = is_final
+        """Whether every other release would fail too."""
+
+
+class ClaimSet(ABC, Generic[AnyCheck]):
+    """Claims that share what their clues leave open, such as the scheme behind a name, or the class."""
+
+    name: str
+    subjects: Sequence[Hashable]
+    is_scheme_certain: bool
+    slowness: int = 0
+    """Orders the sets until their times have been measured."""
+
+    @abstractmethod
+    def effect_of(self, protocol: Protocol) -> Hashable:
+        """Return something that is equal for two protocols if the clues turn them into the same recipes."""
+
+    @abstractmethod
+    def attempts(
+        self, protocol: Protocol, skipped: Collection[Hashable], *, is_complete: bool
+    ) -> Iterator[Attempt[AnyCheck]]:
+        """Yield an attempt for each choice, the likeliest first, on all subjects but the `skipped` ones.
+
+        Unless `is_complete`, a subject that arithmetic rules out needs no run. Raise `Obstacle` or `OutOfTime`.
+        """
+
+    def runs_ruled_out(self, protocol: Protocol, skipped: Collection[Hashable]) -> set[Hashable]:
+        """Return the runs that this protocol cannot give, as far as that shows without running them."""
+        return set()
+
+
+@dataclass(frozen=True, eq=False)
+class Match(Generic[AnyCheck]):
+    """How far one protocol gives all the claims, and whether that is beyond chance."""
+
+    protocol: Protocol
+    checks: dict[Hashable, AnyCheck]
+    """By their subjects."""
+    tries: int
+    """How many tries it stands against, itself included."""
+    is_scheme_certain: bool
+    improves: "Match[AnyCheck] | None" = None
+    """The same protocol on an earlier release, if that was the best match so far."""
 
     @property
-    def matches(self) -> bool:
-        return not self.figures and not self.model
+    def equal_count(self) -> int:
+        return sum(check.is_equal for check in self.checks.values())
+
+    @property
+    def is_whole(self) -> bool:
+        return self.equal_count == len(self.checks)
+
+    @cached_property
+    def chance_of_one_try(self) -> float:
+        """How often one try would match so well by chance."""
+        runs = _grouped(self.checks.values(), lambda check: check.run)
+        # A search may have met a like seed by luck. That does not explain several runs that are all equal.
+        among_seeds = self.tries > 1 and not (self.is_whole and len(runs) > 1)
+        events: dict[Hashable, tuple[float, bool]] = {}
+        for run in runs:
+            events |= _events_of(run, among_seeds)
+        hits = sum(is_hit for _, is_hit in events.values())
+        return chance.chance_of_hits((each for each, _ in events.values()), hits)
+
+    @property
+    def chance(self) -> float:
+        """How often so many tries would match so well by chance."""
+        own = min(1.0, self.tries * self.chance_of_one_try)
+        return min(own, self.improves.chance) if self.improves else own
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        """A first try that gives everything was predicted. If even its scheme was certain, nothing was searched."""
+        if self.improves and self.improves.is_beyond_chance:
+            return True
+        if self.tries == 1 and self.is_whole:
+            return self.is_scheme_certain or self.chance <= chance.RISK_OF_FIRST_TRY
+        return self.chance <= chance.ACCEPTED_RISK
+
+    @cached_property
+    def explained(self) -> set[Hashable]:
+        """All subjects if most runs are equal beyond chance, or else those of the parts in which most are."""
+        if not self.is_beyond_chance:
+            return set()
+        if _is_mostly_equal(self.checks.values()):
+            return set(self.checks)
+        parts = _grouped(self.checks.values(), lambda check: check.part)
+        return {check.subject for part in parts if len(part) > 1 and _is_mostly_equal(part) for check in part}
+
+    @property
+    def is_promising(self) -> bool:
+        """Whether most of its runs are equal, or it explains a part."""
+        return _is_mostly_equal(self.checks.values()) or bool(self.explained)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no other protocol is worth a try."""
+        return self.is_whole or (bool(self.explained) and self.chance < _SETTLED)
 
 
-def likely_releases(run: Run, hinted: Sequence[str] = ()) -> tuple[list[str], str]:
-    """The releases to try, and what the layout shows."""
-    first, era = BUNDLED_VERSION, "3.8 or later"
-    if run.has(COVERAGE):
-        first, era = "3.7.13", "3.7"
-    elif run.is_legacy:
-        first, era = "3.6.14", "3.6 or earlier"
-    elif not run.has("MCC"):
-        era = "any release"
-    elif run.confusion:
-        rates = class_rates(run.confusion)["mcc"]
-        undefined = [run.value("MCC", int(label)) for label in np.flatnonzero(np.isnan(rates))]
-        if undefined:
-            first, era = (first, "3.8.2 or later") if np.isnan(undefined[0]) else ("3.8.1", "3.8.0 or 3.8.1")
-    fitting = [version for version in hinted if fits_era(version, era)]
-    return list(dict.fromkeys([*fitting, first, *hinted, *REFERENCE_VERSIONS])), era
+class Search(Generic[AnyCheck]):
+    def __init__(
+        self,
+        claim_sets: Sequence[ClaimSet[AnyCheck]],
+        protocols: Iterable[Protocol],
+        trials: Trials,
+        *,
+        earlier_tries: int = 0,
+        share_of_budget: float = 1.0,
+    ) -> None:
+        """`earlier_tries` count against every match. No further protocol is started after `share_of_budget`."""
+        self.claim_sets, self.trials = claim_sets, trials
+        self.earlier_tries, self.share_of_budget = earlier_tries, share_of_budget
+        distinct: dict[Hashable, Protocol] = {}
+        for protocol in protocols:
+            distinct.setdefault(tuple(claims.effect_of(protocol) for claims in claim_sets), protocol)
+        self.protocols = list(distinct.values())
 
+        self.best: Match[AnyCheck] | None = None
+        """The match that gives most claims. If none is promising, it is the first."""
+        self.checks: list[AnyCheck] = []
+        """All that were made, in their order."""
+        self.failures: dict[Hashable, str] = {}
+        """The subjects that could not be run, each with the first reason."""
+        self.obstacles: dict[str | None, WekabridgeError] = {}
+        """The releases that could not be tried, each with the reason."""
+        self.lacked_time_for: list[str] = []
 
-def fits_era(version: str, era: str) -> bool:
-    if era.endswith("later"):
-        return version >= era.split()[0]
-    return era == "any release" or (version if era.startswith("3.8") else version[:3]) in era
+        self._skipped: set[Hashable] = set()
+        """The subjects that failed in the first match, which are not tried again."""
+        self._outcomes: set[Hashable] = set()
+        self._first_tries: dict[Protocol, int] = {}
+        self._seconds: dict[ClaimSet[AnyCheck], float] = {}
 
+    @property
+    def tries(self) -> int:
+        """How many different results the search has had. Each was a chance to match."""
+        return len(self._outcomes)
 
-@dataclass(eq=False)
-class Search:
-    """For one evaluation of a classifier or a regressor. Subclasses make the attempts for other kinds of run."""
-
-    run: Run
-    given: Given
-    limits: Limits
-    progress: Progress
-    hinted_seeds: tuple[int, ...] = ()
-    attempts: list[Attempt] = field(default_factory=list)
-    obstacles: dict[str, WekabridgeError] = field(default_factory=dict)
-    """Why a release could not run it."""
-    _other_models: list[tuple[Plan, Models]] = field(default_factory=list)
-    """The plans whose model of all the data is not the file's."""
-
-    def go(self, releases: Sequence[FilePath]) -> Attempt | None:
-        """Return the first full match, or else the nearest attempt."""
-        for choice in releases:
+    def run(self, releases: Iterable[str | None]) -> None:
+        """Try one release after another, until a match is whole."""
+        for release in releases:
+            if self.best and self.best.is_whole:
+                return
             try:
-                if match := self._try_release(choice):
-                    return match
-            except UnsafeScheme:
-                raise
-            except (DataError, UsageError, LearnerError, SetupError) as error:
-                self.obstacles[str(choice)] = error
-                if not self._may_be_mended(error):
+                self._try_release(release)
+            except Obstacle as obstacle:
+                self.obstacles[release] = obstacle.error
+                if obstacle.is_final:
+                    return
+
+    def complete_match(self, protocol: Protocol) -> Match[AnyCheck]:
+        """Run every claim under a protocol, as far as the time allows."""
+        checks: list[AnyCheck] = []
+        for claims in self._quickest_first():
+            start = time.perf_counter()
+            try:
+                checks += self._best_checks(claims, protocol, is_complete=True)
+            except OutOfTime:
+                self.failures = dict.fromkeys(claims.subjects, NOT_RUN_IN_TIME) | self.failures
+                self._note_lack_of_time(claims.name)
+            self._seconds.setdefault(claims, time.perf_counter() - start)
+        return self._match_of(protocol, checks)
+
+    def _try_release(self, release: str | None) -> None:
+        try:
+            self.trials.release(release)
+        except WekabridgeError as error:
+            raise Obstacle(error) from None
+        is_first, protocols = self.best is None, self._protocols_to_try()
+        for position, protocol in enumerate(protocols):
+            try:
+                self._try_protocol(replace(protocol, weka=release))
+            except OutOfTime:
+                left = f"{len(protocols) - position} of the {len(protocols)} usual protocols"
+                self._note_lack_of_time(f"{left}, from {protocol.resampling} on" if is_first else f"WEKA {release}")
+                return
+            if self.best and self.best.is_settled:
+                return
+
+    def _protocols_to_try(self) -> list[Protocol]:
+        """Most learners are the same in all releases, so several runs show their protocol on the first release."""
+        if self.best is None or (self._run_count == 1 and not self.best.is_promising):
+            return self.protocols
+        return [self.best.protocol]
+
+    def _try_protocol(self, protocol: Protocol) -> None:
+        if self.best is None:
+            match = self.complete_match(protocol)
+            if match.checks or self.failures:
+                self.best, self._skipped = match, self.failures.keys() - match.checks.keys()
+        elif (better := self._better_match(protocol, self.best)) and better.is_promising:
+            self.best = better
+
+    def _better_match(self, protocol: Protocol, best: Match[AnyCheck]) -> Match[AnyCheck] | None:
+        """Return None as soon as the protocol cannot give most of the runs, or more claims than `best` does."""
+        self.trials.budget.check(self.share_of_budget)
+        is_other_release = replace(protocol, weka=best.protocol.weka) == best.protocol
+        claim_sets = self._quickest_first()
+        if is_other_release:  # only what differed can gain by it
+            differing = {subject for subject, check in best.checks.items() if not check.is_equal}
+            claim_sets.sort(key=lambda claims: differing.isdisjoint(claims.subjects))
+        elif 2 * sum(len(claims.runs_ruled_out(protocol, self._skipped)) for claims in claim_sets) >= self._run_count:
+            return None
+        checks: list[AnyCheck] = []
+        untried = sum(len(claims.subjects) for claims in claim_sets) - len(self._skipped)
+        for claims in claim_sets:
+            checks += self._best_checks(claims, protocol, is_complete=False)
+            untried -= sum(subject not in self._skipped for subject in claims.subjects)
+            can_win = sum(check.is_equal for check in checks) + untried > best.equal_count
+            if not can_win or (not is_other_release and self._has_too_many_misses(checks)):
+                return None
+        return self._match_of(protocol, checks, improves=(best.improves or best) if is_other_release else None)
+
+    def _has_too_many_misses(self, checks: Sequence[AnyCheck]) -> bool:
+        hits, misses = _run_counts(checks)
+        return 2 * misses >= self._run_count or misses >= _MISSES_AT_FIRST + _MISSES_FOR_EACH_HIT * hits
+
+    def _best_checks(self, claims: ClaimSet[AnyCheck], protocol: Protocol, *, is_complete: bool) -> Sequence[AnyCheck]:
+        """Return the checks of the first attempt that gives the most claims."""
+        attempts: list[Attempt[AnyCheck]] = []
+        try:
+            for attempt in claims.attempts(protocol, self._skipped, is_complete=is_complete):
+                attempts.append(attempt)
+                self.checks += attempt.checks
+                self._outcomes.add(attempt.outcome)
+                self._first_tries.setdefault(replace(protocol, weka=None), self.tries)
+                if attempt.checks and attempt.equal_count == len(attempt.checks):
                     break
-        if self._other_models and not self.attempts:
-            plan, models = min(self._other_models, key=lambda pair: _distance(*pair[1]))
-            try:
-                self._try_resamplings(plan, models)
-            except LearnerError as error:
-                self.obstacles[plan.release.version] = error
-        return self.nearest()
-
-    def nearest(self) -> Attempt | None:
-        # A seed that merely comes closer is no likelier than the first, unless nearly everything matches.
-        nearly = [attempt for attempt in self.attempts if len(attempt.figures) <= 2 < len(self.run.figures) / 4]
-        return min(nearly, key=lambda attempt: len(attempt.figures)) if nearly else next(iter(self.attempts), None)
-
-    @property
-    def has_results(self) -> bool:
-        return bool(self.run.figures or self.run.counts is not None or self.run.listing)
-
-    def chance(self, attempt: Attempt) -> float:
-        """A model's text settles the data and the options, which is all there is to find unless a seed was used."""
-        if len(attempt.models[0]) > 2 and not attempt.resampling.is_random and attempt.resampling.method != "split":
-            return 0.0
-        keys = self.run.figures.keys() - set(attempt.agreement.unchecked)
-        return chance_of_match(self.run, keys, len(attempt.predictions or ()))
-
-    def compared(self, attempt: Attempt) -> list[str]:
-        figures = len(self.run.figures) - len(attempt.agreement.unchecked)
-        parts = {
-            f"{figures} {'figure' if figures == 1 else 'figures'}": figures,
-            "the confusion matrix": self.run.counts is not None,
-            f"{len(attempt.predictions or ())} predictions": self.run.listing,
-            f"{len(attempt.models[0])} lines of the model": attempt.models[0],
-        }
-        return [text for text, is_present in parts.items() if is_present]
-
-    def _try_release(self, choice: FilePath) -> Attempt | None:
-        failures, is_tried = [], False
-        for plan in plans(self.run, self.given, find_release(choice, self.given.jars)):
-            try:
-                plan, models = self._in_its_time_zone(plan)
-                if model_differences(*models) and not self._may_show_split_model:
-                    self._other_models.append((plan, models))
-                elif match := self._try_resamplings(plan, models):
-                    return match
-                is_tried = True
-            except TimedOut:
+        except OutOfTime:
+            if not (is_complete and attempts):
                 raise
-            except LearnerError as error:  # it may run on another reading of the data
-                failures.append(error)
-        if not is_tried:
-            raise failures[0]
-        return None
+            self._note_lack_of_time(f"Other readings of {claims.name}")
+        if not attempts:
+            return []
+        taken = max(attempts, key=lambda attempt: (attempt.equal_count, bool(attempt.checks)))
+        self.failures = taken.failures | self.failures
+        return taken.checks
 
-    def _in_its_time_zone(self, plan: Plan) -> tuple[Plan, Models]:
-        """The plan with its models, in the time zone that gives the file's model if UTC does not and another does."""
-        models = self._models(plan)
-        if model_differences(*models) and differ_only_in_numbers(*models):
-            for other in in_other_zones(plan):
-                if not model_differences(*(found := self._models(other))):
-                    return other, found
-        return plan, models
-
-    def _may_be_mended(self, error: WekabridgeError) -> bool:
-        """Whether another release could get past this error."""
-        if isinstance(error, DataError):
-            return self.given.sources.depend_on_release or bool(steps_in(self.run.setup.relation or ""))
-        return not isinstance(error, Lacking | TimedOut)
+    def _match_of(
+        self, protocol: Protocol, checks: Sequence[AnyCheck], improves: Match[AnyCheck] | None = None
+    ) -> Match[AnyCheck]:
+        tries = self.tries
+        if self.best and protocol.weka != self.best.protocol.weka:
+            # The releases mostly agree, so together they count as one more try for each protocol up to this one.
+            tries = min(tries, 2 * self._first_tries.get(replace(protocol, weka=None), tries))
+        is_certain = all(claims.is_scheme_certain for claims in self.claim_sets)
+        by_subject = {check.subject: check for check in checks}
+        return Match(protocol, by_subject, self.earlier_tries + tries, is_certain, improves)
 
     @property
-    def ruled_out(self) -> list[str]:
-        """The releases that gave another model of all the data than the file's."""
-        return list(dict.fromkeys(plan.release.version for plan, _ in self._other_models))
+    def _run_count(self) -> int:
+        return len({check.run for check in self.best.checks.values()}) if self.best else 0
 
-    @property
-    def are_folds_unknown(self) -> bool:
-        return not (self.run.setup.folds or self.given.folds or self.run.listing)
+    def _quickest_first(self) -> list[ClaimSet[AnyCheck]]:
+        """Times count only by their order of magnitude, so that noise does not change the order."""
 
-    @property
-    def distinct_tries(self) -> int:
-        """Attempts that gave the same result had only one chance to match between them."""
-        return len({attempt.outcome for attempt in self.attempts})
+        def cost(claims: ClaimSet[AnyCheck]) -> tuple[int, int]:
+            return math.floor(math.log2(1 + self._seconds.get(claims, 0))), claims.slowness
 
-    @property
-    def _may_show_split_model(self) -> bool:
-        """Before 3.8, the command line shows the model of a split's training part, which depends on the seed."""
-        return self.run.mode in ("split", "train-split") and not self.run.setup.is_model_delimited
+        return sorted(self.claim_sets, key=cost)
 
-    def _models(self, plan: Plan, rows: np.ndarray | None = None) -> Models:
-        if not model_lines(self.run.setup.model):
-            return [], []
-        self.progress(f"WEKA {plan.release.version}, the model", 0)
-        rows = np.arange(len(plan.data) - plan.test_rows) if rows is None else rows
-        data = plan.data.encode()
-        arguments = plan.scheme, data, rows, plan.is_row_by_row
-        # An InputMappedClassifier that the user chose in the Explorer is printed before it has seen the test set.
-        headers = [None] if plan.test_header is None else [plan.test_header, data.take(np.arange(0))]
-        found = []
-        for header in headers:
-            text = runtime.call_within(self.limits.timeout, reprint.model_text, *arguments, header)
-            fresh = model_lines(text.split("\n"))
-            found.append((saved_model(self.run.setup, fresh), fresh))
-        return min(found, key=lambda models: _distance(*models))
-
-    def _resamplings(self, plan: Plan) -> Iterator[Resampling]:
-        usual = list(dict.fromkeys([*self.hinted_seeds, *SEEDS])) if plan.resampling.is_random else [1]
-        seeds = usual if self.given.seed is None else [self.given.seed]
-        first = replace(plan.resampling, seed=seeds[0])
-        yield first
-        is_open = first.method == "folds" and self.are_folds_unknown
-        if is_open:
-            rows = len(plan.data)
-            counts = dict.fromkeys([*OTHER_FOLDS, *[rows] * (rows <= _MAX_LEFT_OUT_ROWS)])
-            yield from (replace(first, folds=folds) for folds in counts if folds <= rows and folds != first.folds)
-        yield from (replace(first, seed=seed) for seed in seeds[1:])
-        if is_open and OTHER_FOLDS[0] <= len(plan.data):
-            yield from (replace(first, folds=OTHER_FOLDS[0], seed=seed) for seed in seeds[1:])
-        if first.method == "split" and self.given.seed is None:
-            yield replace(first, order="preserved")
-
-    def _try_resamplings(self, plan: Plan, models: Models) -> Attempt | None:
-        resamplings = list(self._resamplings(plan))
-        for position, resampling in enumerate(resamplings):
-            self.progress(f"WEKA {plan.release.version}, {resampling}", position / len(resamplings))
-            attempt = self._attempt(plan, resampling, models)
-            is_repeat = not position and any(attempt.outcome == earlier.outcome for earlier in self.attempts)
-            self.attempts.append(attempt)
-            if attempt.matches:
-                return attempt
-            # An earlier release has shown what the other seeds give, or only the model differs, which no seed mends.
-            if is_repeat or not attempt.figures:
-                break
-        return None
-
-    def _splits(self, plan: Plan, resampling: Resampling) -> Splits:
-        splits = resampling.splits(plan.data.targets, len(plan.data.labels), plan.test_rows)
-        return (replace(splits[0], test=splits[0].train),) if self.run.mode == "train-split" else splits
-
-    def _arguments(self, plan: Plan, splits: Splits) -> tuple[Any, ...]:
-        threads = plan.learner.runnable.threads(self.limits.threads(splits))
-        return plan.scheme, plan.data.encode(), splits, plan.is_row_by_row, threads
-
-    def _attempt(self, plan: Plan, resampling: Resampling, models: Models) -> Attempt:
-        data, splits, cells = plan.data, self._splits(plan, resampling), printed_cells(self.run)
-        has_costs = cells is not None and len(cells) == len(data.labels)
-        arguments: Any = *self._arguments(plan, splits), cells if has_costs else None
-        text, probabilities = runtime.call_within(self.limits.timeout, reprint.evaluation, *arguments)
-        made = predictions_of(data, splits, probabilities)
-        evidence = Evidence.of(made, printed_cost(self.run) if has_costs else None)
-        found = evaluation_agreement(self.run, read_buffer(text)[0], evidence)
-        if not found.differences and self._may_show_split_model and model_differences(*models):
-            models = self._models(plan, splits[0].train)
-        return Attempt(plan, resampling, made, found, model_differences(*models), models, probabilities.tobytes())
-
-    def predicts_alike(self, plan: Plan, attempt: Attempt) -> bool:
-        """Whether another plan gives this attempt's probabilities, for rows of the same classes and weights."""
-        ours, theirs = plan.data, attempt.plan.data
-        has_same_targets = np.array_equal(ours.targets, theirs.targets, equal_nan=True)
-        if not (has_same_targets and np.array_equal(ours.weights, theirs.weights)):
-            return False
-        arguments = self._arguments(plan, self._splits(plan, attempt.resampling))
-        answers = runtime.call_within(self.limits.timeout, reprint.probabilities, *arguments)
-        return np.concatenate(answers).tobytes() == attempt.outcome
+    def _note_lack_of_time(self, what: str) -> None:
+        if what not in self.lacked_time_for:
+            self.lacked_time_for.append(what)
 
 
-def _distance(saved: list[str], fresh: list[str]) -> int:
-    return len(set(map(str.casefold, saved)) ^ set(map(str.casefold, fresh)))
+def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
 
 
-def predictions_of(data: Dataset, splits: Splits, answers: np.ndarray) -> Predictions:
-    """From what WEKA gives for each test row: the probabilities of the classes, or one number."""
-    given = (most_probable(answers), answers) if data.labels else (answers[:, 0], None)
-    return Predictions.of_splits(data.labels, data.targets, data.weights, splits, *given)
+def _run_counts(checks: Iterable[Check]) -> tuple[int, int]:
+    """Return how many runs have an equal subject, and how many have none."""
+    is_hit = [any(check.is_equal for check in run) for run in _grouped(checks, lambda check: check.run)]
+    return sum(is_hit), len(is_hit) - sum(is_hit)
+
+
+def _is_mostly_equal(checks: Iterable[Check]) -> bool:
+    hits, misses = _run_counts(checks)
+    return hits > misses
+
+
+def _events_of(run: Sequence[Check], among_seeds: bool) -> dict[Hashable, tuple[float, bool]]:
+    """Return the chance of each family of one run's figures, and whether it is equal.
+
+    The same figure of the same recipe has the same key under any heading, so that it counts once.
+    """
+    pairs = [(observation, check) for check in run for observation in check.observations]
+    has_hits = any(observation.family == chance.HITS for observation, _ in pairs)
+    events: dict[Hashable, tuple[float, bool]] = {}
+    for family in _grouped(pairs, lambda pair: pair[0].family):
+        observations, (first, check) = [observation for observation, _ in family], family[0]
+        events[check.recipe.key, check.recipe.protocol.is_mean_of_folds, first.family, first.value] = (
+            chance.chance_of_family(observations, has_hits=has_hits, among_seeds=among_seeds),
+            all(check.is_equal for _, check in family),
+        )
+    return events

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.experiment.filters import unfiltered_name
-from wekabridge.replication.folders.audit import Audit, AuditedRun
+from wekabridge.replication.audit import Audit, Replication
 from wekabridge.report.flags import with_flags
 from wekabridge.report.replication import replication_document, show_replications
 from wekabridge.report.saved import run_heading
@@ -34,14 +34,14 @@ def short_name(path: Path, audit: Audit) -> str:
     return path.name
 
 
-def run_name(done: AuditedRun, audit: Audit) -> str:
+def run_name(done: Replication, audit: Audit) -> str:
     if done.run.kind == "experiment":
         return f"{short_name(done.file, audit)}, {unfiltered_name(done.run.setup.relation or '')[:40]}"
     has_several = sum(other.file == done.file for other in audit) > 1
     return short_name(done.file, audit) + f", line {done.run.line}" * has_several
 
 
-def cause_of(done: AuditedRun) -> str:
+def cause_of(done: Replication) -> str:
     """One or two sentences: how a run replicated, or why it did not."""
     where = f"WEKA {done.weka_version}" + ("" if done.seed is None else f", seed {done.seed}")
     if done.verdict == "replicated":
@@ -89,7 +89,7 @@ def show_audit(audit: Audit, *, is_data_named: bool = False) -> None:
     say(summary(audit), style="bold")
 
 
-def learner_of(done: AuditedRun) -> str:
+def learner_of(done: Replication) -> str:
     """The run's heading without its options and its relation."""
     parts = run_heading(done.run).split("; ")
     name = parts[0].split()[0].rpartition(".")[2] if done.run.setup.scheme else parts[0]

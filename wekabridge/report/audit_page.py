@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.experiment.store import open_store
-from wekabridge.replication.folders.audit import Audit, AuditedRun
-from wekabridge.replication.folders.study import is_in_study
+from wekabridge.replication.audit import Audit, Replication
 from wekabridge.report.audit import cause_of, learner_of, run_name, short_name, skipped_by_reason, summary
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.flags import command_line, with_flags
@@ -47,7 +46,7 @@ def write_audit(audit: Audit, out: FilePath) -> Path:
         runs=[_entry(done, audit) for done in audit],
         skipped=skipped_by_reason(audit),
         study=audit.study and audit.study.name,
-        in_study=sum(map(is_in_study, audit)),
+        in_study=len(runs_for_study(audit)),
         version=library_versions()["wekabridge"],
     )
     with open_store(out):
@@ -63,7 +62,7 @@ def _title(audit: Audit) -> str:
     return first.name if first.is_dir() or len({done.file for done in audit}) < 2 else first.parent.name
 
 
-def _entry(done: AuditedRun, audit: Audit) -> dict[str, Any]:
+def _entry(done: Replication, audit: Audit) -> dict[str, Any]:
     paths = {"Data": done.data, "Test set": done.test, "Script": done.script}
     facts = {title: short_name(path, audit) for title, path in paths.items() if path}
     if done.weka_version:

@@ -55,6 +55,8 @@ DISPLAYS = {
 
 
 def display_of(result: object) -> Display:
+    if type(result).__name__ == "Audit" and getattr(result, "table", None):
+        return DISPLAYS["TableAudit"]
     return next(DISPLAYS[kind.__name__] for kind in type(result).__mro__ if kind.__name__ in DISPLAYS)
 
 

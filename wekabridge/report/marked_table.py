@@ -4,19 +4,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wekabridge.experiment.store import open_store
-from wekabridge.replication.tables.chance_of_cause import as_printed
-from wekabridge.replication.tables.out import LATEX_NAME, PAGE_NAME
-from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.replication.audit import Audit
+from wekabridge.replication.study import LATEX_NAME, PAGE_NAME
+from wekabridge.replication.tables.values import as_printed
 from wekabridge.report.audit_page import folder_remover
 from wekabridge.report.flags import with_flags
 from wekabridge.report.pages import rendered
+from wekabridge.report.table_audit import protocol_text
 from wekabridge.report.tables import Table, latex_text
 from wekabridge.utils.files import FilePath, write_text
 from wekabridge.utils.provenance import library_versions
 
 _VERDICTS = {
     "replicated": ("R", "Real WEKA gives it, under a protocol that explains the table."),
-    "plausible": ("P", "It is within what other seeds give, or equal perhaps by chance."),
+    "inconclusive": ("I", "A run gives it, but chance could explain that."),
+    "plausible": ("P", "It is within what other seeds give."),
     "not-run": ("N", "It could not be run, which says nothing against it."),
     "differs": ("D", "No run gave it. Other data or other options are enough for that."),
     "impossible": ("X", "No count of the rows gives it, or it contradicts other figures."),
@@ -43,14 +45,14 @@ class _Cell:
         return f"{self.text} ({', '.join([_VERDICTS[self.verdict][0], *map(str, self.notes)])})"
 
 
-def write_marked_table(audit: TableAudit, out: FilePath) -> Path:
+def write_marked_table(audit: Audit, out: FilePath) -> Path:
     """Write both files, and return the page. Its own texts hold no absolute path."""
-    plain = folder_remover([audit.file, *(claim.file for claim in audit.claims if claim.file)])
+    plain = folder_remover([audit.roots[0], *(claim.file for claim in audit.claims if claim.file)])
     rows, causes = _marked(audit)
     causes = [plain(with_flags(cause)) for cause in causes]
     remarks = [plain(with_flags(remark)) for remark in _remarks(audit)]
-    protocol = plain(f"Protocol: {audit.protocol_text}." if audit.protocol else "No protocol was established.")
-    title = plain(audit.file.name)
+    protocol = plain(f"Protocol: {protocol_text(audit)}." if audit.protocol else "No protocol was established.")
+    title = plain(audit.roots[0].name)
     verdicts = [cell.verdict for row in rows for cell in row]
     page = rendered(
         "table_audit.html",
@@ -73,7 +75,7 @@ def write_marked_table(audit: TableAudit, out: FilePath) -> Path:
     return Path(out) / PAGE_NAME
 
 
-def _marked(audit: TableAudit) -> tuple[list[list[_Cell]], list[str]]:
+def _marked(audit: Audit) -> tuple[list[list[_Cell]], list[str]]:
     """The cells, and the causes that they refer to by number. Cells with the same cause share its number."""
     rows = [[_Cell(text) for text in row] for row in audit.table.grid]
     numbers: dict[str, int] = {}
@@ -85,13 +87,13 @@ def _marked(audit: TableAudit) -> tuple[list[list[_Cell]], list[str]]:
         cell = rows[claim.entry.row][claim.entry.column]
         cell.mark(claim.verdict, numbered(claim.causes))
         if claim.found is not None and claim.verdict != "replicated":
-            cell.found = as_printed(claim, claim.found)
+            cell.found = as_printed(claim.entry, claim.found)
     for misprint in audit.misprints:
         rows[misprint.row][misprint.column].mark("impossible", numbered([misprint.reason]))
     return rows, list(numbers)
 
 
-def _remarks(audit: TableAudit) -> list[str]:
+def _remarks(audit: Audit) -> list[str]:
     renamed = [claim for claim in audit.claims if claim.scheme not in (None, claim.learner)]
     taken = dict.fromkeys(f"{claim.learner} as {claim.scheme}" for claim in renamed)
     remarks = [f"The learners were run so: {'; '.join(taken)}."] * bool(taken)

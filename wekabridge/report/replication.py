@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from wekabridge.replication.replicate import Replication
+from wekabridge.replication.audit import Replication
 from wekabridge.report.figures import figure
 from wekabridge.report.flags import command_line, where_all_are
 from wekabridge.report.saved import run_heading

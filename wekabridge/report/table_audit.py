@@ -4,15 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 from wekabridge.jvm.release import BUNDLED_VERSION
-from wekabridge.replication.tables.protocol import Protocol
-from wekabridge.replication.tables.verdicts import JudgedClaim, TableAudit
+from wekabridge.replication.audit import Audit, JudgedClaim
+from wekabridge.replication.recipes import Protocol
 from wekabridge.report.flags import with_flags
 from wekabridge.report.terminal import say, show_table
 from wekabridge.report.understanding import measure_text, show_understanding, stated_text
 from wekabridge.utils.rounding import fixed
 
 
-def show_table_audit(audit: TableAudit) -> None:
+def show_table_audit(audit: Audit) -> None:
     show_understanding(audit.table)
     say()
     labels = _labels(audit.claims)
@@ -40,11 +40,17 @@ def show_claim(claim: JudgedClaim) -> None:
     say(" ".join([f"{subject}: {claim.verdict} (claimed {claim.entry.claim.text}{found}).", *claim.causes]))
 
 
-def _conclusion(audit: TableAudit) -> list[str]:
+def protocol_text(audit: Audit) -> str | None:
+    """Return the protocol in words, or each of them if the table's cells state different ones."""
+    used = dict.fromkeys(str(claim.protocol) for claim in audit.claims if claim.protocol)
+    return " | ".join(used) if audit.protocol else None
+
+
+def _conclusion(audit: Audit) -> list[str]:
     tries = f"{audit.tries} {'try' if audit.tries == 1 else 'tries'}"
     lines = []
     if audit.protocol:
-        lines = [f"Protocol: {audit.protocol_text}.", f"So good a match has {_odds(audit.chance)}, in {tries}."]
+        lines = [f"Protocol: {protocol_text(audit)}.", f"So good a match has {_odds(audit.chance)}, in {tries}."]
     elif used := dict.fromkeys(str(claim.protocol) for claim in audit.claims if claim.protocol):
         odds = f" The best match has {_odds(audit.chance)}." if audit.chance is not None and audit.chance < 1 else ""
         lines = [f"No protocol explains the table beyond chance, in {tries}.{odds}"]
@@ -77,10 +83,10 @@ def _found(claim: JudgedClaim) -> str:
     return "" if claim.found is None else fixed(claim.found, min(max(claim.entry.claim.decimals, 0), 12))
 
 
-def table_audit_document(audit: TableAudit) -> dict[str, Any]:
+def table_audit_document(audit: Audit) -> dict[str, Any]:
     return {
-        "file": str(audit.file),
-        "protocol": audit.protocol_text,
+        "file": str(audit.roots[0]),
+        "protocol": protocol_text(audit),
         "protocol_details": _protocol_document(audit.protocol),
         "chance": audit.chance,
         "tries": audit.tries,
@@ -126,7 +132,7 @@ def _claim_document(claim: JudgedClaim) -> dict[str, Any]:
         "protocol": claim.protocol and str(claim.protocol),
         "file": claim.file and str(claim.file),
         "distance": claim.distance,
-        "seed_range": claim.seed_range,
+        "seed_range": claim.spread and (claim.spread.lowest, claim.spread.highest),
         "row": entry.row,
         "column": entry.column,
     }

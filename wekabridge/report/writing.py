@@ -5,8 +5,7 @@ from pathlib import Path
 from wekabridge.errors import UsageError
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.study import Study
-from wekabridge.replication.folders.audit import Audit
-from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.replication.audit import Audit
 from wekabridge.report.audit_page import write_audit
 from wekabridge.report.html import write_study
 from wekabridge.report.marked_table import write_marked_table
@@ -53,7 +52,5 @@ def write_report(
         study = results if isinstance(results, Study) else Study(results.name, (results,))
         return write_study(study, out, command, scores_json)
     if isinstance(results, Audit):
-        return write_audit(results, out)
-    if isinstance(results, TableAudit):
-        return write_marked_table(results, out)
+        return write_marked_table(results, out) if results.table else write_audit(results, out)
     return write_result_page(results, out, command)

@@ -11,6 +11,7 @@ from wekabridge.algorithms.inner_schemes import check_native
 from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.data.writing import write_arff
 from wekabridge.errors import DataError, UsageError
+from wekabridge.experiment.study_file import VERSION, relative_path
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, Release, find_release
 from wekabridge.learners.lookup import TREES
@@ -18,14 +19,12 @@ from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.scripts.reader import is_script
 from wekabridge.legacy.setups.experiment import is_binary_setup, is_setup, read_binary_setup, read_setup
 from wekabridge.legacy.setups.layout import is_layout, read_layout
-from wekabridge.replication.saved_scheme import accepted
+from wekabridge.replication.schemes import guarded_scheme
 from wekabridge.studies.draft import Draft
 from wekabridge.studies.from_experiment import from_experiment
 from wekabridge.studies.from_flow import from_flow
 from wekabridge.studies.from_output import from_buffer, from_results
 from wekabridge.studies.from_script import from_script
-from wekabridge.studies.paths import relative_path
-from wekabridge.studies.study_file import VERSION
 from wekabridge.utils.files import (
     JAVA_OBJECT,
     FilePath,
@@ -111,7 +110,7 @@ def convert_to_study(
 
 def _checked(scheme: str, release: Release, notes: list[str]) -> str:
     """A study file is trusted when it runs, so what goes into one from a saved file is checked here."""
-    learner = accepted(scheme, release)
+    learner = guarded_scheme(scheme, release)
     built = learner.runnable.scheme
     name, short, options = built.class_name, built.short_name, built.options
     notes += [f"{short}: {change}." for change in (*learner.omissions, *built.notes)]

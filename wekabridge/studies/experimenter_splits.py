@@ -7,8 +7,8 @@ import numpy as np
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import DataError, WekabridgeError
+from wekabridge.experiment.study_file import resampling_of
 from wekabridge.legacy.output.run import Run
-from wekabridge.studies.study_file import resampling_of
 
 
 def inferred_resampling(runs: Sequence[Run], data: Mapping[str, Dataset]) -> tuple[dict[str, Any], list[str]]:

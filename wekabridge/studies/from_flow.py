@@ -14,7 +14,7 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, Classless, find_release
 from wekabridge.legacy.setups.flow import Branch, branches_of, misfit
 from wekabridge.legacy.setups.layout import FlowLayout, FlowStep
-from wekabridge.replication.saved_scheme import accepted
+from wekabridge.replication.schemes import guarded_scheme
 from wekabridge.studies.draft import Draft, component_schemes, nearest_release
 from wekabridge.studies.preparation import StudyData, column_named
 from wekabridge.utils.files import FilePath
@@ -67,7 +67,7 @@ class _Flow:
             self.preparation.guarded_filter(self.texts[step])
             if _DRAWS_OR_CHANGES_ROWS.search(self.texts[step]):
                 raise misfit(step, "changes rows or draws at random after the split, which a study would do otherwise")
-        learner = accepted(self.texts[branch.learner], self.preparation.release)
+        learner = guarded_scheme(self.texts[branch.learner], self.preparation.release)
         name, *options = split_options(learner.text)
         # FilteredClassifier would give its learner a new seed. Inside a Vote of one, the learner keeps its own.
         if runtime.call(setups.implements, learner.runnable.scheme, "weka.core.Randomizable"):

@@ -1,6 +1,6 @@
 """A study from saved output: a result buffer, or the Experimenter's results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -8,19 +8,21 @@ from typing import Any
 from wekabridge.data.reading import read_data
 from wekabridge.errors import DataError, UsageError
 from wekabridge.experiment.filters import unfiltered_name
+from wekabridge.experiment.predicting import Limits
 from wekabridge.experiment.problem import check_class
+from wekabridge.experiment.runner import Runner
 from wekabridge.jvm.release import find_release
 from wekabridge.legacy.output.printed_costs import is_visibly_rounded, printed_cost
 from wekabridge.legacy.output.run import Run
+from wekabridge.replication.audit import Replication
+from wekabridge.replication.clues import Request
+from wekabridge.replication.outputs.judging import judge_output
+from wekabridge.replication.outputs.releases import era_of
 from wekabridge.replication.relation import pending_filters
-from wekabridge.replication.replicate import replicate_output
-from wekabridge.replication.search import likely_releases
+from wekabridge.replication.study import split_arguments
 from wekabridge.studies.draft import Draft
 from wekabridge.studies.experimenter_splits import inferred_resampling
-from wekabridge.utils.files import (
-    FilePath,
-    located,
-)
+from wekabridge.utils.files import FilePath, located
 
 
 def _named_after(relation: str | None) -> Path:
@@ -38,14 +40,15 @@ def from_results(runs: list[Run], data: Sequence[FilePath], reading: dict[str, A
         found[relations[0] if len(relations) == len(paths) == 1 else rows.relation] = rows
     keys, notes = inferred_resampling(runs, found)
     notes.append("The file does not name its WEKA release. Set weka if you know it.")
-    notes += ["Some data had been filtered. Give the filtered files."] * any("-weka.filters" in r for r in relations)
+    if any("-weka.filters" in relation for relation in relations):
+        notes.append("Some data had been filtered. Give the filtered files.")
     return Draft([run.setup.scheme or "" for run in runs], [{"path": path} for path in paths], [keys], notes=notes)
 
 
 def _release_with_filters(run: Run) -> tuple[str, list[str]]:
-    """The likeliest release that has the filters of the run's Relation line, and those filters."""
+    """Return the likeliest release that has the filters of the run's Relation line, and those filters."""
     errors = []
-    for version in likely_releases(run)[0]:
+    for version in era_of(run).releases():
         try:
             return version, pending_filters(run.setup.relation or "", "", find_release(version))
         except UsageError as error:
@@ -66,8 +69,10 @@ def _completed(runs: list[Run], supplied: dict[str, Any], *, has_data: bool) -> 
     """Fill in what the command line does not print. Its error on the training data counts only if it stands alone."""
     held_out = [run for run in runs if run.setup.scheme or run.mode not in ("train", "train-split")]
     for run in runs:
-        setup, own = run.setup, (supplied["scheme"] or "").removeprefix("weka:")
-        scheme = own if len(own.split()) > 1 else f"{own} {setup.options or ''}".strip() if own else setup.scheme
+        setup, users = run.setup, (supplied["scheme"] or "").removeprefix("weka:")
+        scheme = users or setup.scheme
+        if len(users.split()) == 1 and setup.options:
+            scheme = f"{users} {setup.options}"
         folds, percent = setup.folds or supplied["folds"], setup.percent or supplied["split"]
         if scheme and run.mode == "split" and not percent and not has_data:
             raise DataError("does not name its percentage split. Give `split` or `data`.")
@@ -91,57 +96,73 @@ def from_buffer(
         raise DataError("does not name its scheme and test mode. Give the scheme, as in `scheme` J48.")
     if len({run.setup.relation for run in named}) > 1 or len(data) > 1:
         raise DataError("has runs on several data sets. Save each one's runs as a file of their own.")
-    setup, held_out = named[0].setup, [run for run in named if run.mode == "test"]
-    entry: dict[str, Any] = {"path": Path(data[0]) if data else _named_after(setup.relation)}
-    draft = Draft([run.setup.scheme or "" for run in named], [entry], [], likely_releases(named[0])[0][0])
-    found = (
-        [done for done in replicate_output(source, data[0], test=test, **supplied, **reading) if done.plan]
-        if data
-        else []
-    )
-    found = [done for done in found if (done.run.line, done.run.mode) in {(run.line, run.mode) for run in named}]
-    plans = [done.plan for done in found if done.plan]
-    settings: dict[str, Any] = {
-        "classes": {plan.data.class_name for plan in plans} or {run.labels for run in named if run.labels},
-        "WEKA releases": {plan.release.version for plan in plans} or {run.is_legacy for run in named},
-        "cost matrices": {str(run.setup.cost) for run in named},
+
+    reruns: dict[Run, Replication] = {}
+    if data:
+        reruns = _reruns(named, source, Request(data, test, reading=reading, **supplied))
+    _check_one_study(named, list(reruns.values()))
+    entry: dict[str, Any] = {"path": Path(data[0]) if data else _named_after(named[0].setup.relation)}
+    draft = Draft([run.setup.scheme or "" for run in named], [], [])
+    draft.notes += _guesses(named, list(reruns.values()), has_data=bool(data))
+    if first := next(iter(reruns.values()), None):
+        keys, _ = split_arguments(first.nearest_arguments or {})
+        draft.weka = first.weka_version
+        entry |= {key: keys[key] for key in ("class", "like_weka", "filters") if keys.get(key)}
+    else:
+        draft.weka, filters = _release_with_filters(named[0])
+        if filters:
+            entry["filters"] = filters
+    if cost := _cost(named[0], draft.notes):
+        entry["cost"] = cost
+
+    draft.resamplings = [_resampling(run, reruns.get(run)) for run in named if run.mode in ("folds", "split", "train")]
+    has_test_set = any(run.mode == "test" for run in named)
+    if draft.resamplings or not has_test_set:
+        draft.data.append(entry)
+    if has_test_set:
+        draft.data.append(entry | {"test": Path(test or "test.arff")})
+        if not test:
+            draft.notes.append("Name the test set with `test`, or in the study file.")
+    return draft
+
+
+def _reruns(runs: list[Run], source: FilePath, request: Request) -> dict[Run, Replication]:
+    """Return the replication of each of these runs that WEKA could run again."""
+    found = judge_output(source, request, Runner(Limits()))
+    by_place = {(done.run.line, done.run.mode): done for done in found if done.run and done.nearest_arguments}
+    return {run: by_place[run.line, run.mode] for run in runs if (run.line, run.mode) in by_place}
+
+
+def _check_one_study(runs: list[Run], reruns: list[Replication]) -> None:
+    classes = {(done.nearest_arguments or {}).get("class_name") for done in reruns}
+    settings: dict[str, set[Any]] = {
+        "classes": classes or {run.labels for run in runs if run.labels},
+        "WEKA releases": {done.weka_version for done in reruns} or {run.is_legacy for run in runs},
+        "cost matrices": {str(run.setup.cost) for run in runs},
     }
     for what, values in settings.items():
         if len(values) > 1:
             raise DataError(f"has runs with different {what}, but a study has one. Save those runs as separate files.")
-    plan = plans[0] if plans else None
-    if plan:
-        draft.weka = plan.release.version
-        entry |= {"class": plan.data.class_name} if plan.data.class_name != plan.data.frame.columns[-1] else {}
-    if not found or any(done.verdict != "replicated" for done in found):
-        cause = (
-            "It does not replicate on this data (see `replicate`)" if data else "Without `data` it was not replicated"
-        )
-        draft.notes.append(f"{cause}, so the seed, the release and the class are guesses.")
-        draft.notes += ["So are the 10 folds."] * any(run.mode == "folds" and not run.setup.folds for run in named)
-    if recipe := found[0].recipe if found else None:
-        filters = recipe.filters
-        entry |= {"like_weka": True} if recipe.reading.get("like_weka") else {}
-    elif plan:
-        filters = plan.filters
-        draft.notes.append("The study will not give the saved numbers. `replicate` says why no command repeats them.")
-    else:
-        draft.weka, filters = _release_with_filters(named[0])
-    entry |= {key: value for key, value in (("filters", filters), ("cost", _cost(named[0], draft.notes))) if value}
-    how = {done.run.line: done.plan.resampling for done in found if done.plan}
-    for run in named:
-        used = how.get(run.line)
-        keys: dict[str, Any] = {
-            "folds": {"folds": run.setup.folds or (used.folds if used else 10)},
-            "split": {"split": run.setup.percent or (used.percent if used else 66)},
-            "train": {"on_train": True},
-        }
-        if run.mode in keys:
-            extra = {} if run.mode == "train" else {"seed": used.seed if used else 1}
-            draft.resamplings.append(
-                keys[run.mode] | ({"split_order": "preserved"} if used and not used.is_random and extra else extra)
-            )
-    if held_out:
-        draft.data = [entry] * bool(draft.resamplings) + [entry | {"test": Path(test or "test.arff")}]
-        draft.notes += [] if test else ["Name the test set with `test`, or in the study file."]
-    return draft
+
+
+def _guesses(runs: list[Run], reruns: list[Replication], *, has_data: bool) -> Iterator[str]:
+    if not reruns or any(done.verdict != "replicated" for done in reruns):
+        cause = "Without `data` it was not replicated"
+        if has_data:
+            cause = "It does not replicate on this data (see `replicate`)"
+        yield f"{cause}, so the seed, the release and the class are guesses."
+        if any(run.mode == "folds" and not run.setup.folds for run in runs):
+            yield "So are the 10 folds."
+    if reruns and reruns[0].repeat is None:
+        yield "The study will not give the saved numbers. `replicate` says why no command repeats them."
+
+
+def _resampling(run: Run, rerun: Replication | None) -> dict[str, Any]:
+    """Return the keys of the re-run's resampling, or else those of the file with WEKA's defaults."""
+    if rerun and rerun.nearest_arguments:
+        return split_arguments(rerun.nearest_arguments)[1]
+    if run.mode == "train":
+        return {"on_train": True}
+    if run.mode == "folds":
+        return {"folds": run.setup.folds or 10, "seed": 1}
+    return {"split": run.setup.percent or 66, "seed": 1}

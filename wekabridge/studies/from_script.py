@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.errors import DataError, UsageError, WekabridgeError
+from wekabridge.experiment.study_file import resampling_of
 from wekabridge.jvm import runtime
 from wekabridge.jvm.guard import UnsafeScheme
 from wekabridge.jvm.java import setups
@@ -16,10 +17,9 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, find_release
 from wekabridge.legacy.scripts.reader import read_script
 from wekabridge.legacy.scripts.script import Command, DataFile, Script
-from wekabridge.replication.saved_scheme import accepted
+from wekabridge.replication.schemes import guarded_scheme
 from wekabridge.studies.draft import Draft, nearest_release
 from wekabridge.studies.preparation import StudyData, column_named
-from wekabridge.studies.study_file import resampling_of
 from wekabridge.utils.files import FilePath, read_text, write_text
 
 
@@ -80,7 +80,7 @@ class _Commands:
     def learner(self, command: Command) -> str:
         if command.kind != "classifier" or command.model_in or not command.train:
             raise DataError("it does not train and evaluate a classifier, so it was left out.")
-        learner = accepted(command.scheme, self.preparation.release)
+        learner = guarded_scheme(command.scheme, self.preparation.release)
         if learner.left_out:
             raise DataError(f"WEKA has no option {learner.left_out[0]} there, so it was left out. Check `weka`.")
         scheme, interface = learner.runnable.scheme, "weka.classifiers.UpdateableClassifier"

@@ -22,6 +22,15 @@ from wekabridge.experiment.problem import Problem
 from wekabridge.experiment.runner import Runner
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import Study, finished
+from wekabridge.experiment.study_file import (
+    OWN_KEYS,
+    StudyFile,
+    as_list,
+    is_in_memory,
+    read_study,
+    resampling_of,
+    study_of,
+)
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import BUNDLED_VERSION, Release, find_release
 from wekabridge.learners.base import Learner
@@ -34,15 +43,6 @@ from wekabridge.learners.lookup import (
     prepared_id3,
 )
 from wekabridge.learners.selection import Selection, selections_of
-from wekabridge.studies.study_file import (
-    OWN_KEYS,
-    StudyFile,
-    as_list,
-    is_in_memory,
-    read_study,
-    resampling_of,
-    study_of,
-)
 from wekabridge.utils.files import FilePath, located
 from wekabridge.utils.provenance import files_read
 

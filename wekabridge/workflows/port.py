@@ -29,7 +29,7 @@ from wekabridge.learners.user import UserLearner
 from wekabridge.learners.weka import WekaLearner
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.legacy.output.run import Setup
-from wekabridge.replication.saved_scheme import accepted
+from wekabridge.replication.schemes import guarded_scheme
 from wekabridge.utils.display import Displayed
 from wekabridge.utils.files import FilePath, check_not_an_input, check_replaceable, located, write_text
 from wekabridge.utils.text import join_names
@@ -161,7 +161,7 @@ def port(
     source = module_text(equivalent, algorithm.name, text)
     runs_as = f"{algorithm.class_name} {scheme.options}"
     if is_saved:  # its options are a stranger's text, and must pass the guard
-        runs_as = accepted(runs_as, release).text
+        runs_as = guarded_scheme(runs_as, release).text
     reference = WekaLearner(f"weka:{text}", runs_as, release)
     prepared = prepared_id3(problem.data, release) if algorithm.name == "Id3" else reference
     learners = [prepared, UserLearner("the port", _model_in(source))]

@@ -127,7 +127,7 @@ def read_output(
     Returns
     -------
     list of SavedResult
-        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `find_inconsistencies`. The frames `rules`,
+        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `inconsistencies`. The frames `rules`,
         `centroids`, `clusters` and `ranking` are None unless the run printed them.
 
     Examples

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,12 @@ from wekabridge.experiment.runner import Runner
 from wekabridge.jvm.own_jars import Jars
 from wekabridge.legacy.published.reader import is_table, read_table
 from wekabridge.legacy.scripts.reader import MAX_BYTES, is_script
-from wekabridge.replication.folders.audit import Audit
-from wekabridge.replication.folders.auditing import Request, audit_files
-from wekabridge.replication.folders.dockets import audited
-from wekabridge.replication.replicate import replicate_output
-from wekabridge.replication.tables.replicate import TableRequest, replicate_table
-from wekabridge.replication.tables.trials import DEFAULT_BUDGET
-from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.replication.audit import Audit
+from wekabridge.replication.clues import Request
+from wekabridge.replication.folders.auditing import audit_files
+from wekabridge.replication.outputs.judging import judge_output
+from wekabridge.replication.tables.judging import DEFAULT_BUDGET, judge_table
+from wekabridge.replication.trials import Budget, Trials
 from wekabridge.utils.files import FilePath, path_of, read_text
 
 
@@ -41,7 +41,7 @@ def replicate(
     timeout: float | None = None,
     progress: Progress = silent,
     **reading: Any,
-) -> Audit | TableAudit:
+) -> Audit:
     """Re-run saved outputs or a published table with real WEKA, and say whether each result holds.
 
     `scheme`, `folds` and `split` supply what a file lacks. `weka` and `seed` end the search for those.
@@ -88,11 +88,11 @@ def replicate(
 
     Returns
     -------
-    Audit or TableAudit
+    Audit
         A list of runs, each with `file`, `data`, `verdict`, `weka_version`, `seed`, `differences` and `causes`.
         Its `skipped` lists what was passed over, each with `file` and `reason`.
-        For a table: its `protocol`, the `chance` of the match, what was `not_tried`, and its `claims`, each with
-        `data`, `learner`, `measure`, `claimed`, `found`, `verdict` and `causes`.
+        Its `claims` are the printed figures, each with `data`, `learner`, `measure`, `claimed`, `found`, `verdict`
+        and `causes`. For a table it also has the `protocol`, the `chance` of the match, and what was `not_tried`.
 
     Examples
     --------
@@ -107,39 +107,60 @@ def replicate(
     outputs, sources = _listed(output), _listed(data)
     if not outputs:
         raise UsageError("Name at least one output, script or folder.")
+    request = Request(
+        sources,
+        test,
+        scheme,
+        folds,
+        split,
+        seed,
+        weka=None if weka is None else os.fspath(weka),
+        jars=jars,
+        filters=[filters] if isinstance(filters, str) else filters,
+        out=_path(out),
+        reading=reading,
+    )
+    runner = Runner(Limits(jobs, timeout), progress=progress)
+
     if len(outputs) == 1 and (table is not None or _holds_table(outputs[0], reading)):
         if scheme is not None or scheduler is not None:
             raise UsageError(
                 "`scheme` and `scheduler` are for saved outputs. A claims file can give a table's schemes."
             )
-        steps = [filters] if isinstance(filters, str) else filters
-        release = None if weka is None else os.fspath(weka)
-        seconds = DEFAULT_BUDGET if budget is None else budget
-        asked = TableRequest(sources, test, steps, folds, split, seed, release, jars, seconds, _path(out), reading)
-        published = read_table(outputs[0], table, reading.get("encoding"))
-        return replicate_table(Path(outputs[0]), published, asked, Runner(Limits(jobs, timeout), progress=progress))
+        return _audit_table(Path(outputs[0]), table, request, runner, DEFAULT_BUDGET if budget is None else budget)
     if filters or budget is not None or table is not None:
         raise UsageError(
             "`filters`, `budget` and `table` are for one published table. A saved output names its filters."
         )
-    given: dict[str, Any] = {"scheme": scheme, "folds": folds, "split": split, "weka": weka, "seed": seed, "jars": jars}
-    given = {key: value for key, value in given.items() if value is not None}
+
     is_one_pair = len(outputs) == len(sources) == 1 and not any(map(_is_folder, [*outputs, *sources]))
     if is_one_pair and out is None and scheduler is None and not _holds_script(outputs[0], reading):
-        limits: dict[str, Any] = {"jobs": jobs, "timeout": timeout, "progress": progress}
-        found = replicate_output(outputs[0], sources[0], test=test, **given, **limits, **reading)
-        files = {"file": _path(outputs[0]), "data": _path(sources[0]), "test": _path(test)}
-        audit = Audit((audited(done, **files) for done in found), roots=filter(None, files.values()))
-        audit.is_of_one_output = True
-        return audit
+        return _audit_output(outputs[0], request, runner)
     if any(path_of(source) is None for source in [*outputs, *sources, *_listed(test)]):
         raise UsageError("A frame or an open file serves for one output, without `out` or `scheduler`. Give paths.")
-    request = Request(list(map(Path, outputs)), list(map(Path, sources)), _path(test), given, reading, _path(out))
-    return audit_files(request, Limits(jobs, timeout), scheduler, progress)
+    request = replace(request, data=list(map(Path, sources)), test=_path(test))
+    return audit_files(list(map(Path, outputs)), request, runner.limits, scheduler, progress)
+
+
+def _audit_table(file: Path, number: int | None, request: Request, runner: Runner, seconds: float) -> Audit:
+    if not 0 < seconds < 1e6:
+        raise UsageError(f"`budget` is a number of seconds from above 0 to a million, not {seconds:g}.")
+    table = read_table(file, number, request.reading.get("encoding"))
+    return judge_table(file, table, request, Trials(runner, Budget(seconds), request.jars))
+
+
+def _audit_output(output: Any, request: Request, runner: Runner) -> Audit:
+    file, data, test = _path(output), _path(request.data[0]), _path(request.test)
+    runs = [replace(run, file=file or Path(), data=data, test=test) for run in judge_output(output, request, runner)]
+    audit = Audit(runs, filter(None, [file, data, test]))
+    audit.is_of_one_output = True
+    return audit
 
 
 def _listed(sources: Any) -> list[Any]:
-    return [] if sources is None else list(sources) if isinstance(sources, list | tuple) else [sources]
+    if sources is None:
+        return []
+    return list(sources) if isinstance(sources, list | tuple) else [sources]
 
 
 def _path(source: Any) -> Path | None:

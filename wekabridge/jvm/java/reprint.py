@@ -9,7 +9,7 @@ from jpype import JDouble, JString
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Split
 from wekabridge.jvm.java import loops
-from wekabridge.jvm.java.classify import distributions, run_splits, trained
+from wekabridge.jvm.java.classify import distributions, trained
 from wekabridge.jvm.java.instances import row_getter, subset, to_instances
 from wekabridge.jvm.java.machine import Weka, using
 from wekabridge.jvm.release import Scheme
@@ -31,7 +31,10 @@ def _trained(weka: Weka, scheme: Scheme, rows: Any, is_row_by_row: bool) -> Any:
 def model_text(
     scheme: Scheme, data: Encoded, rows: np.ndarray, is_row_by_row: bool, test_header: Encoded | None
 ) -> str:
-    """`test_header` is for an InputMappedClassifier, which prints how it matches the attributes of a test set."""
+    """Train on some rows, and return the model's text.
+
+    `test_header` is for an InputMappedClassifier, which prints how it matches the attributes of a test set.
+    """
     with using(scheme.classpath) as weka:
         model = _trained(weka, scheme, subset(weka, to_instances(weka, data), rows), is_row_by_row)
         if test_header is not None:
@@ -39,49 +42,38 @@ def model_text(
         return str(model.toString())
 
 
-def probabilities(
-    scheme: Scheme, data: Encoded, splits: tuple[Split, ...], is_row_by_row: bool, jobs: int
-) -> list[np.ndarray]:
-    """The class probabilities of each split's test rows."""
-    if not is_row_by_row:
-        answers = dict(run_splits(dict(enumerate(splits)), scheme, data, None, jobs))
-        return [answers[position] for position in range(len(splits))]
+def predict_row_by_row(scheme: Scheme, data: Encoded, split: Split) -> np.ndarray:
+    """Train as WEKA's command line trains an updateable learner, and return the distributions of the test rows."""
     with using(scheme.classpath) as weka:
         whole = to_instances(weka, data)
-        models = (_trained(weka, scheme, subset(weka, whole, split.train), is_row_by_row) for split in splits)
-        return [
-            distributions(weka, model, subset(weka, whole, split.test))
-            for model, split in zip(models, splits, strict=True)
-        ]
+        model = _trained(weka, scheme, subset(weka, whole, split.train), is_row_by_row=True)
+        return distributions(weka, model, subset(weka, whole, split.test))
 
 
-def evaluation(
-    scheme: Scheme,
+def evaluation_text(
+    classpath: tuple[str, ...],
     data: Encoded,
     splits: tuple[Split, ...],
-    is_row_by_row: bool,
-    jobs: int,
+    predicted: np.ndarray,
     cost: Sequence[Sequence[float | str]] | None,
-) -> tuple[str, np.ndarray]:
-    """Return all that this release prints about an evaluation, and the probabilities."""
-    answers = probabilities(scheme, data, splits, is_row_by_row, jobs)
-    with using(scheme.classpath) as weka:
+) -> str:
+    """Return all that a release prints about these distributions, which are those of each split's test rows in turn."""
+    by_split = np.split(predicted, np.cumsum([len(split.test) for split in splits])[:-1])
+    with using(classpath) as weka:
         whole = to_instances(weka, data)
-        judge = weka["weka.classifiers.Evaluation"](whole, _cost_matrix(weka, cost) if cost else None)
+        evaluation = weka["weka.classifiers.Evaluation"](whole, _cost_matrix(weka, cost) if cost else None)
         record = loops.method(
             weka["weka.classifiers.Evaluation"],
             "evaluateModelOnceAndRecordPrediction",
             JDouble[:],
             weka["weka.core.Instance"],
         )
-        for split, answer in zip(splits, answers, strict=True):
-            judge.setPriors(subset(weka, whole, split.train))
-            loops.for_each_with(answer, split.test, row_getter(weka, whole), record.bindTo(judge))
-        if whole.classAttribute().isNominal():
-            text = f"{judge.toSummaryString(True)}\n{judge.toClassDetailsString()}\n{judge.toMatrixString()}"
-        else:
-            text = str(judge.toSummaryString(False))
-    return text, np.concatenate(answers)
+        for split, part in zip(splits, by_split, strict=True):
+            evaluation.setPriors(subset(weka, whole, split.train))
+            loops.for_each_with(part, split.test, row_getter(weka, whole), record.bindTo(evaluation))
+        if not whole.classAttribute().isNominal():
+            return str(evaluation.toSummaryString(False))
+        return f"{evaluation.toSummaryString(True)}\n{evaluation.toClassDetailsString()}\n{evaluation.toMatrixString()}"
 
 
 def _cost_matrix(weka: Weka, cost: Sequence[Sequence[float | str]]) -> Any:

@@ -1,6 +1,8 @@
 """Telling the kind of a WEKA output from its content."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,8 +15,39 @@ from wekabridge.legacy.setups.experiment import is_setup
 from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
 from wekabridge.utils.text import without_colour_codes
 
-_TABLE = re.compile(r"""^\W*+(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")
+_RESULT_TABLE = re.compile(r"""^\W{0,20}(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
+_BUFFER = re.compile(
+    r"^\W{0,20}(?:=== \w[^\n]* ===|Scheme\s*:\s*weka|inst#)|<-- classified as"
+    r"|^\W{0,20}Correctly Classified Instances\s++[\d.,]++\s++[\d.,]++\s++%[ \t]*+$"
+    r"|^\W{0,20}(?:Correlation coefficient|Total Number of Instances)[ \t]++[-\d.,]++[ \t]*+$",
+    re.M,
+)
+
+
+@dataclass(frozen=True)
+class OutputReader:
+    sign: re.Pattern[str]
+    """Found in every text of its kind, and in no data set or published table."""
+    read: Callable[[str], list[Run]]
+    """It returns at least one run, or raises `DataError`."""
+
+
+def _read_result_table(text: str) -> list[Run]:
+    """Read an Experimenter's results or a curve. The imports are here, since a buffer needs no reader of data."""
+    from wekabridge.data.read_options import ReadOptions
+    from wekabridge.data.tables.delimited import text_dataset
+    from wekabridge.legacy.output.tables import runs_in_table
+
+    labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
+    return runs_in_table(text_dataset(text, "", ReadOptions(known_nominal=labels)))
+
+
+READERS = (
+    OutputReader(_RESULT_TABLE, _read_result_table),
+    OutputReader(_BUFFER, read_buffer),
+)
+"""The first whose sign is found reads the file."""
 
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
@@ -30,20 +63,26 @@ def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
         return runs_in(read_text(path, encoding))
 
 
+def is_output(text: str) -> bool:
+    """Return whether a text has the sign of some kind of output. A fragment may have none, and still be read."""
+    return any(reader.sign.search(text) for reader in READERS)
+
+
 def runs_in(text: str) -> list[Run]:
     text = without_colour_codes(text)
-    head = text[:10_000]
-    if ARFF_START.match(text) or _TABLE.search(head):
-        from wekabridge.data.read_options import ReadOptions
-        from wekabridge.data.tables.delimited import text_dataset
-        from wekabridge.legacy.output.tables import runs_in_table
-
-        labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
-        return runs_in_table(text_dataset(text, "", ReadOptions(known_nominal=labels)))
     if is_setup(text):
         raise DataError("this is an experiment's set-up, which holds no results. `convert` turns it into a study file.")
     if _COST_FILE.fullmatch(text):
         raise DataError("this is a cost matrix, which holds no results. Give it as `cost`.")
+    if ARFF_START.match(text):
+        return _read_result_table(text)
+    for reader in READERS:
+        if reader.sign.search(text):
+            return reader.read(text)
+    return _read_fragment(text)
+
+
+def _read_fragment(text: str) -> list[Run]:
     try:
         return read_buffer(text)
     except DataError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.costs import labelled_matrix
 from wekabridge.errors import DataError, UsageError
+from wekabridge.legacy.output.reader import is_output
 from wekabridge.legacy.published import documents, latex, markup, pasted, tester
 from wekabridge.legacy.published.claims_file import claims_header_row, read_claims
 from wekabridge.legacy.published.figures import figure_in
@@ -21,12 +22,6 @@ MAX_BYTES = 2 * 2**20
 _MOST_PASTED_LINES = 3000
 _DOCUMENTS = {".docx": documents.word_tables, ".pdf": documents.pdf_tables}
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_SAVED_OUTPUT = re.compile(
-    r"^\W{0,20}(?:=== \w[^\n]* ===|Scheme\s*:\s*weka|inst#|Key_Dataset\W)|<-- classified as"
-    r"|^\W{0,20}Correctly Classified Instances\s++[\d.,]++\s++[\d.,]++\s++%[ \t]*+$"
-    r"|^\W{0,20}(?:Correlation coefficient|Total Number of Instances)[ \t]++[-\d.,]++[ \t]*+$",
-    re.M,
-)
 _MARKDOWN_RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[-:| \t]++$", re.M)
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _HTML_TABLE = re.compile(r"<table\b", re.I)
@@ -55,7 +50,7 @@ def is_table(path: FilePath, encoding: str | None = None) -> bool:
             return False
         if suffix not in _WORKBOOKS:
             text = read_text(path, encoding)
-            if ARFF_START.match(text) or _SAVED_OUTPUT.search(text) or _is_class_matrix(text):
+            if ARFF_START.match(text) or is_output(text) or _is_class_matrix(text):
                 return False
         tables = _printed_tables(path, encoding)
         return any(claims_header_row(table.grid) is not None or _names_learners(table) for table in tables)

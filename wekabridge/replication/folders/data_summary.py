@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -12,7 +13,7 @@ from wekabridge.data.arff.header import read_header
 from wekabridge.data.formats import relation_of
 from wekabridge.data.header import Attribute
 from wekabridge.data.reading import read_data
-from wekabridge.replication.matching import plain_text
+from wekabridge.replication.outputs.matching import plain_text
 from wekabridge.utils.provenance import digest
 
 _ARFF_ROW = re.compile(rb"^[ \t]*+[^%\s]", re.M)
@@ -40,7 +41,7 @@ class DataSummary:
 
 
 def parts_of(path: Path) -> list[Path]:
-    """The files that are read for a data set. C4.5 keeps its header and its rows apart."""
+    """Return the files that are read for a data set. C4.5 keeps its header and its rows apart."""
     suffixes = _PAIRED_SUFFIXES if path.suffix.lower() in (*_PAIRED_SUFFIXES, ".test") else ()
     others = [path.with_suffix(spelled) for suffix in suffixes for spelled in (suffix, suffix.upper())]
     return [path, *(other for other in others if other != path and other.is_file())]
@@ -53,11 +54,13 @@ def arff_file(path: Path, content: bytes) -> DataSummary:
 
 
 def table_file(path: Path, content: bytes) -> DataSummary | None:
-    """None unless most of the first lines have as many fields as the first, which has several."""
+    """Return None unless most of the first lines have as many fields as the first, which has several."""
     lines = [line.decode() for line in content.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
     lines = lines[1:] if lines and lines[0].lower().startswith("sep=") else lines
+    if len(lines) < 2:
+        return None
     names: list[str] = []
-    for separator, quote in product(_SEPARATORS, _QUOTES) if len(lines) > 1 else ():
+    for separator, quote in product(_SEPARATORS, _QUOTES):
         try:
             first, *others = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
         except csv.Error:
@@ -70,8 +73,8 @@ def table_file(path: Path, content: bytes) -> DataSummary | None:
     return DataSummary(path, relation_of(path), tuple(plain_text(name).strip("'") for name in names), rows)
 
 
-def read_file(path: Path, reading: dict[str, Any]) -> DataSummary:
-    """For a format whose header cannot be had alone."""
+def read_file(path: Path, reading: Mapping[str, Any]) -> DataSummary:
+    """Read all the data, for a format whose header cannot be had alone."""
     data = read_data(path, **{key: reading[key] for key in ("sheet", "decimal", "encoding") if key in reading})
     return _described(path, data.relation, tuple(data.attributes), len(data))
 

@@ -4,6 +4,8 @@ import codecs
 import gzip
 import os
 import re
+import zlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,14 +14,16 @@ from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.formats import ARFF, CSV, TSV, Format, format_of
 from wekabridge.errors import DataError, WekabridgeError
 from wekabridge.experiment.predicting import Progress
-from wekabridge.legacy.output.reader import runs_in
+from wekabridge.experiment.store import is_store
+from wekabridge.legacy.output.reader import is_output, runs_in
 from wekabridge.legacy.output.run import Run
 from wekabridge.legacy.scripts.reader import is_script, read_script
 from wekabridge.legacy.scripts.script import Script
+from wekabridge.replication.audit import Skipped
 from wekabridge.replication.folders.data_summary import DataSummary, arff_file, parts_of, read_file, table_file
-from wekabridge.replication.folders.walking import MAX_DEPTH, Skipped, files_in
 from wekabridge.utils.files import JAVA_OBJECT, Content, read_utf8
 
+MAX_DEPTH = 50
 MAX_DATA_BYTES = 256 * 2**20
 MAX_OUTPUT_BYTES = 32 * 2**20
 """Both are for the unpacked file."""
@@ -28,15 +32,16 @@ _HEAD_BYTES = 2**16
 _TEXT_FORMATS = (None, ARFF, CSV, TSV)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 _RESULT_COLUMNS = {"Key_Dataset", "True Positives"}
-_SIGN_OF_OUTPUT = re.compile(
-    rb"^\W{0,20}(?:==+ \w|Scheme\s*:|Correctly Classified|Correlation coefficient|inst#|Tester:)|classified as", re.M
+_SIGN_OF_FRAGMENT = re.compile(
+    r"^\W{0,20}(?:==+ \w|Scheme\s*:|Correctly Classified|Correlation coefficient|Tester:)|classified as", re.M
 )
+"""A text with such a line is no table of data, however many commas it has."""
 _NO_RUN = {"curve": "It is a threshold curve", "matrix": "It is a bare confusion matrix"}
 
 
 @dataclass(eq=False)
 class Inventory:
-    reading: dict[str, Any]
+    reading: Mapping[str, Any]
     out: Path | None
     progress: Progress
     folders: list[Path]
@@ -49,16 +54,16 @@ class Inventory:
 
     def add(self, root: Path, *, is_data: bool = False, depth: int = MAX_DEPTH) -> None:
         """Take a file, or a folder's files. With `is_data`, outputs and scripts among them are passed over."""
-        entries = list(files_in(root, self.out, depth)) if root.is_dir() else [root]
+        entries = list(_files_in(root, self.out, depth)) if root.is_dir() else [root]
         inside = {entry for entry in entries if isinstance(entry, Path)}
         # A file is known by its own name rather than by that of a link to it.
         for entry in sorted(entries, key=_is_link):
             if isinstance(entry, Skipped):
-                self.skipped += [entry] * (entry not in self.skipped)
+                if entry not in self.skipped:
+                    self.skipped.append(entry)
             elif (first := self._seen.get(os.path.realpath(entry))) is not None:
-                self.skipped += [Skipped(entry, f"It is a link to {first.name}.")] * (
-                    entry.is_symlink() and not is_data
-                )
+                if entry.is_symlink() and not is_data:
+                    self.skipped.append(Skipped(entry, f"It is a link to {first.name}."))
             elif root.is_dir() and not inside.issuperset(parts_of(entry)):
                 self.skipped.append(Skipped(entry, "Its other half is a link that leads out of the folder."))
             else:
@@ -72,9 +77,11 @@ class Inventory:
         self.progress(f"reading {path.name}", 0)
         try:
             self._sort(path, is_data)
-        except Exception as error:  # whatever one file provokes, the others go on
+        except (WekabridgeError, OSError, EOFError, zlib.error, MemoryError) as error:
             if not is_data or _format(path):
                 self.skipped.append(Skipped(path, _reason(error)))
+        except Exception as error:  # the other files go on
+            self.skipped.append(Skipped.after_bug(path, error))
 
     def _sort(self, path: Path, is_data: bool) -> None:
         kind, raw = _format(path), _content(path)
@@ -85,10 +92,11 @@ class Inventory:
         text = content[: MAX_OUTPUT_BYTES + 1].decode(errors="ignore")
         is_arff = bool(ARFF_START.match(text))
         if not is_arff and b"weka." in content and is_script(text):
-            self.scripts += [] if is_data else [read_script(path, self.reading.get("encoding"), within=self.folders)]
+            if not is_data:
+                self.scripts.append(read_script(path, self.reading.get("encoding"), within=self.folders))
             return
         file = arff_file(path, content) if is_arff else None
-        if not is_arff and not _SIGN_OF_OUTPUT.search(content):
+        if not is_arff and not is_output(text) and not _SIGN_OF_FRAGMENT.search(text):
             file = table_file(path, content)
             if file is None and path.name.lower().endswith(_TABLE_SUFFIXES):  # such as one with a title above it
                 file = read_file(path, self.reading)
@@ -101,6 +109,41 @@ class Inventory:
             if runs[0].kind in _NO_RUN:
                 raise DataError(f"{_NO_RUN[runs[0].kind]}, which does not say how it was made. Give the run's output.")
             self.outputs[path] = runs
+
+
+def _files_in(root: Path, out: Path | None, depth: int) -> Iterator[Path | Skipped]:
+    """Yield each ordinary file, by name, down to `depth` folders below the root. No link leads out of the root."""
+    real_root = root.resolve()
+    real_out = out.resolve() if out else None
+
+    def walk(folder: Path, levels_left: int) -> Iterator[Path | Skipped]:
+        try:
+            paths = sorted(folder.iterdir())
+        except OSError as error:
+            yield Skipped(folder, f"The folder cannot be read ({error.strerror}).")
+            return
+        for path in paths:
+            real = Path(os.path.realpath(path))
+            if real == real_out:
+                continue
+            if not real.is_relative_to(real_root):
+                yield Skipped(path, "It is a link that leads out of the folder. Name its target, if you want it read.")
+            elif os.path.isfile(path):
+                yield path
+            elif not os.path.isdir(path):
+                yield Skipped(path, "It is not an ordinary file that can be read.")
+            elif path.is_symlink():
+                yield Skipped(path, "It is a link to a folder that is searched under its own name.")
+            elif path.name.startswith("."):
+                yield Skipped(path, "It is a hidden folder. Name it, if you want it searched.")
+            elif is_store(path):
+                yield Skipped(path, "It is a results folder of wekabridge.")
+            elif levels_left:
+                yield from walk(path, levels_left - 1)
+            else:
+                yield Skipped(path, f"It lies more than {depth} folders deep. Name it, if you want it searched.")
+
+    return walk(root, depth)
 
 
 def _is_link(entry: Path | Skipped) -> bool:
@@ -119,7 +162,7 @@ def _format(path: Path) -> Format | None:
 
 
 def _content(path: Path) -> bytes:
-    """A file that is too large, or binary and in no format of data, is refused before it is read."""
+    """Return the unpacked bytes. A file that is too large, or binary and no data, is refused before it is read."""
     _check_size(path.stat().st_size, MAX_DATA_BYTES, "a file")
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
@@ -138,7 +181,7 @@ def _content(path: Path) -> bytes:
 
 
 def _is_utf16(head: bytes) -> bool:
-    """Without a byte-order mark, as some Windows programs write it."""
+    """Return whether it is UTF-16 without a byte-order mark, as some Windows programs write it."""
     return any(b"\0" not in head[side:200:2] and not head[1 - side : 200 : 2].strip(b"\0") for side in (0, 1))
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,7 @@ from wekabridge.experiment.filters import unfiltered_name
 from wekabridge.legacy.output.figures import IGNORED, TOTAL
 from wekabridge.legacy.output.run import Run
 from wekabridge.replication.folders.data_summary import DataSummary
-from wekabridge.replication.folders.walking import shared_start
-from wekabridge.replication.matching import plain_text
+from wekabridge.replication.outputs.matching import plain_text
 from wekabridge.replication.relation import steps_in
 from wekabridge.utils.text import quoted
 
@@ -56,7 +56,7 @@ class _Fit(NamedTuple):
 def pairings(
     run: Run, output: Path, files: Sequence[DataSummary], named: Sequence[DataSummary], test: DataSummary | None
 ) -> list[Pairing]:
-    """Likeliest first. If nothing fits, the nearest miss is returned, so that the cause can say what is wrong with it.
+    """Return the likeliest first. If nothing fits, return the nearest miss, so that a cause can say what is wrong.
 
     `named` are the files that the user gave by name, and `test` is the user's test set.
     """
@@ -80,15 +80,17 @@ def pairings(
 def lack_of_data(run: Run) -> str:
     setup = run.setup
     wanted = [f"the relation {quoted(unfiltered_name(setup.relation))}"] if setup.relation else []
-    wanted += [f"{setup.rows} rows"] * bool(setup.rows)
-    wanted += [f"{setup.attribute_count} attributes"] * bool(setup.attribute_count)
+    if setup.rows:
+        wanted.append(f"{setup.rows} rows")
+    if setup.attribute_count:
+        wanted.append(f"{setup.attribute_count} attributes")
     if not wanted:
         return "The file does not name its data, and no data was found with its classes and counts."
     return f"No data was found with {', '.join(wanted)}. Give its file or folder with `data`."
 
 
 def _fits(run: Run, files: Sequence[DataSummary]) -> Iterator[tuple[DataSummary, _Fit]]:
-    """The order of the attributes is left aside, since a clusterer's output lists the ignored ones last."""
+    """Yield how each file fits. The order of attributes is left aside, since a clusterer lists ignored ones last."""
     setup, saved = run.setup, frozenset(map(plain_text, run.setup.attributes))
     name, steps = _base_name(setup.relation or ""), steps_in(setup.relation or "")
     rows = setup.rows or (_tested_rows(run) if run.mode in ("folds", "train") else None)
@@ -121,7 +123,7 @@ def _tested_rows(run: Run) -> int | None:
 
 
 def _test_sets(run: Run, train: DataSummary, files: Sequence[DataSummary]) -> list[DataSummary]:
-    """Files with the training set's attributes, before or after its filters, and with the rows that were tested.
+    """Return the files with the training set's attributes, filtered or not, and as many rows as were tested.
 
     Row weights change the count that WEKA prints, so one file with another count is tried if none has it.
     """
@@ -137,8 +139,13 @@ def _test_sets(run: Run, train: DataSummary, files: Sequence[DataSummary]) -> li
     return _without_copies(counted) or [file for file in alike[:1] if file is not train]
 
 
+def shared_start(first: Iterable[str], second: Iterable[str]) -> int:
+    """Return in how many of their first parts two paths agree."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+
+
 def _nearness(file: DataSummary, path: Path) -> int:
-    """The number of folders that two paths share."""
+    """Return the number of folders that two paths share."""
     return shared_start(file.path.absolute().parent.parts, path.absolute().parent.parts)
 
 

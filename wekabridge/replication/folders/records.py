@@ -9,24 +9,29 @@ from typing import Any
 
 from wekabridge.experiment.store import Store
 from wekabridge.jvm.own_jars import own_jars
-from wekabridge.replication.folders.audit import AuditedRun
-from wekabridge.replication.folders.dockets import Case, Docket, out_of_time
-from wekabridge.replication.matching import Difference
-from wekabridge.replication.replicate import Spread
+from wekabridge.replication.audit import Difference, Replication
+from wekabridge.replication.folders.output_files import OutputFile, PairedRun, out_of_time
+from wekabridge.replication.verdicts import Spread
 from wekabridge.utils.provenance import digest, library_versions
 
 VERSION = 1
+_OPTIONS = ("scheme", "folds", "split", "weka", "seed", "jars")
 _PLAIN = ("verdict", "weka_version", "seed", "tries", "causes", "compared", "inferred", "notes", "distinct_tries")
 
 
-def stem_of(docket: Docket) -> str:
-    """The name of an output's record. It changes with the output, its script, the data that fits and the options."""
-    inputs = [VERSION, library_versions()["wekabridge"], digest(docket.file), [_inputs(case) for case in docket.cases]]
+def stem_of(output: OutputFile) -> str:
+    """Return the name of an output's record, which changes with the output, its script, its data and the options."""
+    inputs = [
+        VERSION,
+        library_versions()["wekabridge"],
+        digest(output.path),
+        [_inputs(paired) for paired in output.runs],
+    ]
     key = hashlib.sha256(json.dumps(inputs, sort_keys=True, default=str).encode()).hexdigest()[:24]
-    return re.sub(r"[^A-Za-z0-9]+", "-", f"verdicts {docket.file.name[:50]} {key}")
+    return re.sub(r"[^A-Za-z0-9]+", "-", f"verdicts {output.path.name[:50]} {key}")
 
 
-def _inputs(case: Case) -> list[Any]:
+def _inputs(paired: PairedRun) -> list[Any]:
     files = [
         [
             pairing.is_named,
@@ -34,28 +39,33 @@ def _inputs(case: Case) -> list[Any]:
             pairing.class_name,
             *((file.path.name, file.sha256) for file in (pairing.data, pairing.test) if file),
         ]
-        for pairing in case.pairings
+        for pairing in paired.pairings
     ]
-    jar = digest(case.given["weka"]) if case.given.get("weka") else None
-    own = [found.sha256 for found in own_jars(case.given.get("jars"))]
-    return [case.run.stated_setup, case.given, case.reading, jar, own, files]
+    request = paired.request
+    options = {name: getattr(request, name) for name in _OPTIONS if getattr(request, name) is not None}
+    jar = digest(request.weka) if request.weka else None
+    jars = [found.sha256 for found in own_jars(request.jars)]
+    return [paired.run.stated_setup, options, request.reading, jar, jars, files]
 
 
-def save(store: Store, stem: str, docket: Docket, found: list[AuditedRun], timeout: float | None) -> None:
-    """A verdict that a missing jar or a lack of memory may have caused is not kept, so that it is tried again."""
-    is_stopped = [done.causes == [out_of_time(timeout)] for done in found]
-    runs = []
-    for case, done, has_stopped in zip(docket.cases, found, is_stopped, strict=True):
+def save(store: Store, stem: str, output: OutputFile, found: list[Replication], timeout: float | None) -> None:
+    """Store the verdicts, but none that a missing jar or a lack of memory may have caused. Those are tried again."""
+    runs: list[dict[str, Any] | None] = []
+    for paired, done in zip(output.runs, found, strict=True):
         lacks_release = done.verdict != "replicated" and any("was not tried:" in note for note in done.notes)
-        is_final = has_stopped or not (done.verdict == "not-run" or lacks_release)
-        runs.append(_record(case, done) | {"stopped_after": timeout if has_stopped else None} if is_final else None)
+        if done.causes == [out_of_time(timeout)]:
+            runs.append(_record(paired, done) | {"stopped_after": timeout})
+        elif done.verdict == "not-run" or lacks_release:
+            runs.append(None)
+        else:
+            runs.append(_record(paired, done) | {"stopped_after": None})
     if any(runs):
         store.save_record(stem, json.loads(json.dumps(runs, default=str)))
 
 
-def _record(case: Case, done: AuditedRun) -> dict[str, Any]:
-    """The files are kept as the position of their pairing, since the folder may move."""
-    paths = [(pairing.data.path, pairing.test and pairing.test.path) for pairing in case.pairings]
+def _record(paired: PairedRun, done: Replication) -> dict[str, Any]:
+    """Return a verdict as JSON. Its files are kept as the position of their pairing, since the folder may move."""
+    paths = [(pairing.data.path, pairing.test and pairing.test.path) for pairing in paired.pairings]
     return {name: getattr(done, name) for name in _PLAIN} | {
         "pairing": paths.index((done.data or Path(), done.test)),
         "differences": [asdict(difference) for difference in done.differences],
@@ -64,22 +74,22 @@ def _record(case: Case, done: AuditedRun) -> dict[str, Any]:
     }
 
 
-def load(store: Store, stem: str, docket: Docket, timeout: float | None) -> dict[int, AuditedRun]:
-    """The verdicts that still hold, by their position. One that ran out of time holds until there is more time."""
+def load(store: Store, stem: str, output: OutputFile, timeout: float | None) -> dict[int, Replication]:
+    """Return the verdicts that still hold, by position. One that ran out of time holds until there is more time."""
     found = {}
-    for position, (case, record) in enumerate(zip(docket.cases, store.record(stem) or [], strict=False)):
+    for position, (paired, record) in enumerate(zip(output.runs, store.record(stem) or [], strict=False)):
         if record is None or record["stopped_after"] not in (None, timeout):
             continue
-        pairing, repeat = case.pairings[record["pairing"]], record["repeat"]
+        pairing, repeat = paired.pairings[record["pairing"]], record["repeat"]
         files: dict[str, Any] = {"data": pairing.data.path, "test": pairing.test and pairing.test.path}
-        found[position] = AuditedRun(
-            case.run,
+        found[position] = Replication(
+            paired.run,
             **{name: record[name] for name in _PLAIN},
             differences=[Difference(**difference) for difference in record["differences"]],
             spread=record["spread"] and Spread(**record["spread"]),
             repeat=repeat and {key: files.get(key, value) for key, value in repeat.items()},
-            file=docket.file,
-            script=case.script,
+            file=output.path,
+            script=paired.script,
             is_reused=True,
             **files,
         )

@@ -1,7 +1,7 @@
 """Pairing a table's names for its data sets with the files that were given."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,9 @@ _SHORTEST_CUT_NAME = 8
 
 
 def paired(
-    labels: Sequence[str | None], data: Sequence[Any], reading: dict[str, Any]
+    labels: Sequence[str | None], data: Sequence[Any], reading: Mapping[str, Any]
 ) -> tuple[dict[str | None, Any], dict[str | None, str]]:
-    """The data for each label that has any, and for each of the others the reason why it has none."""
+    """Return the data for each label that has any, and for each of the others the reason why it has none."""
     if not data:
         return {}, dict.fromkeys(labels, "No data was given. Name the file with `data`.")
     is_one_name = len({label and unfiltered_name(label) for label in labels}) == 1
@@ -47,7 +47,7 @@ def paired(
     return sources, lacks
 
 
-def _files_in(roots: Sequence[Path], reading: dict[str, Any]) -> list[DataSummary]:
+def _files_in(roots: Sequence[Path], reading: Mapping[str, Any]) -> list[DataSummary]:
     inventory = Inventory(reading, None, silent, [])
     for root in roots:
         if not root.exists():
@@ -60,14 +60,14 @@ def _files_in(roots: Sequence[Path], reading: dict[str, Any]) -> list[DataSummar
 
 
 def _fitting(label: str | None, files: Sequence[DataSummary], taken: set[DataSummary]) -> list[DataSummary]:
-    """A file that one label names exactly is not given to another label that is only like it."""
+    """Return the files that are most like a label. One that another label names exactly must be more than like it."""
     likeness = {file: _likeness(label or "", file) for file in files}
     best = max(likeness.values(), default=0)
     return [file for file in files if best and likeness[file] == best and (best > 1 or file not in taken)]
 
 
 def _likeness(label: str, file: DataSummary) -> int:
-    """3 for the file's name, 2 for its relation, 1 if either has the other's words, and otherwise 0."""
+    """Return 4 for the file's whole name, 3 for its stem, 2 for its relation, 1 for shared words, and otherwise 0."""
     wanted = _words(unfiltered_name(label))
     names = [_words(file.path.name.removesuffix(".gz").rsplit(".", 1)[0]), _words(unfiltered_name(file.relation))]
     if label == file.path.name:

@@ -1,31 +1,24 @@
-"""Trying the other ways on the figures that differ, and keeping the matches that chance does not explain."""
+"""Trying each hypothesis on the figures that differ, and keeping the matches that chance does not explain."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wekabridge.errors import LearnerError
-from wekabridge.experiment.problem import Problem
+from wekabridge.errors import WekabridgeError
 from wekabridge.legacy.published.vocabulary import CONDITIONS, SAMPLING, folded, words
-from wekabridge.replication.tables.chance_of_cause import (
-    RISK_OF_CAUSE,
-    as_printed,
-    chance_of,
-    direction_of,
-    rows_tested,
-    standard_error,
-)
+from wekabridge.replication.chance import RISK_OF_CAUSE
+from wekabridge.replication.recipes import Protocol, Recipe
+from wekabridge.replication.tables.cells import FigureCase
+from wekabridge.replication.tables.hypotheses import TRAINING_ROWS, Hypothesis, hypotheses
 from wekabridge.replication.tables.impossible import labelled_run
-from wekabridge.replication.tables.other_ways import TRAINING_ROWS, Way, ways
-from wekabridge.replication.tables.protocol import Protocol
-from wekabridge.replication.tables.trials import OutOfTime, Trials
-from wekabridge.replication.tables.values import Value
-from wekabridge.replication.tables.verdicts import JudgedClaim, TableAudit
-from wekabridge.utils.text import join_names
+from wekabridge.replication.tables.reruns import Reruns
+from wekabridge.replication.tables.values import Value, as_printed
+from wekabridge.replication.trials import OutOfTime
 
-_SCOUTS = 2
-"""So many of the cheapest runs try each way. The others follow if these match, or if they stand out themselves."""
+_FIRST_RUNS = 2
+"""So many of the cheapest runs try each hypothesis. The others follow if these match, or if they stand out."""
 _FAR = 2.0
 """In standard errors."""
 _NEAR = 4.0
@@ -34,134 +27,138 @@ _NEAR = 4.0
 
 @dataclass(frozen=True)
 class FoundCause:
-    way: Way
+    hypothesis: Hypothesis
     text: str
     is_firm: bool = False
-    """Whether the figure equals what the way gives, beyond chance."""
+    """Whether the figure equals what the hypothesis gives, beyond chance."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Open:
-    """A figure that is to be explained."""
+class _Gap:
+    """A figure that is to be explained, beside its re-run."""
 
-    claim: JudgedClaim
-    scheme: str
-    protocol: Protocol
-    own: float
-    rows: int
+    case: FigureCase
+    recipe: Recipe
+    rerun: float
     seconds: float
-    explanations: list[FoundCause] = field(default_factory=list)
+    causes: list[FoundCause] = field(default_factory=list)
+
+    def lead_of(self, value: float) -> float:
+        """Return by how many standard errors a value is better than the re-run."""
+        error = self.case.standard_error(self.rerun) or self.case.entry.claim.last_place
+        return self.case.direction * (value - self.rerun) / error
 
     @property
     def lead(self) -> float:
-        """By how many standard errors it is better than its re-run."""
-        return self.lead_of(self.claim.claimed)
-
-    def lead_of(self, value: float) -> float:
-        error = standard_error(self.claim, self.own, self.rows) or self.claim.entry.claim.last_place
-        return direction_of(self.claim) * (value - self.own) / error
+        return self.lead_of(self.case.claimed)
 
     @property
     def is_too_good(self) -> bool:
-        return self.lead > 0 and (self.claim.verdict == "differs" or self.lead > _FAR)
+        return self.lead > _FAR or (self.lead > 0 and self.case.verdict == "differs")
 
     @property
     def is_explained(self) -> bool:
-        return any(explanation.is_firm for explanation in self.explanations)
+        return any(cause.is_firm for cause in self.causes)
 
 
-def explanations_of(
-    audit: TableAudit, trials: Trials, problems: Mapping[JudgedClaim, Problem]
-) -> dict[JudgedClaim, list[FoundCause]]:
-    """`problems` has the data of each figure to explain. What the budget leaves out goes into `audit.not_tried`."""
-    groups: dict[object, list[_Open]] = defaultdict(list)
-    for claim, problem in problems.items():
-        if cell := _opened(claim, problem, trials):
-            groups[id(problem), claim.entry.condition, cell.protocol].append(cell)
-    left_out = []
-    for position, way in enumerate(ways(), 1):
+@dataclass(eq=False)
+class Explainer:
+    reruns: Reruns
+    is_protocol_known: bool
+    lacked_time_for: list[str] = field(default_factory=list)
+    """The names of the hypotheses that were not tried on all figures."""
+
+    def causes_of(self, cases: Sequence[FigureCase]) -> dict[FigureCase, list[FoundCause]]:
+        """Return the causes of each figure. One that has a firm cause gets no doubtful ones."""
+        groups: dict[Hashable, list[_Gap]] = defaultdict(list)
+        gaps = list(filter(None, map(self._gap_of, cases)))
+        for gap in gaps:
+            groups[gap.recipe.data, gap.case.entry.condition, gap.recipe.protocol].append(gap)
+        for position, hypothesis in enumerate(hypotheses(), 1):
+            try:
+                for group in groups.values():
+                    self._try(hypothesis, position, group)
+            except OutOfTime:
+                self.lacked_time_for.append(hypothesis.name)
+        return {gap.case: [cause for cause in gap.causes if cause.is_firm or not gap.is_explained] for gap in gaps}
+
+    def _gap_of(self, case: FigureCase) -> _Gap | None:
+        """Set a figure beside its re-run, or beside cross-validation if its test set is not at hand."""
+        entry, reruns = case.entry, self.reruns
+        if not entry.schemes or not case.direction or not math.isfinite(case.claimed):
+            return None
         try:
-            for group in groups.values():
-                _try(way, position, group, trials, is_protocol_known=audit.protocol is not None)
-        except OutOfTime:
-            left_out.append(way.name)
-    if left_out:
-        audit.not_tried.append(f"as causes, {join_names(left_out, len(left_out))}")
-    cells = [cell for group in groups.values() for cell in group]
-    return {cell.claim: [e for e in cell.explanations if e.is_firm or not cell.is_explained] for cell in cells}
+            recipe = case.recipe or reruns.recipe(entry, entry.schemes[0], Protocol(weka=reruns.request.weka))
+            rerun = reruns.value(entry, recipe).number if case.found is None else case.found
+            return _Gap(case, recipe, rerun, sum(trial.seconds for trial in reruns.trials.run(recipe)))
+        except (WekabridgeError, OutOfTime):
+            return None
 
-
-def _opened(claim: JudgedClaim, problem: Problem, trials: Trials) -> _Open | None:
-    """A figure on a test set that is not at hand is set beside cross-validation."""
-    scheme = claim.scheme or next(iter(claim.entry.schemes), None)
-    protocol = claim.protocol or Protocol(weka=trials.weka)
-    if scheme is None or not direction_of(claim) or not math.isfinite(claim.claimed):
-        return None
-    try:
-        own = trials.value(claim.entry, scheme, protocol).number if claim.found is None else claim.found
-        seconds = sum(outcome.seconds for outcome in trials.outcomes(problem, scheme, protocol))
-    except (LearnerError, OutOfTime):
-        return None
-    return _Open(claim, scheme, protocol, own, rows_tested(claim, problem), seconds)
-
-
-def _try(way: Way, position: int, group: Sequence[_Open], trials: Trials, *, is_protocol_known: bool) -> None:
-    cells = sorted((cell for cell in group if not cell.is_explained), key=lambda cell: cell.seconds)
-    if way.flatters:
-        if not any(cell.lead > 0 and cell.protocol.resampling.method != "train" for cell in cells):
+    def _try(self, hypothesis: Hypothesis, position: int, group: Sequence[_Gap]) -> None:
+        gaps = sorted((gap for gap in group if not gap.is_explained), key=lambda gap: gap.seconds)
+        if not hypothesis.flatters:
+            gaps = [gap for gap in gaps if gap.case.found is not None]
+        elif not any(gap.lead > 0 and gap.recipe.resampling.method != "train" for gap in gaps):
             return
-    else:
-        cells = [cell for cell in cells if cell.claim.found is not None]
-    values: dict[_Open, Value] = {}
-    try:
-        for cell in cells:
-            runs = {labelled_run(other.claim.entry) for other in values}
-            is_scout = len(runs) < _SCOUTS or labelled_run(cell.claim.entry) in runs
-            stands_out = cell.is_too_good if way.flatters else is_protocol_known
-            is_worth_a_run = is_scout or stands_out or any(value.is_equal for value in values.values())
-            if is_worth_a_run and (value := way.value(trials, cell.claim.entry, cell.scheme, cell.protocol)):
-                values[cell] = value
-    finally:  # what was run before the time ran out still counts
-        _weigh(way, position, values, is_protocol_known)
+        values: dict[_Gap, Value] = {}
+        try:
+            for gap in gaps:
+                if self._is_worth_a_run(hypothesis, gap, values):
+                    with suppress(WekabridgeError):  # the learner cannot take such data, or the release lacks it
+                        if recipe := hypothesis.change(self.reruns, gap.case.entry, gap.recipe):
+                            values[gap] = self.reruns.value(gap.case.entry, recipe)
+        finally:  # what was run before the time ran out still counts
+            is_firm = _chance_of_hits(values) * position <= RISK_OF_CAUSE  # a later one needs more evidence
+            for gap, value in values.items():
+                if cause := self._cause(hypothesis, gap, value, is_firm):
+                    gap.causes.append(cause)
+
+    def _is_worth_a_run(self, hypothesis: Hypothesis, gap: _Gap, values: Mapping[_Gap, Value]) -> bool:
+        runs = {labelled_run(other.case.entry) for other in values}
+        is_among_first = len(runs) < _FIRST_RUNS or labelled_run(gap.case.entry) in runs
+        stands_out = gap.is_too_good if hypothesis.flatters else self.is_protocol_known
+        return is_among_first or stands_out or any(value.is_equal for value in values.values())
+
+    def _cause(self, hypothesis: Hypothesis, gap: _Gap, value: Value, is_firm: bool) -> FoundCause | None:
+        name, entry = hypothesis.name, gap.case.entry
+        if _is_hit(gap, value) and is_firm:
+            remark = hypothesis.remark
+            if name == TRAINING_ROWS and entry.claim.origin.mode == "test":
+                remark = " A test set inside the training set would give that."
+            return FoundCause(hypothesis, f"It equals what {name} gives.{remark}", is_firm=True)
+        is_worth_a_word = gap.lead > _FAR if hypothesis.flatters else self.is_protocol_known
+        if _is_hit(gap, value) and is_worth_a_word:
+            text = f"It equals what {name} gives, though chance could explain that."
+            return FoundCause(hypothesis, text + hypothesis.doubtful_remark)
+        if hypothesis.is_one_of_many and not _has_other_preparation(gap) and _is_near(gap, value.number):
+            return FoundCause(hypothesis, f"It is within what {name} gives (about {as_printed(entry, value.number)}).")
+        return None
 
 
-def _weigh(way: Way, position: int, values: Mapping[_Open, Value], is_protocol_known: bool) -> None:
-    """The later a way is tried, the more evidence it needs. The figures of one run count as one."""
-    chances: dict[object, float] = {}
-    for cell, value in values.items():
-        if value.is_equal and value.number != cell.own:
-            chance = min(1.0, chance_of(cell.claim, cell.own, cell.rows) * value.readings)
-            run = labelled_run(cell.claim.entry)
-            chances[run] = min(chance, chances.get(run, 1.0))
-    runs = len({labelled_run(cell.claim.entry) for cell in values})
-    is_firm = math.prod(chances.values()) * math.comb(runs, len(chances)) * position <= RISK_OF_CAUSE
-    for cell, value in values.items():
-        is_equal = value.is_equal and value.number != cell.own
-        if is_equal and is_firm:
-            cell.explanations.append(FoundCause(way, f"It equals what {way.name} gives.{_remark(way, cell)}", True))
-        elif is_equal and (cell.is_too_good and cell.lead > _FAR if way.flatters else is_protocol_known):
-            text = f"It equals what {way.name} gives, though chance could explain that."
-            cell.explanations.append(FoundCause(way, text + way.remark.replace("seem not to be", "may not have been")))
-        elif way.is_one_of_many and not _has_other_preparation(cell) and _is_near(cell, value.number):
-            text = f"It is within what {way.name} gives (about {as_printed(cell.claim, value.number)})."
-            cell.explanations.append(FoundCause(way, text))
+def _is_hit(gap: _Gap, value: Value) -> bool:
+    return value.is_equal and value.number != gap.rerun
 
 
-def _remark(way: Way, cell: _Open) -> str:
-    is_on_test_set = cell.claim.entry.claim.origin.mode == "test"
-    if way.name == TRAINING_ROWS and is_on_test_set:
-        return " A test set inside the training set would give that."
-    return way.remark
+def _chance_of_hits(values: Mapping[_Gap, Value]) -> float:
+    """Return how often so many of these runs would be equal by chance. The figures of one run count as one."""
+    chances: dict[Hashable, float] = {}
+    for gap, value in values.items():
+        if _is_hit(gap, value):
+            run = labelled_run(gap.case.entry)
+            chances[run] = min(gap.case.chance_of_equal(gap.rerun) * value.readings, chances.get(run, 1.0))
+    runs = len({labelled_run(gap.case.entry) for gap in values})
+    return math.prod(chances.values()) * math.comb(runs, len(chances))
 
 
-def _has_other_preparation(cell: _Open) -> bool:
-    """Whether the table says that something but sampling was done to the data, which may well explain a gap."""
-    condition = folded(cell.claim.entry.condition or "")
+def _has_other_preparation(gap: _Gap) -> bool:
+    """Return whether the table says that something but sampling was done to the data, which may well explain a gap."""
+    condition = folded(gap.case.entry.condition or "")
     return bool(words(CONDITIONS).search(condition)) and not words(SAMPLING).search(condition)
 
 
-def _is_near(cell: _Open, value: float) -> bool:
-    """The figure and the way's value both lie clearly above the re-run, and nearer to each other than to it."""
-    reach = _NEAR * standard_error(cell.claim, value, cell.rows) + cell.claim.entry.claim.last_place / 2
-    reach = min(reach, abs(cell.claim.claimed - cell.own) / 2)
-    return cell.lead > _FAR and cell.lead_of(value) > _FAR and abs(cell.claim.claimed - value) <= reach
+def _is_near(gap: _Gap, value: float) -> bool:
+    """Return whether the figure and the value both lie clearly above the re-run, and nearer to each other."""
+    claimed = gap.case.claimed
+    reach = _NEAR * gap.case.standard_error(value) + gap.case.entry.claim.last_place / 2
+    reach = min(reach, abs(claimed - gap.rerun) / 2)
+    return gap.lead > _FAR and gap.lead_of(value) > _FAR and abs(claimed - value) <= reach

@@ -30,7 +30,7 @@ _RISK_OF_OTHER_ROWS = 0.1
 
 
 def labelled_run(entry: Entry) -> tuple[object, ...]:
-    """Equal for the figures under one label. Two labels may name one scheme, and need not agree with each other."""
+    """Return a key for the figures under one label. Two labels may name one scheme, and need not agree."""
     return entry.data, entry.learner, entry.schemes, entry.condition, entry.claim.origin
 
 
@@ -39,7 +39,7 @@ def is_stated_as_mean(origin: Origin) -> bool:
 
 
 def contradicted(table: PublishedTable, class_counts: dict[Entry, int] | None = None) -> dict[Entry, list[str]]:
-    """The figures that contradict others of their run, with the reasons. `class_counts` is what the data tells."""
+    """Return the figures that contradict others of their run, with the reasons. The data gives `class_counts`."""
     runs = defaultdict(list)
     for entry in table.entries:
         if math.isfinite(entry.claim.value):
@@ -53,15 +53,16 @@ def contradicted(table: PublishedTable, class_counts: dict[Entry, int] | None = 
             for fault in _under_every_scale(table, figures, replace(known, is_of_one_class=label is not None)):
                 involved = [figures[name] for name in fault.measures]
                 texts = ", ".join(f"{entry.measure} {entry.claim.text}" for entry in involved)
-                doubt = " At least one of these is wrong." * (len(involved) > 1)
+                doubt = " At least one of these is wrong." if len(involved) > 1 else ""
                 reason = f"{fault.reason[0].upper()}{fault.reason[1:]} ({texts}).{doubt}"
                 for entry in involved:
-                    found[entry] += [reason] * (reason not in found[entry])
+                    if reason not in found[entry]:
+                        found[entry].append(reason)
     return dict(found)
 
 
 def _figures_of(run: Sequence[Entry], label: str | None) -> dict[str, Entry]:
-    """The rates of one class or the averages, with the figures of the whole run.
+    """Return the rates of one class or the averages, with the figures of the whole run.
 
     A measure that stands twice belongs to two runs or classes that the table does not tell apart, and is left out.
     """
@@ -99,7 +100,7 @@ def _is_whole_count(entry: Entry) -> bool:
 
 
 def _scales(table: PublishedTable, entry: Entry) -> tuple[int, int]:
-    """The two divisors that a figure may have, which are equal if that is certain. Some tables mix them."""
+    """Return the two divisors that a figure may have, which are equal if that is certain. Some tables mix them."""
     size = abs(entry.claim.value)
     if entry.scale == "plain":
         return 1, 1
@@ -111,14 +112,14 @@ def _scales(table: PublishedTable, entry: Entry) -> tuple[int, int]:
 
 
 def _under_every_scale(table: PublishedTable, figures: dict[str, Entry], known: Circumstances) -> list[Contradiction]:
-    """The contradictions that remain whether the doubtful figures are fractions or percentages."""
+    """Return the contradictions that remain whether the doubtful figures are fractions or percentages."""
     doubtful = [name for name, entry in figures.items() if len(set(_scales(table, entry))) > 1]
     readings = []
     for as_percent in [[], doubtful, *([name] for name in doubtful)]:
         spans = {
             name: Span(entry.claim.value, entry.claim.value)
             if _is_whole_count(entry)
-            else Span.of(entry.claim, _scales(table, entry)[name in as_percent])
+            else Span.of(entry.claim, _scales(table, entry)[1 if name in as_percent else 0])
             for name, entry in figures.items()
         }
         readings.append(contradictions(spans, known))
@@ -128,12 +129,12 @@ def _under_every_scale(table: PublishedTable, figures: dict[str, Entry], known: 
 def unattainable(
     table: PublishedTable, entry: Entry, data: Dataset, known: Resampling | None = None, *, is_mean: bool = False
 ) -> str | None:
-    """Why no count of these rows gives an accuracy or an error rate, or None if some count does.
+    """Return why no count of these rows gives an accuracy or an error rate, or None if some count does.
 
     `known` is a protocol that other cells of the table have confirmed. Without one, every protocol that the table
     leaves open is allowed for.
     """
-    is_of_a_count = entry.measure in ("accuracy", "error") and entry.is_measure_stated | (known is not None)
+    is_of_a_count = entry.measure in ("accuracy", "error") and (entry.is_measure_stated or known is not None)
     if not is_of_a_count or entry.class_label or data.task != "classification" or not math.isfinite(entry.claim.value):
         return None
     origin = entry.claim.origin
@@ -175,7 +176,7 @@ def _left_open(data: Dataset, origin: Origin) -> Iterator[int]:
 
 
 def other_row_count(table: PublishedTable, entries: Sequence[Entry]) -> int | None:
-    """The fewest test rows that give all these shares, if chance does not explain that any number of rows does."""
+    """Return the fewest test rows that give all these shares, unless chance explains that some number does."""
     spans = {Span.of(entry.claim, _scales(table, entry)[1]) for entry in entries if entry.measure == entries[0].measure}
     for rows in range(2, _MOST_OTHER_ROWS):
         chance = math.prod(min(1.0, rows * (span.high - span.low)) for span in spans)

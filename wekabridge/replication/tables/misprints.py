@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from wekabridge.evaluation.claims import Claim
 from wekabridge.evaluation.confusion import Confusion, accuracy, class_rates, ratio
 from wekabridge.evaluation.consistency import misranked
 from wekabridge.legacy.published.figures import figure_in
+from wekabridge.replication.audit import Misprint
 from wekabridge.utils.rounding import fixed
 
 Grid = Sequence[Sequence[str]]
@@ -22,17 +22,8 @@ _HEADER_ROWS = 3
 _MOST_RANKS = 500
 
 
-@dataclass(frozen=True)
-class Misprint:
-    row: int
-    column: int
-    reason: str
-    ranked: tuple[int, int] | None = None
-    """For a rank, the row and the column of its figure, which may be the one that is wrong."""
-
-
 def misprints_in(grid: Grid) -> list[Misprint]:
-    """One for each cell that cannot be right."""
+    """Return one for each cell that cannot be right."""
     turned = list(zip(*grid, strict=True))
     in_rows = [Misprint(m.column, m.row, m.reason, m.ranked and (m.ranked[1], m.ranked[0])) for m in _of_ranks(turned)]
     found = [*_of_ranks(grid), *in_rows, *_of_matrices(grid)]
@@ -54,7 +45,7 @@ def _of_ranks(grid: Grid) -> Iterator[Misprint]:
 
 
 def _ranked_columns(grid: Grid, rows: list[int], top: int, column: int) -> list[int]:
-    """The columns of figures that the title of the ranks names, or else all of them."""
+    """Return the columns of figures that the title of the ranks names, or else all of them."""
 
     def words(place: int) -> set[str]:
         return set(re.findall(r"[^\W\d_]{3,}", " ".join(row[place] for row in grid[: top + 1]).lower()))
@@ -65,7 +56,7 @@ def _ranked_columns(grid: Grid, rows: list[int], top: int, column: int) -> list[
 
 
 def _of_rank_column(grid: Grid, rows: list[int], column: int, ranked: list[int]) -> Iterator[Misprint]:
-    """If several columns may have been ranked, the ranks may follow a blend of them, and prove nothing."""
+    """Yield ranks that are out of order. If several columns may have been ranked, they may follow a blend of them."""
     if len(ranked) != 1:
         return
     claims = [claim for row in rows if (claim := _claim(grid[row][ranked[0]]))]
@@ -80,7 +71,7 @@ def _of_rank_column(grid: Grid, rows: list[int], column: int, ranked: list[int])
 
 
 def _of_matrices(grid: Grid) -> Iterator[Misprint]:
-    """A matrix is a square of counts after the labels, under a header whose next titles are rates."""
+    """Check each matrix: a square of counts after the labels, under a header whose next titles are rates."""
     for top, titles in enumerate(grid):
         rates = [column for column, title in enumerate(titles) if title.lower() in _RATES]
         size = rates[0] - 1 if rates else 0
@@ -95,7 +86,7 @@ def _of_matrices(grid: Grid) -> Iterator[Misprint]:
 
 
 def _is_same_class(label: str, title: str) -> bool:
-    """As in "a = good" beside "a"."""
+    """Return whether they name one class, as "a = good" and "a" do."""
     return bool({part.strip() for part in label.lower().split("=")} & {title.lower(), *title.lower().split()})
 
 

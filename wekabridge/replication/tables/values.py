@@ -11,6 +11,7 @@ from wekabridge.evaluation.claims import judge
 from wekabridge.evaluation.confusion import macro_average, ratio, weighted_average
 from wekabridge.evaluation.measures import MEASURES, Evidence
 from wekabridge.legacy.published.table import Entry
+from wekabridge.utils.rounding import fixed, trimmed
 from wekabridge.utils.text import join_names, quoted
 
 _BY_CLASS = {name: name for name in ("sensitivity", "specificity", "precision", "f_measure", "mcc", "weka_auc")}
@@ -34,7 +35,7 @@ class Value:
 
 
 def value_of(entry: Entry, parts: Sequence[Evidence]) -> Value:
-    """The mean over the parts, which are folds or whole repeats. Raise `LearnerError` if they have no such figure."""
+    """Return the mean over the parts, which are folds or repeats. Raise `LearnerError` if they have no such figure."""
     each = [_readings(entry, part) for part in parts]
     means = {name: _mean([readings[name] for readings in each]) for name in each[0]}
     options = [(name, mean * factor) for name, mean in means.items() for factor in factors_of(entry)]
@@ -51,7 +52,7 @@ def value_of(entry: Entry, parts: Sequence[Evidence]) -> Value:
 
 
 def is_printed_as(entry: Entry, number: float) -> bool:
-    """An author rounds what WEKA has already rounded."""
+    """Return whether the number could be printed as the figure. An author rounds what WEKA has already rounded."""
     decimals = _DECIMALS_OF_CLASS_TABLE if entry.measure in _BY_CLASS else _DECIMALS_OF_SUMMARY
     if entry.scale == "percent" and entry.measure not in ("accuracy", "error", *_ALREADY_PERCENT):
         decimals -= 2
@@ -59,8 +60,14 @@ def is_printed_as(entry: Entry, number: float) -> bool:
     return judge(claim, exact=[number]) != "differs"
 
 
+def as_printed(entry: Entry, value: float) -> str:
+    """Return a value with the figure's decimals. A short figure may have lost its trailing zeros, so it gets two."""
+    decimals = min(entry.claim.decimals, 20)
+    return fixed(value, decimals) if decimals >= 2 else trimmed(value, 2)
+
+
 def factors_of(entry: Entry) -> list[float]:
-    """What turns the measure into the printed figure. There are two if the table leaves its scale open."""
+    """Return what turns the measure into the printed figure. There are two if the table leaves its scale open."""
     unit = 0.01 if entry.measure in _ALREADY_PERCENT else 1.0
     return {"percent": [100 * unit], "fraction": [unit], "plain": [1.0], None: [unit, 100 * unit]}[entry.scale]
 
@@ -82,7 +89,10 @@ def _readings(entry: Entry, evidence: Evidence) -> dict[str, float]:
 
 
 def _class_readings(entry: Entry, evidence: Evidence) -> dict[str, float]:
-    """Papers often give one class's figure, or the plain mean, and do not say so. Old releases print 0/0 as 0."""
+    """Return what the figure may be. Papers often give one class's or the plain mean, and do not say so.
+
+    Old releases print 0/0 as 0.
+    """
     values, labels = evidence.per_class[_BY_CLASS[entry.measure]], evidence.confusion.labels
     filled = np.nan_to_num(values)
     if entry.class_label is not None:

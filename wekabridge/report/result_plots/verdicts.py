@@ -3,9 +3,7 @@
 from matplotlib.axes import Axes
 
 from wekabridge.errors import UsageError
-from wekabridge.replication.folders.audit import Audit
-from wekabridge.replication.replicate import Replication
-from wekabridge.replication.tables.verdicts import TableAudit
+from wekabridge.replication.audit import Audit, Replication
 from wekabridge.report.charts import MAX_BARS, draw_bars, draw_matrix, set_title
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.saved import run_heading
@@ -62,9 +60,9 @@ AUDIT = {
 }
 
 
-def _distances(ax: Axes, audit: TableAudit) -> None:
+def _distances(ax: Axes, audit: Audit) -> None:
     """How far each figure of one measure lies from WEKA's. The measure is that of the first figure."""
-    run = [claim for claim in audit if claim.found is not None]
+    run = [claim for claim in audit.claims if claim.found is not None]
     claims = [claim for claim in run if claim.measure == run[0].measure]
     if not claims:
         raise UsageError("No figure of this table was run, so there is no distance to draw.")

@@ -60,9 +60,9 @@ _TOP_KEYS = _DATA_KEYS | {
 }
 OWN_KEYS = ("learners", "weka", "resampling")
 """A data set's table may hold these too, in place of those at the top."""
-_RESAMPLING_KEYS = {"folds": int, "split": _NUMBER, "split_order": str, "on_train": bool, "seed": int, "repeats": int}
+RESAMPLING_KEYS = {"folds": int, "split": _NUMBER, "split_order": str, "on_train": bool, "seed": int, "repeats": int}
 _SELECTION_KEYS = {"methods": _TEXTS, "keep": int, "on_all_rows": bool}
-_OPTION = re.compile(f"`({'|'.join([*_DATA_KEYS, *_RESAMPLING_KEYS, 'weka', 'timeout'])})`")
+_OPTION = re.compile(f"`({'|'.join([*_DATA_KEYS, *RESAMPLING_KEYS, 'weka', 'timeout'])})`")
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -141,6 +141,24 @@ def resampling_of(keys: Mapping[str, Any], has_test: bool) -> Resampling:
     )
 
 
+def resampling_keys(resampling: Resampling) -> dict[str, Any]:
+    """Return the keys that give a resampling. They are keywords of `compare` too. A test set needs none."""
+    keys: dict[str, Any] = {}
+    if resampling.method == "folds":
+        keys["folds"] = resampling.folds
+    elif resampling.method == "split":
+        keys["split"] = resampling.percent
+    elif resampling.method == "train":
+        keys["on_train"] = True
+    if resampling.is_random:
+        keys["seed"] = resampling.seed
+    if resampling.repeats > 1:
+        keys["repeats"] = resampling.repeats
+    if resampling.order != "shuffled":
+        keys["split_order"] = resampling.order
+    return keys
+
+
 def read_study(path: FilePath) -> StudyFile:
     text = read_text(path)
     try:
@@ -201,7 +219,7 @@ def _filled(study: StudyFile, top: dict[str, Any]) -> StudyFile:
 
 
 def _resamplings(study: StudyFile, tables: Any) -> list[dict[str, Any]]:
-    return [_checked(study, table, _RESAMPLING_KEYS, "resampling") for table in as_list(tables) or [{}]]
+    return [_checked(study, table, RESAMPLING_KEYS, "resampling") for table in as_list(tables) or [{}]]
 
 
 def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) -> dict[str, Any]:
@@ -213,7 +231,7 @@ def _checked(study: StudyFile, table: Any, keys: Mapping[str, Any], place: str) 
         if key not in keys:
             homes = {
                 "the top, above all tables": _TOP_KEYS,
-                "[resampling]": _RESAMPLING_KEYS,
+                "[resampling]": RESAMPLING_KEYS,
                 "[selection]": _SELECTION_KEYS,
             }
             moves = [f"It belongs in {home}." for home, others in homes.items() if key in others]
@@ -279,3 +297,11 @@ def _check_values(study: StudyFile) -> None:
             raise fault
         _log.warning(fault)  # a file that names its format was stored for good, and version 1 allows this
     study.selection["methods"] = list(dict.fromkeys(method.lower() for method in methods or [ALL]))
+
+
+def relative_path(place: Path, folder: Path) -> str:
+    """An absolute path as seen from the study's folder. On another drive it stays as it is."""
+    try:
+        return Path(os.path.relpath(place, folder)).as_posix()
+    except ValueError:
+        return str(place)

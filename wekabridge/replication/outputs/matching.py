@@ -16,23 +16,13 @@ from wekabridge.legacy.output.printed_costs import COST_KEYS, cost_slack, printe
 from wekabridge.legacy.output.run import Key, Listing, Run, Setup
 from wekabridge.legacy.output.run_claims import FIGURE, claim_of, line_claims, weka_decimals
 from wekabridge.legacy.output.sections import Lines
+from wekabridge.replication.audit import Difference
 from wekabridge.utils.rounding import rule_of, trimmed
 
 _TIMING = re.compile(r"time taken|\b(?:ms|milliseconds|seconds)\b", re.I)
 _RULE = re.compile(r"[-=]{3,}")
 _LOOK_AHEAD = 50
 _OF_DENSITIES = ("Class complexity", "Complexity improvement", "Coverage", "Mean rel. region")
-
-
-@dataclass(frozen=True)
-class Difference:
-    what: str
-    saved: str
-    rerun: str
-    line: int | None = None
-
-    def __str__(self) -> str:
-        return f"{self.what}: {self.saved} in the file, {self.rerun} in the re-run"
 
 
 @dataclass(frozen=True)
@@ -82,7 +72,7 @@ def evaluation_agreement(saved: Run, fresh: Run, evidence: Evidence) -> Agreemen
 
 
 def _printed_forms(saved: Run, key: Key, fresh: Run, evidence: Evidence) -> list[str]:
-    """What WEKA prints for a figure of the fresh run, and what the file's own release may have printed for it."""
+    """Return what WEKA prints for a figure of the fresh run, and what the file's release may have printed for it."""
     reprinted = [fresh.figures[key].text] if key in fresh.figures else []
     # This release may lack the figure, or round it and treat 0/0 otherwise than the file's release did.
     rule = rule_of("3.6" if saved.is_legacy else None, class_table=key[0] in COLUMNS)
@@ -125,29 +115,30 @@ def _listed_numbers(listing: Listing, fresh: Predictions) -> Iterator[Difference
 
 
 def text_agreement(saved: Lines, fresh: list[str]) -> Agreement:
-    """Each line of a saved description must stand in the fresh one, in order. The file may leave lines out."""
-    ours, theirs = [_comparable(text) for _, text in saved], list(map(_comparable, fresh))
+    """Look for each line of a saved description in the fresh one, in order. The file may leave lines out."""
+    old, new = [_comparable(text) for _, text in saved], list(map(_comparable, fresh))
     differences, omitted = [], 0
-    for _, start, end, fresh_start, fresh_end in difflib.SequenceMatcher(None, ours, theirs).get_opcodes():
-        if lines_agree(" ".join(ours[start:end]), " ".join(theirs[fresh_start:fresh_end])):  # perhaps wrapped anew
+    for _, start, end, fresh_start, fresh_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if lines_agree(" ".join(old[start:end]), " ".join(new[fresh_start:fresh_end])):  # perhaps wrapped anew
             continue
         left = fresh_start
         for position in range(start, end):
             ahead = range(left, min(left + _LOOK_AHEAD, fresh_end))
-            if (at := next((at for at in ahead if lines_agree(ours[position], theirs[at])), None)) is not None:
+            if (at := next((at for at in ahead if lines_agree(old[position], new[at])), None)) is not None:
                 omitted, left = omitted + at - left, at + 1
-            elif ahead or FIGURE.search(ours[position]):  # a further line without a figure is somebody's remark
-                alike = (at for at in ahead if _wording(ours[position]) == _wording(theirs[at]))
+            elif ahead or FIGURE.search(old[position]):  # a further line without a figure is somebody's remark
+                alike = (at for at in ahead if _wording(old[position]) == _wording(new[at]))
                 at, (line, text) = next(alike, left), saved[position]
                 rerun = plain_text(fresh[at]) if ahead else "nothing"
                 differences.append(Difference(f"Line {line}", plain_text(text)[:200], rerun[:200], line))
-                left += bool(ahead) and at == left
+                if ahead and at == left:
+                    left += 1
         omitted += fresh_end - left
     return Agreement(differences, omitted=omitted)
 
 
 def _comparable(text: str) -> str:
-    """WEKA pads figures to a width that depends on the release, even inside brackets."""
+    """Remove the padding of figures, whose width depends on the release, even inside brackets."""
     return re.sub(r"(?<=[(<]) |(?<=\+-) | (?=%|\+-)", "", plain_text(re.sub(r"(?<=\d),(?=\d)", ".", text))).casefold()
 
 
@@ -156,7 +147,7 @@ def _wording(text: str) -> list[str]:
 
 
 def lines_agree(saved: str, fresh: str) -> bool:
-    """Whether two lines have the same words, and the fresh one bears out each figure of the saved one."""
+    """Return whether two lines have the same words, and the fresh one bears out each figure of the saved one."""
     return _wording(saved) == _wording(fresh) and all(
         judge(claim, printed=[text]) == "equal"
         for claim, text in zip(line_claims(saved), FIGURE.findall(fresh), strict=True)
@@ -164,26 +155,28 @@ def lines_agree(saved: str, fresh: str) -> bool:
 
 
 def plain_text(text: str) -> str:
-    """Without spacing, and without the byte-order mark that WEKA leaves in the first name of a CSV file."""
+    """Remove extra spaces, and the byte-order mark that WEKA leaves in the first name of a CSV file."""
     return " ".join(text.replace("\ufeff", "").replace("\u00ef\u00bb\u00bf", "").split())
 
 
 def model_lines(lines: list[str]) -> list[str]:
-    """Without what depends on the machine: spacing, the decimal mark, rules drawn to a width, and timings."""
+    """Remove what depends on the machine: spacing, the decimal mark, rules drawn to a width, and timings."""
     tidied = (plain_text(re.sub(r"(?<=\d),(?=\d)", ".", line)) for line in lines)
     return [line for line in tidied if line.strip("=- ") and not _TIMING.search(line)]
 
 
 def saved_model(setup: Setup, fresh: list[str]) -> list[str]:
-    """The model's lines in the file, or none. Without a heading, a line or two above the timing are a note."""
+    """Return the model's lines in the file. Without a heading, a line or two above the timing are a note."""
     lines = model_lines(setup.model)
     if setup.is_model_delimited or not fresh:
         return lines
-    return lines[lines.index(fresh[0]) :] if fresh[0] in lines else lines if len(lines) > 2 else []
+    if fresh[0] in lines:
+        return lines[lines.index(fresh[0]) :]
+    return lines if len(lines) > 2 else []
 
 
 def _have_same_words(saved: list[str], fresh: list[str]) -> bool:
-    """Whether two texts differ only in where their lines break, as after an e-mail or a PDF. Rules do not count."""
+    """Return whether two texts differ only in their rules and line breaks, as after an e-mail or a PDF."""
     saved_text, fresh_text = (
         " ".join(word for line in lines for word in line.split() if not _RULE.fullmatch(word))
         for lines in (saved, fresh)
@@ -192,7 +185,10 @@ def _have_same_words(saved: list[str], fresh: list[str]) -> bool:
 
 
 def changed_blocks(saved: list[str], fresh: list[str]) -> list[tuple[int, int, int, int]]:
-    """Letter case does not count: a spreadsheet turns the label true into TRUE, and the model stays the same."""
+    """Return the start and end of each block that differs, in the saved lines and then in the fresh ones.
+
+    Letter case does not count: a spreadsheet turns the label true into TRUE, and the model stays the same.
+    """
     saved, fresh = [line.casefold() for line in saved], [line.casefold() for line in fresh]
     if len(saved) == len(fresh):
         fresh = [old if old == new or lines_agree(old, new) else new for old, new in zip(saved, fresh, strict=True)]

@@ -5,33 +5,32 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, groupby
 from pathlib import Path
-from typing import Any
 
 from wekabridge.legacy.output.run import Mode, Run
 from wekabridge.legacy.scripts import script as scripts
 from wekabridge.legacy.scripts.script import Command
+from wekabridge.replication.audit import Skipped
 from wekabridge.replication.folders.data_summary import DataSummary
 from wekabridge.replication.folders.inventory import Inventory
-from wekabridge.replication.folders.pairing import Pairing
-from wekabridge.replication.folders.walking import Skipped, shared_start
+from wekabridge.replication.folders.pairing import Pairing, shared_start
 
 _DEFAULT_FOLDS, _DEFAULT_SEED = 10, 1
 
 
 @dataclass(frozen=True)
-class Tie:
+class ScriptLink:
     """The command that printed a run."""
 
     script: Path
     command: Command
 
     @property
-    def given(self) -> dict[str, Any]:
-        """A split in file order is found by the search, which has no seed to keep to."""
+    def seed(self) -> int | None:
+        """None for a split in file order, which the search finds only if it has no seed to keep to."""
         command = self.command
-        if command.preserves_order or command.kind != "classifier":
-            return {} if command.seed is None else {"seed": command.seed}
-        return {"seed": _DEFAULT_SEED if command.seed is None else command.seed}
+        if command.seed is None and command.kind == "classifier" and not command.preserves_order:
+            return _DEFAULT_SEED
+        return command.seed
 
     @property
     def is_data_unknown(self) -> bool:
@@ -40,21 +39,20 @@ class Tie:
         return not all(data.is_named for data in files) and not any(data.steps for data in files)
 
     def completed(self, run: Run) -> Run:
-        """The scheme goes where a saved scheme stands, so that the guard checks it. Printed options overrule it."""
-        command, setup = self.command, run.setup
-        usual: Mode = "test" if command.test else "split" if command.split else "folds"
-        mode = run.mode or (usual if command.kind == "classifier" else None)
-        setup = replace(
-            setup,
-            scheme=f"{command.class_name} {setup.options}" if setup.options else command.scheme,
-            search=setup.search or command.search,
-            folds=setup.folds or ((command.folds or _DEFAULT_FOLDS) if mode == "folds" else None),
-            percent=setup.percent or (command.split if mode in ("split", "train-split") else None),
-        )
+        """Return the run with what its command adds. The scheme goes where the guard checks it."""
+        command, setup, mode = self.command, run.setup, run.mode
+        if mode is None and command.kind == "classifier":
+            mode = _mode_of(command)
+        scheme = f"{command.class_name} {setup.options}" if setup.options else command.scheme
+        setup = replace(setup, scheme=scheme, search=setup.search or command.search)
+        if mode == "folds":
+            setup.folds = setup.folds or command.folds or _DEFAULT_FOLDS
+        elif mode in ("split", "train-split"):
+            setup.percent = setup.percent or command.split
         return replace(run, setup=setup, mode=mode)
 
     def pairings(self, run: Run, files: dict[Path, DataSummary]) -> list[Pairing]:
-        """The file that the command read, and then that file made anew from its source by the script's filters."""
+        """Return the file that the command read, and then its source, from which the script's filters make it anew."""
         train, test = self.command.train, self.command.test if run.mode == "test" else None
         if train is None or (self.is_data_unknown and not (test or train).is_named):
             return []
@@ -76,7 +74,9 @@ class Tie:
 
     def _class_name(self, data: DataSummary) -> str | None:
         index = self.command.class_index or ""
-        position = 1 if index == "first" else int(index) if index.isdecimal() and len(index) < 9 else 0
+        if index == "first":
+            index = "1"
+        position = int(index) if index.isdecimal() and len(index) < 9 else 0
         return data.names[position - 1] if 0 < position < len(data.names) else None
 
     @property
@@ -86,13 +86,19 @@ class Tie:
         return f"{place} names {wanted}, and no such data was found. Give its file or folder with `data`."
 
 
+def _mode_of(command: Command) -> Mode:
+    if command.test:
+        return "test"
+    return "split" if command.split else "folds"
+
+
 def _filters(file: scripts.DataFile) -> str:
-    """As WEKA appends them to a relation's name."""
+    """Return the filters that made a file, as WEKA appends them to a relation's name."""
     return "".join(f"-{step.class_name}{''.join(step.options)}" for step in file.steps if step.is_filter)
 
 
 def same_file(named: Path, found: Iterable[Path]) -> Path | None:
-    """The file at that path. Scripts move, so otherwise it is the one whose path ends most like it, if one does."""
+    """Return the file at that path. Scripts move, so otherwise take the one whose path ends most like it."""
     wanted = Path(os.path.abspath(named))
     likeness = {}
     for path in (path for path in found if path.name.casefold() == wanted.name.casefold()):
@@ -104,9 +110,9 @@ def same_file(named: Path, found: Iterable[Path]) -> Path | None:
     return best[0] if len(best) == 1 else None
 
 
-def ties_of(inventory: Inventory) -> tuple[dict[Run, Tie], list[Skipped]]:
-    """The command of each run that a script printed, and the lines of scripts that led to no run."""
-    ties: dict[Run, Tie] = {}
+def link_scripts(inventory: Inventory) -> tuple[dict[Run, ScriptLink], list[Skipped]]:
+    """Return the command of each run that a script printed, and the lines of scripts that led to no run."""
+    links: dict[Run, ScriptLink] = {}
     skipped = []
     for script in inventory.scripts:
         skipped += [Skipped(script.path, f"Line {line.line}: {line.reason}") for line in script.skipped]
@@ -117,23 +123,25 @@ def ties_of(inventory: Inventory) -> tuple[dict[Run, Tie], list[Skipped]]:
                 output = None  # it is more like another of the script's outputs
             pairs = list(_matched(inventory.outputs[output], commands)) if output else []
             is_in_place = output is not None and os.path.abspath(output) == str(named)
-            ties |= {run: Tie(script.path, command) for run, command in pairs if is_in_place or run not in ties}
+            links |= {
+                run: ScriptLink(script.path, command) for run, command in pairs if is_in_place or run not in links
+            }
             if not pairs:
-                skipped += [Skipped(script.path, _untied(command, named, output)) for command in commands]
+                skipped += [Skipped(script.path, _why_unlinked(command, named, output)) for command in commands]
         if not script.commands and not script.skipped:
             skipped.append(Skipped(script.path, "It is a script that evaluates nothing."))
-    return ties, list(dict.fromkeys(skipped))
+    return links, list(dict.fromkeys(skipped))
 
 
 def _matched(runs: list[Run], commands: list[Command]) -> Iterator[tuple[Run, Command]]:
-    """A command prints its training error and its evaluation under one set-up. A script may have been run again."""
+    """Yield each run with its command, which prints its runs under one set-up. A script may have been run again."""
     groups = [list(group) for _, group in groupby(runs, lambda run: id(run.setup))]
     if len(groups) % len(commands) == 0:
         for group, command in zip(groups, cycle(commands)):
             yield from ((run, command) for run in group if not run.setup.scheme)
 
 
-def _untied(command: Command, named: Path | None, output: Path | None) -> str:
+def _why_unlinked(command: Command, named: Path | None, output: Path | None) -> str:
     if named is None:
         fault = "its output went to no file"
     elif output is None:

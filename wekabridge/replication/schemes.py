@@ -15,13 +15,18 @@ _MODEL_COPY = re.compile(r" -model .{1,1000}?(?= -seed -?\d)")
 
 
 @dataclass(frozen=True)
-class Accepted:
+class GuardedScheme:
+    """A scheme that the guard has passed, and that its release can build."""
+
+    given: str
+    """The text as it was found."""
     runnable: Runnable
     left_out: tuple[str, ...]
     """The options that the release does not have, such as -num-slots before 3.7."""
 
     @property
     def text(self) -> str:
+        """The class and the options that run."""
         return join_options([self.runnable.scheme.class_name, *self.runnable.scheme.options])
 
     @property
@@ -30,18 +35,23 @@ class Accepted:
         return [f"WEKA {version} has no option {option}, so it was left out" for option in self.left_out]
 
 
-def accepted(text: str, release: Release, interface: str = CLASSIFIER, *, is_trusted: bool = False) -> Accepted:
-    """Take out the options that the release refuses. Each shorter scheme is judged anew, as WEKA reads it otherwise."""
-    if not is_trusted and "." in (name := text.split()[0]):
+def guarded_scheme(
+    given: str, release: Release, interface: str = CLASSIFIER, *, is_trusted: bool = False
+) -> GuardedScheme:
+    """Check a scheme, and take out the options that the release refuses.
+
+    Each shorter scheme is checked anew, since WEKA may read it otherwise. A trusted one, such as the user's, skips the
+    guard.
+    """
+    if not is_trusted and "." in (name := given.split()[0]):
         check_class_name(name, release)
-    text = join_options(
-        release.words(_MODEL_COPY.sub("", text) if "LibSVM" in text else text, interface.rpartition(".")[0])
-    )
+    text = _MODEL_COPY.sub("", given) if "LibSVM" in given else given
+    text = join_options(release.words(text, interface.rpartition(".")[0]))
     left_out: list[str] = []
     while True:
         try:
-            found = runnable(text, release, interface) if is_trusted else _judged(text, release, interface)
-            return Accepted(found, tuple(left_out))
+            found = runnable(text, release, interface) if is_trusted else _checked(text, release, interface)
+            return GuardedScheme(given, found, tuple(left_out))
         except UsageError as error:
             refused = _OPTION_WITH_VALUES.findall(str(error).partition("Illegal options:")[2])
             shorter = text
@@ -52,7 +62,7 @@ def accepted(text: str, release: Release, interface: str = CLASSIFIER, *, is_tru
             text, left_out = shorter, left_out + refused
 
 
-def _judged(text: str, release: Release, interface: str) -> Runnable:
+def _checked(text: str, release: Release, interface: str) -> Runnable:
     check_untrusted(release.words(text), release)
     found = runnable(text, release, interface)
     check_objects(found.inspection)  # these are other objects, if an option that opens a window was dropped

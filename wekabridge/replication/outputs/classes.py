@@ -10,7 +10,7 @@ from wekabridge.legacy.output.consistency import count_rounding
 from wekabridge.legacy.output.figures import RELATIVE_ERRORS, TOTAL
 from wekabridge.legacy.output.findings import tables
 from wekabridge.legacy.output.run import Run
-from wekabridge.replication.matching import plain_text
+from wekabridge.replication.outputs.matching import plain_text
 from wekabridge.utils.text import join_names, quoted
 
 _MAX_CANDIDATES = 20
@@ -19,14 +19,18 @@ _SPREAD_FACTOR = 1.5
 
 
 def class_candidates(run: Run, data: Dataset, is_class_named: bool) -> list[str]:
-    """Likeliest first. Raise `DataError` if no attribute can have been the class."""
+    """Return the attributes that can have been the class, the likeliest first. Raise `DataError` if there are none."""
     if run.description:
         return _of_description(run, data, is_class_named)
     if run.task == "regression" or (run.may_be_regression and _is_numeric(data, data.class_name)):
         return _of_regression(run, data, is_class_named)
-    others = list(reversed(data.frame.columns)) if run.labels else list(data.frame.columns[: run.kind == "experiment"])
+    names = [data.class_name]
+    if run.labels and not is_class_named:
+        names += reversed(data.frame.columns)
+    elif run.kind == "experiment" and not is_class_named:
+        names.append(data.frame.columns[0])
     candidates, faults = [], []
-    for name in dict.fromkeys([data.class_name, *([] if is_class_named else others)]):
+    for name in dict.fromkeys(names):
         try:
             _check_labels(run, data.with_class(name))
             if run.mode in ("folds", "train"):
@@ -70,7 +74,10 @@ def _of_regression(run: Run, data: Dataset, is_class_named: bool) -> list[str]:
 
 
 def _distance(run: Run, values: np.ndarray) -> float:
-    """An error, divided by its relative error, is that of predicting the mean, and so tells the class's spread."""
+    """Return the logarithm of the factor between the spread of these values and that of the run's class.
+
+    An error, divided by its relative error, is that of predicting the mean, and so tells the class's spread.
+    """
     values = values[~np.isnan(values)]
     if not len(values) or not np.ptp(values):
         return math.inf
@@ -102,6 +109,7 @@ def _check_labels(run: Run, data: Dataset) -> None:
 
 
 def check_counts(run: Run, data: Dataset, what: str) -> None:
+    """Raise `DataError` if the sizes of the classes are not those of the run's confusion matrix."""
     if run.counts is None:
         return
     known = data.classes >= 0

@@ -1,4 +1,4 @@
-"""The ways in which the user's files may have been read for a saved run: by WEKA's loader first, then as we read."""
+"""The ways in which the user's files may have been read and filtered for a saved run."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,14 +11,16 @@ from wekabridge.data.dataset import Dataset
 from wekabridge.data.formats import format_of, relation_of
 from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.errors import DataError
+from wekabridge.experiment.filters import filter_schemes
 from wekabridge.jvm import runtime
+from wekabridge.jvm.classless import Classless
 from wekabridge.jvm.java import loaders
-from wekabridge.jvm.release import Release
+from wekabridge.jvm.release import Release, Scheme
 from wekabridge.utils.files import FilePath, path_of, read_bytes, read_text
 
 _LOADERS = {"ARFF": "ArffLoader", "CSV": "CSVLoader"}
 # With these options the user says how the text is to be understood, which WEKA's loader cannot be told.
-_OWN_OPTIONS = ("decimal", "sheet")
+_OPTIONS_THAT_WEKA_LACKS = ("decimal", "sheet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class Sources:
         return self.options.get("class_name") is not None
 
     @cached_property
-    def _own(self) -> Reading | DataError:
+    def _ours(self) -> Reading | DataError:
         try:
             return self._read(self.options)
         except DataError as error:
@@ -53,27 +55,33 @@ class Sources:
     def depend_on_release(self) -> bool:
         """Whether WEKA's loader has to be asked. On plain ARFF that we accept, every release agrees with us."""
         files = [source for source in (self.data, self.test) if source is not None]
-        if not all(map(_loader_of, files)) or any(self.options.get(name) for name in _OWN_OPTIONS):
+        if not all(map(_loader_of, files)) or any(self.options.get(name) for name in _OPTIONS_THAT_WEKA_LACKS):
             return False
-        if isinstance(self._own, DataError) or any(_loader_of(file) != "ArffLoader" for file in files):
+        if isinstance(self._ours, DataError) or any(_loader_of(file) != "ArffLoader" for file in files):
             return True
-        is_ascii = all(text.isascii() for a in self._own.data.attributes for text in (a.name, *a.labels))
-        return not is_ascii or any(a.kind not in ("numeric", "nominal") for a in self._own.data.attributes)
+        is_ascii = all(text.isascii() for a in self._ours.data.attributes for text in (a.name, *a.labels))
+        return not is_ascii or any(a.kind not in ("numeric", "nominal") for a in self._ours.data.attributes)
+
+    @property
+    def row_count(self) -> int | None:
+        return None if isinstance(self._ours, DataError) else len(self._ours.data)
 
     def check(self, release: Release) -> None:
         """Raise our reader's error if the release's loader cannot read the files either."""
-        if isinstance(self._own, DataError) and not self._by_weka(release):
-            raise self._own
+        if isinstance(self._ours, DataError) and not self._by_weka(release):
+            raise self._ours
 
     def readings(self, release: Release, labels: tuple[str, ...] | None) -> Iterator[Reading]:
-        """Likeliest first. `labels` are the classes of the saved run."""
+        """Yield those of WEKA's loader first, and then ours. `labels` are the classes of the saved run."""
         yield from self._by_weka(release)
-        if isinstance(self._own, DataError):
+        if isinstance(self._ours, DataError):
             return
-        yield self._own
+        yield self._ours
         # A table's last column of small numbers is taken for class codes, which is wrong if another is the class.
-        data = self._own.data
-        for name in () if self.is_class_named or data.declared else columns_with_labels(data, labels):
+        data = self._ours.data
+        if self.is_class_named or data.declared:
+            return
+        for name in _columns_with_labels(data, labels):
             with suppress(DataError):
                 yield self._read(self.options | {"class_name": name})
 
@@ -105,8 +113,39 @@ class Sources:
         return found
 
 
-def columns_with_labels(data: Dataset, labels: tuple[str, ...] | None) -> list[str]:
-    """The columns, besides the present class, that hold no values but these labels. The last comes first."""
+@dataclass(frozen=True)
+class Filtering:
+    """One way to apply the filters of a Relation line, which does not say which attribute was then the class."""
+
+    filters: tuple[str, ...]
+    class_name: str
+    classless: tuple[int, ...] = ()
+    """The positions of the filters that run with no class set."""
+
+    def schemes(self, release: Release) -> list[Scheme]:
+        schemes = enumerate(filter_schemes(self.filters, release))
+        return [Classless.of(scheme) if position in self.classless else scheme for position, scheme in schemes]
+
+
+def filterings(
+    filters: list[str], data: Dataset, labels: tuple[str, ...] | None, is_class_named: bool
+) -> Iterator[Filtering]:
+    """Yield the likeliest first. The Explorer filters with the last attribute as the class, whichever it predicts."""
+    chain = tuple(filters)
+    yield Filtering(chain, data.class_name)
+    if not chain:
+        return
+    others = [data.frame.columns[-1]] if is_class_named else _columns_with_labels(data, labels)
+    yield from (Filtering(chain, name) for name in others if name != data.class_name)
+    free = tuple(position for position, text in enumerate(chain) if not text.startswith("weka.filters.supervised."))
+    for classless in dict.fromkeys([free, *((position,) for position in free)]):
+        if classless:
+            yield Filtering(chain, data.class_name, classless)
+    yield Filtering((), data.class_name)  # a table that was saved after filtering has no Relation line to say so
+
+
+def _columns_with_labels(data: Dataset, labels: tuple[str, ...] | None) -> list[str]:
+    """Return the columns, besides the class, that hold no values but these labels. The last comes first."""
     if not labels:
         return []
     names = [
@@ -125,7 +164,7 @@ def _loader_of(source: Any) -> str | None:
 
 
 def _decodings(path: FilePath, encoding: str | None) -> list[str]:
-    """WEKA keeps a byte-order mark as text. On Windows, it takes the bytes of UTF-8 for Windows-1252."""
+    """Return the texts that WEKA may have seen. It keeps a byte-order mark, and on Windows it assumes Windows-1252."""
     content, text = read_bytes(path), read_text(path, encoding)
     if encoding or content.isascii():
         return [text]

@@ -1,0 +1,187 @@
+"""`Audit`: the one result of `replicate`, with a verdict on each run and on each claim."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wekabridge.evaluation.claims import Claim
+from wekabridge.legacy.output.run import Run
+from wekabridge.legacy.output.run_claims import claims as claims_of
+from wekabridge.legacy.published.table import Entry, PublishedTable
+from wekabridge.replication.recipes import Protocol
+from wekabridge.replication.verdicts import VERDICTS, Spread, Verdict, verdict_of
+from wekabridge.utils.display import Displayed, Plotted
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Something in a saved run that the re-run prints otherwise."""
+
+    what: str
+    saved: str
+    rerun: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.saved} in the file, {self.rerun} in the re-run"
+
+
+@dataclass(frozen=True)
+class Misprint:
+    """An impossible cell of a table that is no claim: a rank, or a rate beside a typed matrix."""
+
+    row: int
+    column: int
+    reason: str
+    ranked: tuple[int, int] | None = None
+    """For a rank, the row and the column of its figure, which may be the one that is wrong."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: Path
+    reason: str
+    is_our_fault: bool = False
+    """Whether an error in wekabridge is the reason, so that the audit is not complete."""
+
+    @classmethod
+    def after_bug(cls, file: Path, error: Exception) -> "Skipped":
+        cause = f"{type(error).__name__}: {str(error)[:200]}"
+        return cls(file, f"wekabridge failed on it ({cause}). That is our fault, and says nothing of the file.", True)
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedClaim(Displayed):
+    """One printed figure and its verdict."""
+
+    claim: Claim
+    data: str | None
+    learner: str
+    measure: str
+    verdict: Verdict
+    found: float | None = None
+    """What WEKA gives, on the scale of the printed figure."""
+    causes: list[str] = field(default_factory=list)
+    entry: Entry | None = None
+    """Its cell, if it stands in a table. Only then are the fields below filled in."""
+    scheme: str | None = None
+    """The one of the entry's schemes that was taken."""
+    protocol: Protocol | None = None
+    """The table's protocol, with what the table states of this figure."""
+    file: Path | None = None
+    """The file of its data."""
+    spread: Spread | None = None
+
+    @property
+    def claimed(self) -> float:
+        return self.claim.value
+
+    @property
+    def distance(self) -> float | None:
+        """How far the printed figure lies above what was found."""
+        return None if self.found is None else self.claimed - self.found
+
+
+@dataclass(frozen=True, eq=False)
+class Replication(Plotted):
+    """The verdict on one run: an evaluation in a saved output, or the figures of a table that one evaluation gave."""
+
+    run: Run | None = field(repr=False)
+    """What the output holds. None for a table."""
+    verdict: Verdict
+    weka_version: str | None = None
+    seed: int | None = None
+    """None if the test mode has none."""
+    tries: int = 0
+    differences: list[Difference] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+    compared: list[str] = field(default_factory=list)
+    inferred: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    spread: Spread | None = None
+    repeat: dict[str, Any] | None = None
+    """The arguments with which `compare` repeats the re-run. If there are none, a note says why."""
+    nearest_arguments: dict[str, Any] | None = field(default=None, repr=False)
+    """The arguments of `compare` that come nearest to the re-run, even if they do not repeat it."""
+    distinct_tries: int = field(default=0, repr=False)
+    """The tries that gave different results, each of which was a chance to match."""
+    file: Path = Path()
+    data: Path | None = None
+    test: Path | None = None
+    script: Path | None = None
+    """The script that says how the output was made."""
+    is_reused: bool = False
+    cells: tuple[JudgedClaim, ...] = field(default=(), repr=False)
+    """Its figures in a table."""
+
+    @property
+    def claims(self) -> list[JudgedClaim]:
+        """Each of its printed figures. In a saved run that differs, an equal one proves nothing."""
+        if self.run is None:
+            return list(self.cells)
+        setup, found = self.run.setup, []
+        for claim in claims_of(self.run):
+            is_equal, value = self._standing_of(claim)
+            verdict = verdict_of(is_equal=is_equal, is_beyond_chance=self.verdict == "replicated")
+            found.append(
+                JudgedClaim(claim, setup.relation, setup.scheme or "", claim.what, verdict, value, self.causes)
+            )
+        return found
+
+    def _standing_of(self, claim: Claim) -> tuple[bool | None, float | None]:
+        """Return whether the re-run gives a claim of a saved run, and the number that it gives, where that is known."""
+        if self.verdict == "not-run":
+            return None, None
+        for difference in self.differences:
+            if difference.what == claim.what:
+                return False, Claim.as_shown(claim.what, difference.rerun).value
+            if difference.what == f"Line {claim.line}":
+                return False, None
+        return True, claim.value
+
+
+class Audit(Plotted, list[Replication]):
+    """The runs of some saved outputs in the order of their files, or those of one table."""
+
+    def __init__(self, runs: Iterable[Replication], roots: Iterable[Path], skipped: Iterable[Skipped] = ()) -> None:
+        super().__init__(runs)
+        self.roots = list(roots)
+        """The files and folders that were named."""
+        self.skipped = list(skipped)
+        self.study: Path | None = None
+        """The study file that was written, if any run can be repeated by one."""
+        self.is_of_one_output = False
+
+        self.table: PublishedTable | None = None
+        """If a table was checked. The attributes below are about it."""
+        self.protocol: Protocol | None = None
+        """The one that explains the table beyond chance, if any does. What a cell states overrules it there."""
+        self.chance: float | None = None
+        """How likely so good a match is by chance, in the tries that it took."""
+        self.tries = 0
+        self.not_tried: list[str] = []
+        self.notes: list[str] = []
+        self.misprints: list[Misprint] = []
+
+    @property
+    def claims(self) -> list[JudgedClaim]:
+        """Every printed figure. Those of a table are in the table's order."""
+        found = [claim for run in self for claim in run.claims]
+        if self.table is None:
+            return found
+        by_entry = {claim.entry: claim for claim in found}
+        return [by_entry[entry] for entry in self.table.entries]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many runs have each verdict, or how many figures of a table."""
+        counts = Counter(run.verdict for run in self) if self.table is None else Counter(c.verdict for c in self.claims)
+        return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+
+    @property
+    def is_replicated(self) -> bool:
+        """Whether there was something to check, and all of it replicated."""
+        is_complete = not any(entry.is_our_fault for entry in self.skipped)
+        return list(self.counts) == ["replicated"] and is_complete and not self.misprints
