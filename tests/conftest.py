@@ -11,12 +11,21 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--corpus", type=Path, help="A folder of real data sets and WEKA outputs, for the tests on it.")
+    parser.addoption("--slow", action="store_true", help="Also run the tests that are marked as slow.")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("corpus") is None:
-        config.hook.pytest_deselected(items=[item for item in items if "corpus" in item.fixturenames])
-        items[:] = [item for item in items if "corpus" not in item.fixturenames]
+    """Deselect the slow tests without `--slow`, and the tests on the corpus without `--corpus`."""
+    selected, deselected = [], []
+    for item in items:
+        lacks_flag = item.get_closest_marker("slow") and not config.getoption("slow")
+        lacks_corpus = "corpus" in item.fixturenames and config.getoption("corpus") is None
+        if lacks_flag or lacks_corpus:
+            deselected.append(item)
+        else:
+            selected.append(item)
+    config.hook.pytest_deselected(items=deselected)
+    items[:] = selected
 
 
 def pytest_generate_tests(metafunc):
@@ -27,10 +36,6 @@ def pytest_generate_tests(metafunc):
         items = function(folder.resolve()) if folder else {"no corpus": None}
         assert items, f"{folder} has nothing for this test"
         metafunc.parametrize(name, items.values(), ids=items)
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "each_in_corpus(name, function): parametrize over the corpus")
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,7 @@ def assert_shown(shown, printed):
     assert doctest.OutputChecker().check_output(shown, printed, flags), printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )

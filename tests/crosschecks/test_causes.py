@@ -107,6 +107,7 @@ PLANTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("data", "reference", "model", "kind", "words"), PLANTED.values(), ids=PLANTED)
 def test_the_planted_mistake_is_named_first_and_the_code_mends_it(data, reference, model, kind, words):
     found = crosscheck(data, reference, model, folds=2)

@@ -59,6 +59,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "words", "port", "options"), FAULTS, ids=[fault[0] for fault in FAULTS])
 def test_a_planted_fault_is_named_first(kind, words, port, options):
     first = crosscheck(LOANS, "weka:J48", port, **options).causes[0]

@@ -10,6 +10,8 @@ from wekabridge.experiment.store import open_store
 
 from support.helpers import KILLED, KILNS, LOANS, STUDENTS, process, started, study_file, wait_until, written
 
+pytestmark = pytest.mark.slow
+
 KEYS = {
     "data": [LOANS, STUDENTS, KILNS],
     "learners": ["weka:J48", "weka:RandomTree", "sklearn:RandomTree", "py:own_port:model"],

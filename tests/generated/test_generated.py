@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from wekabridge.algorithms.registry import algorithms, filters
 from wekabridge.algorithms.rules import one_r
 from wekabridge.jvm import runtime
@@ -17,6 +19,7 @@ from generated.tables import Row, Table
 SEEDS = range(300)
 
 
+@pytest.mark.slow
 def test_each_answer_is_wekas_or_is_refused_by_name():
     checker, counts = Checker(), Counter()
     try:

@@ -37,6 +37,8 @@ from support.helpers import (
     written,
 )
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = "weka:MultilayerPerceptron -N 100000000"
 BUSY_SECONDS = 6 if ON_WINDOWS else 2.5
 ON_A_FULL_DISK = (

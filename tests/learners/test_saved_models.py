@@ -15,6 +15,7 @@ def correct_in(text):
     return int(re.findall(r"Correctly Classified Instances +(\d+)", text)[-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "name"),
     [
