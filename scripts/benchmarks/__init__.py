@@ -1,60 +1,51 @@
-"""Each module has `run(corpus)`, which prints its figures and yields whether each target is met."""
+"""What the benchmarks share: their data sets, timing in turns, and printing a figure beside its target."""
 
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 
-import psutil
+UCI_SETS = (
+    "car",
+    "credit.g",
+    "diabetes",
+    "hypothyroid",
+    "kr.vs.kp",
+    "letter",
+    "nursery",
+    "segment",
+    "soybean",
+    "spambase",
+)
 
-from support.weka_command import weka_environment
-
-WEKABRIDGE = [sys.executable, "-m", "wekabridge"]
-
-
-def medians(
-    *works: Callable[[], object], rounds: int = 5, clock: Callable[[], float] = time.perf_counter
-) -> list[float]:
-    """The median seconds of each piece of work. They take turns, so that a busy machine slows all alike."""
-    times: list[list[float]] = [[] for _ in works]
-    for _ in range(rounds):
-        for work, taken in zip(works, times, strict=True):
-            start = clock()
-            work()
-            taken.append(clock() - start)
-    return [statistics.median(taken) for taken in times]
+Job = Callable[[], object]
 
 
-def processes(*commands: Sequence[object]) -> Callable[[], None]:
-    def work() -> None:
-        for command in commands:
-            subprocess.run(list(map(str, command)), check=True, capture_output=True, env=weka_environment())
-
-    return work
-
-
-def peak_memory(command: Sequence[object]) -> float:
-    """The highest resident memory of a command and its children together, in MB."""
-    process = psutil.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=weka_environment()
-    )
-    peak = 0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
-        time.sleep(0.01)
-    if process.returncode:
-        raise RuntimeError(f"{command} failed")
-    return peak / 1e6
+def seconds(job: Job) -> float:
+    """Return the elapsed time of one run."""
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
-def target(what: str, ours: float, peer: float, *, at_most: float = 0, faster: float = 0, unit: str = "s") -> bool:
-    """Print a ratio against its target: `ours` at most so many times `peer`, or so many times as fast."""
-    met = ours <= at_most * peer if at_most else peer >= faster * ours
-    ratio = (
-        f"{ours / peer:.2f} x (at most {at_most})" if at_most else f"{peer / ours:.1f} x as fast (at least {faster})"
-    )
-    print(f"{what}: {ours:.3f} {unit} against {peer:.3f} {unit}, {ratio}{'' if met else ' MISSED'}", flush=True)
-    return met
+def median_seconds(*jobs: Job, rounds: int) -> list[float]:
+    """Return the median elapsed time of each job. The jobs take turns, so that a busy machine slows all alike."""
+    times_by_round = [[seconds(job) for job in jobs] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*times_by_round, strict=True)]
+
+
+def report(figure: str, is_met: bool) -> bool:
+    """Print a figure, marked if it misses its target, and return `is_met`."""
+    print(figure if is_met else f"{figure} MISSED", flush=True)
+    return is_met
+
+
+def report_share(what: str, ours: float, peer: float, *, at_most: float, unit: str = "s") -> bool:
+    """Print our cost as a share of the peer's, and return whether it meets the target."""
+    share = ours / peer
+    figure = f"{what}: {ours:.3f} {unit} against {peer:.3f} {unit}, a share of {share:.2f} (at most {at_most})"
+    return report(figure, share <= at_most)
+
+
+def report_speedup(what: str, speedup: float, *, at_least: float) -> bool:
+    """Print how many times as fast as the peer we are, and return whether that meets the target."""
+    return report(f"{what}: {speedup:.1f} times as fast (at least {at_least})", speedup >= at_least)
