@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from jpype import JException
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import UsageError
@@ -26,6 +25,8 @@ def trained(weka: Weka, scheme: Scheme, instances: Any, *, row_by_row: bool = Fa
 
     An updateable classifier that cannot use weights refuses weighted data at once, and so gets it row by row.
     """
+    from jpype import JException
+
     model = weka.create(scheme)
     is_updateable = isinstance(model, weka["weka.classifiers.UpdateableClassifier"])
     if not (row_by_row and is_updateable):

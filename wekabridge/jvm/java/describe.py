@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from jpype import JArray, JClass, JString
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Resampling
@@ -21,6 +20,8 @@ def rules(scheme: Scheme, data: Encoded) -> str:
 
 
 def selection(evaluator: Scheme, search: Scheme, data: Encoded, resampling: Resampling, is_explorer: bool) -> str:
+    from jpype import JClass
+
     with using(max(evaluator.classpath, search.classpath, key=len)) as weka:
         rows, selector = to_instances(weka, data), weka["weka.attributeSelection.AttributeSelection"]()
         selector.setEvaluator(weka.create(evaluator))
@@ -53,6 +54,8 @@ def clusters(
 
     With `shows_training`, the training rows' clusters come before those of a test set, as on the command line.
     """
+    from jpype import JArray, JClass, JString
+
     with using(scheme.classpath) as weka:
         whole = _without(weka, to_instances(weka, data), ignored)
         count = whole.numInstances() - test_rows

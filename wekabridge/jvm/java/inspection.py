@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-import jpype
-from jpype import JArray, JInt, JString
-
 from wekabridge.data.header import Task
 from wekabridge.errors import UsageError
 from wekabridge.jvm.hazards import FILE_FIELDS, FUNCTION_CLASSES, FileUse, Inspection
@@ -78,14 +75,16 @@ def _file_uses(item: Any, name: str) -> Iterator[FileUse]:
 
 def _examine_tuned(search: Any, found: Inspection) -> None:
     """Examine the learner with the further options that a CVParameterSelection sets on it as it runs."""
+    from jpype import JArray, JClass, JException, JString
+
     learner = search.getClassifier()
     tuned = [word for entry in search.getCVParameters() for word in (f"-{str(entry).split()[0]}", "1")]
     copy = type(learner)()
     try:
         copy.setOptions(JArray(JString)([*tuned, *learner.getOptions()]))
-    except jpype.JClass("java.io.IOException"):
+    except JClass("java.io.IOException"):
         found.files.append(FileUse("CVParameterSelection on an option that reads a file", None))
-    except (jpype.JException, AttributeError):
+    except (JException, AttributeError):
         pass  # 1 may be no value for it. What was set before that is still examined.
     _examine(copy, found)
 
@@ -119,6 +118,8 @@ def _foreign_calls(item: Any) -> list[str]:
 
 def disarm(model: Any) -> Inspection:
     """Take from a trained model the settings that would touch a file or open a window, and examine the rest."""
+    from jpype import JInt
+
     found = Inspection()
     for item in reachable(model):
         fields = fields_of(type_of(item))

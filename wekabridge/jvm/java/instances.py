@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from jpype import JArray, JClass, JDouble, JInt
 
 from wekabridge.data.arff.header import read_header
 from wekabridge.data.arff.text import header_lines
@@ -17,6 +16,8 @@ _BATCH_ROWS = 16384
 
 
 def to_instances(weka: Weka, data: Encoded) -> Any:
+    from jpype import JClass
+
     header = "\n".join(header_lines(data.relation, data.attributes, weights=not weka.is_legacy)) + "\n"
     instances = weka["weka.core.Instances"](JClass("java.io.StringReader")(header))
     instances.setClassIndex(data.class_index)
@@ -35,6 +36,8 @@ def to_instances(weka: Weka, data: Encoded) -> Any:
 
 def _set_time_zone(attribute: Any, zone: str) -> None:
     """Set a date attribute's time zone. It decides the text of a row, from which some learners take their seed."""
+    from jpype import JClass
+
     date_format = field_of(field_of(attribute, "m_AttributeInfo", attribute), "m_DateFormat")
     date_format.setTimeZone(JClass("java.util.TimeZone").getTimeZone(zone))
 
@@ -64,6 +67,8 @@ def _add_dense(weka: Weka, instances: Any, weights: np.ndarray, values: np.ndarr
 
 
 def _add_sparse(weka: Weka, instances: Any, data: Encoded, numbers: dict[int, np.ndarray]) -> None:
+    from jpype import JArray, JDouble, JInt
+
     assert data.sparse_rows is not None
     matrix = _renumbered_matrix(data, numbers) if numbers else data.values
     row_class, indices = weka["weka.core.SparseInstance"], matrix.indices.astype(np.int32)
@@ -90,6 +95,8 @@ def _adder(weka: Weka, instances: Any) -> Any:
 
 
 def row_getter(weka: Weka, instances: Any) -> Any:
+    from jpype import JInt
+
     return loops.method(weka["weka.core.Instances"], "instance", JInt).bindTo(instances)
 
 

@@ -1,7 +1,5 @@
 """Reading data with WEKA's own loaders, and mapping a test set as its InputMappedClassifier does."""
 
-from jpype import JArray, JByte, JClass
-
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
 from wekabridge.jvm.java.instances import from_instances, to_instances
@@ -11,6 +9,8 @@ from wekabridge.jvm.release import Scheme
 
 def load(classpath: tuple[str, ...], loader_name: str, content: bytes) -> Encoded:
     """Read UTF-8 text with a loader such as CSVLoader, at its default options. The last attribute is the class."""
+    from jpype import JArray, JByte, JClass
+
     with using(classpath, DataError) as weka:
         loader = weka[f"weka.core.converters.{loader_name}"]()
         loader.setSource(JClass("java.io.ByteArrayInputStream")(JArray(JByte)(content)))

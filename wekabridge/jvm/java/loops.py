@@ -8,10 +8,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from jpype import JArray, JClass, JDouble, JInt
 
 
 def _handles() -> Any:
+    from jpype import JClass
+
     return JClass("java.lang.invoke.MethodHandles")
 
 
@@ -22,22 +23,30 @@ def method(owner: Any, name: str, *parameters: Any) -> Any:
 
 
 def _function(interface: str, handle: Any) -> Any:
+    from jpype import JClass
+
     kind = JClass(f"java.util.function.{interface}").class_
     return JClass("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(kind, handle)
 
 
 def _numbers(rows: np.ndarray) -> Any:
+    from jpype import JArray, JClass, JInt
+
     return JClass("java.util.Arrays").stream(JArray(JInt)(np.ascontiguousarray(rows, dtype=np.int32)))
 
 
 def constructing(row_class: Any, weights: np.ndarray, values: np.ndarray) -> Any:
     """Return a handle from a row number to `row_class(weights[row], values[row])`."""
+    from jpype import JDouble
+
     make = _handles().publicLookup().unreflectConstructor(row_class.class_.getConstructor(JDouble, JDouble[:]))
     return _with_both(make, _entries(weights, float), _entries(values, float))
 
 
 def _entries(array: np.ndarray, dtype: type) -> Any:
     """Return a handle from a position to the number or the row there."""
+    from jpype import JArray
+
     copy = JArray.of(np.ascontiguousarray(array, dtype=dtype))
     return _handles().arrayElementGetter(copy.getClass()).bindTo(copy)
 
@@ -66,6 +75,8 @@ def vectors(count: int, get: Any, compute: Any) -> np.ndarray:
 
     Each is copied at once, since some models hand out an array that they change as they predict later rows.
     """
+    from jpype import JClass, JDouble
+
     signature = JClass("java.lang.invoke.MethodType").methodType(JClass("java.lang.Object").class_)
     compute = _handles().filterReturnValue(
         compute, _handles().publicLookup().findVirtual(JDouble[:], "clone", signature)

@@ -12,9 +12,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import jpype
-from jpype import JArray, JClass, JString
-
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError
 from wekabridge.jvm.installed_java import size_in
 from wekabridge.jvm.java.objects import fields_of
@@ -49,6 +46,8 @@ class Weka:
     """The classes of one release. Any but the bundled one gets a class loader of its own."""
 
     def __init__(self, classpath: tuple[str, ...]) -> None:
+        from jpype import JArray, JClass
+
         loaders = JClass("java.lang.ClassLoader")
         if list(classpath) == _started_with:
             self.loader = loaders.getSystemClassLoader()
@@ -60,10 +59,14 @@ class Weka:
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._classes:
+            from jpype import JClass
+
             self._classes[name] = JClass(name, loader=self.loader)
         return self._classes[name]
 
     def create(self, scheme: Scheme) -> Any:
+        from jpype import JArray, JString
+
         if self.is_legacy and "GeneticSearch" in " ".join(scheme.options):
             self._forget_earlier_data()
         made = self[scheme.class_name]()
@@ -118,6 +121,8 @@ def _takes_nothing(kinds: list[Any]) -> bool:
 
 
 def _takes_one_plain_value(kinds: list[Any]) -> bool:
+    from jpype import JString
+
     return len(kinds) == 1 and (kinds[0].isPrimitive() or kinds[0] == JString.class_)
 
 
@@ -156,10 +161,12 @@ def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerEr
 @contextmanager
 def on_this_thread(weka: Weka, failure: type[WekabridgeError] = LearnerError) -> Iterator[None]:
     """Let this thread take part in a job that has begun."""
+    from jpype import JClass, JException
+
     JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
     try:
         yield
-    except jpype.JException as error:
+    except JException as error:
         raise _translated(error, failure) from None
 
 
@@ -183,6 +190,8 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
 
 
 def java_version() -> str:
+    from jpype import JClass
+
     return str(JClass("java.lang.System").getProperty("java.version"))
 
 
@@ -199,6 +208,8 @@ def _keep_heap_small() -> None:
     The parallel collector is the fastest for this work, but it leaves old garbage until the heap reaches its limit, a
     quarter of the machine's memory.
     """
+    from jpype import JClass
+
     time.sleep(2)  # a short command never pays for this
     pools = JClass("java.lang.management.ManagementFactory").getMemoryPoolMXBeans()
     old, alive = next(pool for pool in pools if "Old" in str(pool.getName())), 0

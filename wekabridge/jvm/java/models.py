@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from jpype import JArray, JByte, JClass, JObject
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
@@ -26,12 +25,16 @@ def fit(scheme: Scheme, data: Encoded) -> bytes:
 
 
 def serialised(weka: Weka, objects: list[Any]) -> bytes:
+    from jpype import JArray, JClass, JObject
+
     stream = JClass("java.io.ByteArrayOutputStream")()
     weka["weka.core.SerializationHelper"].writeAll(stream, JArray(JObject)(objects))
     return bytes(memoryview(stream.toByteArray()))
 
 
 def _stream(content: bytes) -> Any:
+    from jpype import JArray, JByte, JClass
+
     return JClass("java.io.ByteArrayInputStream")(JArray(JByte)(np.frombuffer(content, np.int8)))
 
 
@@ -62,6 +65,8 @@ def text(classpath: tuple[str, ...], content: bytes) -> str:
 
 def _items_of(weka: Weka, saved: Any) -> list[Any]:
     """Return the items of an array or a list, or else the object itself."""
+    from jpype import JArray, JClass
+
     if isinstance(saved, JArray):
         return list(saved)
     is_list = isinstance(saved, (JClass("java.util.List"), weka["weka.core.FastVector"]))

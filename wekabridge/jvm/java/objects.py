@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jpype import JArray, JClass, JObject
-
 _STATIC = 0x08
 _OPAQUE = ("weka.core.Instances", "weka.core.Attribute", "weka.core.Capabilities", "weka.core.CostMatrix")
 """These hold data, never a learner."""
@@ -68,6 +66,8 @@ def _descends_from_weka(owner: Any) -> bool:
 
 def reachable(root: Any) -> Iterator[Any]:
     """Yield each of WEKA's objects that `root` leads to, through fields, arrays and collections, nearest first."""
+    from jpype import JArray, JClass, JObject
+
     seen, waiting = JClass("java.util.IdentityHashMap")(), deque([root])
     while waiting:
         item = waiting.popleft()

@@ -1,7 +1,5 @@
 """What only WEKA can say of a saved set-up or script: a scheme's options, and the file that a command would write."""
 
-from jpype import JArray, JClass, JString
-
 from wekabridge.data.encoded import Encoded
 from wekabridge.errors import DataError
 from wekabridge.jvm.java.instances import from_instances
@@ -26,6 +24,8 @@ def implements(scheme: Scheme, interface: str) -> bool:
 
 def loaded(loader: Scheme, path: str) -> tuple[Encoded, str]:
     """Return the data that a loader reads, and the ARFF that it prints for it."""
+    from jpype import JClass
+
     with using(loader.classpath, DataError) as weka:
         made = weka.create(loader)
         made.setSource(JClass("java.io.File")(path))
@@ -36,6 +36,8 @@ def loaded(loader: Scheme, path: str) -> tuple[Encoded, str]:
 
 def filter_files(scheme: Scheme, arguments: list[str]) -> None:
     """Run a filter as its command line does. `arguments` name its files and its class."""
+    from jpype import JArray, JString
+
     with using(scheme.classpath, DataError) as weka:
         filters = weka["weka.filters.Filter"]
         run = filters.batchFilterFile if "-r" in arguments else filters.filterFile
