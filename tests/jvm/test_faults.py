@@ -11,14 +11,17 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from sklearn.dummy import DummyClassifier
 
-from wekabridge import WekabridgeError, compare, read_arff, write_arff
+from wekabridge import WekabridgeError, WekaClassifier, compare, read_arff, write_arff
 from wekabridge.evaluation.splits import Split
 from wekabridge.experiment import predicting
 from wekabridge.jvm import process as workers
 from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.cache import fetch
+from wekabridge.jvm.java import classify, inspection
+from wekabridge.jvm.release import Scheme, find_release
 
 from support import oracle
 from support.helpers import (
@@ -255,6 +258,40 @@ def test_a_worker_that_never_answers_is_given_up(monkeypatch, tmp_path):
     monkeypatch.setattr(workers, "START_SECONDS", 1)
     with pytest.raises(WekabridgeError, match="no answer in 1 seconds"):
         workers.Worker(setup="hanging:set_up").call(os.getpid)
+
+
+def test_a_programming_error_in_the_worker_is_no_fault_of_a_learner(monkeypatch):
+    monkeypatch.setattr(classify, "run_splits", divmod)  # it does not take these arguments
+    with pytest.raises(RuntimeError, match=r"(?s)Traceback.*TypeError: divmod") as raised:
+        compare(LOANS, "weka:J48")
+    assert not isinstance(raised.value, WekabridgeError)
+    assert runtime.call(divmod, 7, 2) == (3, 1)
+
+
+def test_a_lack_of_memory_in_the_worker_names_the_remedy():
+    with pytest.raises(workers.Exhausted, match="Python ran out of memory"):
+        workers.Worker().call(bytearray, 2**62)
+
+
+def test_a_number_that_java_cannot_hold_is_refused_by_name():
+    data = read_arff(LOANS)
+    with pytest.raises(WekabridgeError, match="min_num_obj takes a value of type int"):
+        WekaClassifier("J48", min_num_obj=2**40).fit(data.X, data.y)
+
+
+def test_a_class_that_cannot_be_made_is_refused_by_name():
+    scheme = Scheme("weka.classifiers.trees.j48.NoSplit", (), find_release().classpath())
+    with pytest.raises(WekabridgeError, match="NoSplit has no public constructor"):
+        runtime.call(inspection.inspect, scheme)
+
+
+def test_an_estimator_that_cannot_be_unpickled_fails_alone():
+    class Unloadable(DummyClassifier):
+        def __setstate__(self, state):
+            raise KeyError("lost")
+
+    failed, finished = compare(LOANS, {"odd": Unloadable(), "plain": DummyClassifier()}, timeout=60).results
+    assert ("Leave out `timeout`" in failed.error, finished.error) == (True, None)
 
 
 def start_quick_worker(monkeypatch, seconds):

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+import traceback
 import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import suppress
@@ -167,7 +168,8 @@ class Worker:
         """Yield what a task yields if it is a generator, and otherwise its one result.
 
         `timeout` limits the whole call. If the call goes on with earlier work, `since` is the `time.monotonic` at which
-        the time limit began.
+        the time limit began. A `WekabridgeError` of the task is raised as it is. Any other exception is a programming
+        error, and is raised as a `RuntimeError` that holds the child's traceback.
         """
         folder = working_folder()
         with self._lock:
@@ -257,11 +259,13 @@ def _answer(connection: Connection, inbox: "SimpleQueue[bytes]") -> None:
                 result = [result]
             for item in result:
                 connection.send(("item", item))
-            failure = None
+            failure: Exception | None = None
         except WekabridgeError as error:
             failure = error
-        except Exception as error:
-            failure = LearnerError(f"{type(error).__name__}: {error}")
+        except MemoryError:
+            failure = Exhausted("Python ran out of memory. Use fewer `jobs`, or a sample of the data.")
+        except Exception:
+            failure = RuntimeError(f"Unexpected error in the worker process:\n{traceback.format_exc()}")
         _leave_folder()
         connection.send(("end", failure))
 

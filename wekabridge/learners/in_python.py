@@ -10,6 +10,7 @@ from typing import Any
 
 import cloudpickle
 
+from wekabridge.errors import LearnerError
 from wekabridge.jvm.process import Worker
 from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.utils.threads import as_finished
@@ -57,4 +58,8 @@ def _load(libraries: tuple[str, ...]) -> None:
 
 
 def _run_pickled(work: bytes) -> Iterator[FoldPrediction]:
-    return cloudpickle.loads(work)()
+    try:
+        task = cloudpickle.loads(work)
+    except Exception as error:  # unpickling runs the code of the user's estimator
+        raise LearnerError(f"It cannot be copied to another process ({error!r}). Leave out `timeout`.") from None
+    return task()

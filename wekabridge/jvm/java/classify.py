@@ -14,6 +14,7 @@ from wekabridge.jvm.java import loops
 from wekabridge.jvm.java.instances import row_getter, subset, to_instances
 from wekabridge.jvm.java.machine import Weka, on_this_thread, using
 from wekabridge.jvm.java.objects import field_of
+from wekabridge.jvm.process import Exhausted
 from wekabridge.jvm.release import Scheme
 
 # Threads are kept, because the JVM never forgets one that has called it.
@@ -87,7 +88,10 @@ def on_each_split(
                 whole = to_instances(weka, unshared.select(columns[position]) if columns else unshared)
             return position, work(weka, whole, splits[position])
 
-    futures = [threads(jobs).submit(run, position) for position in splits]
+    try:
+        futures = [threads(jobs).submit(run, position) for position in splits]
+    except RuntimeError:  # the system has no memory for another thread's stack
+        raise Exhausted("The worker cannot start another thread. Use fewer `jobs`.") from None
     try:
         for future in as_completed(futures):
             yield future.result()

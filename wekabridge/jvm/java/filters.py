@@ -33,7 +33,7 @@ def apply(schemes: Sequence[Scheme], batches: Sequence[Encoded]) -> list[Encoded
 def flags(scheme: Scheme) -> dict[str, bool]:
     """Return a class's options, each with whether it takes a value."""
     with using(scheme.classpath, DataError) as weka:
-        made = weka[scheme.class_name]()
+        made = weka.new(scheme.class_name)
         if not isinstance(made, weka["weka.core.OptionHandler"]):
             return {}
         found: dict[str, bool] = {}

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from wekabridge.errors import LearnerError
+
 
 def _handles() -> Any:
     from jpype import JClass
@@ -82,7 +84,11 @@ def vectors(count: int, get: Any, compute: Any) -> np.ndarray:
         compute, _handles().publicLookup().findVirtual(JDouble[:], "clone", signature)
     )
     stream = _numbers(np.arange(count)).mapToObj(_function("IntFunction", get)).map(_function("Function", compute))
-    return np.array(JClass("java.util.Arrays").copyOf(stream.toArray(), count, JDouble[:, :].class_))
+    answers = JClass("java.util.Arrays").copyOf(stream.toArray(), count, JDouble[:, :].class_)
+    try:
+        return np.array(answers)
+    except ValueError:
+        raise LearnerError("It answers with more numbers for some rows than for others.") from None
 
 
 def integers(count: int, get: Any, compute: Any) -> np.ndarray:

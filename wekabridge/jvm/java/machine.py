@@ -64,12 +64,20 @@ class Weka:
             self._classes[name] = JClass(name, loader=self.loader)
         return self._classes[name]
 
+    def new(self, class_name: str) -> Any:
+        """Return an object of a class, at its default options."""
+        kind = self[class_name]
+        try:
+            return kind()
+        except TypeError:  # JPype finds no constructor to call
+            raise UsageError(f"{class_name} has no public constructor without arguments, so it cannot run.") from None
+
     def create(self, scheme: Scheme) -> Any:
         from jpype import JArray, JString
 
         if self.is_legacy and "GeneticSearch" in " ".join(scheme.options):
             self._forget_earlier_data()
-        made = self[scheme.class_name]()
+        made = self.new(scheme.class_name)
         options = JArray(JString)(scheme.options)
         early = self._simple_cart_options(options) if scheme.short_name == "SimpleCart" else []
         if isinstance(made, self["weka.core.OptionHandler"]):
@@ -136,11 +144,13 @@ def _set_property(target: Any, name: str, value: object) -> None:
         raise UsageError(f"{target.getClass().getSimpleName()} has no option {quoted(name)}. {remedy}")
     method = getattr(target, found[name].getName())
     if inner:
-        return _set_property(method(), inner, value)
+        if (part := method()) is None:
+            raise UsageError(f"{target.getClass().getSimpleName()} has no {name} yet, so its options cannot be set.")
+        return _set_property(part, inner, value)
     kind = found[name].getParameterTypes()[0].getSimpleName()
     try:
         method(int(value) if kind in ("int", "long") and isinstance(value, float) and value.is_integer() else value)
-    except TypeError:
+    except (TypeError, OverflowError):
         raise UsageError(f"The option {name} takes a value of type {kind}, not {value!r}.") from None
 
 
@@ -151,7 +161,7 @@ _loading = threading.Lock()
 @contextmanager
 def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerError) -> Iterator[Weka]:
     """Begin a job with a release's classes, as a new JVM has them. A Java exception is raised as `failure`."""
-    with _loading:
+    with _loading, _java_errors_as(failure):
         weka = _loaded(classpath)
     with on_this_thread(weka, failure):
         weka.reset_tolerance()
@@ -161,9 +171,17 @@ def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerEr
 @contextmanager
 def on_this_thread(weka: Weka, failure: type[WekabridgeError] = LearnerError) -> Iterator[None]:
     """Let this thread take part in a job that has begun."""
-    from jpype import JClass, JException
+    from jpype import JClass
 
-    JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
+    with _java_errors_as(failure):
+        JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
+        yield
+
+
+@contextmanager
+def _java_errors_as(failure: type[WekabridgeError]) -> Iterator[None]:
+    from jpype import JException
+
     try:
         yield
     except JException as error:

@@ -30,6 +30,8 @@ def loaded(loader: Scheme, path: str) -> tuple[Encoded, str]:
         made = weka.create(loader)
         made.setSource(JClass("java.io.File")(path))
         instances = made.getDataSet()
+        if instances is None:
+            raise DataError(f"WEKA's {loader.short_name} finds no data in it.")
         instances.setClassIndex(instances.numAttributes() - 1)
         return from_instances(weka, instances), f"{instances.toString()}\n"
 
@@ -41,4 +43,4 @@ def filter_files(scheme: Scheme, arguments: list[str]) -> None:
     with using(scheme.classpath, DataError) as weka:
         filters = weka["weka.filters.Filter"]
         run = filters.batchFilterFile if "-r" in arguments else filters.filterFile
-        run(weka[scheme.class_name](), JArray(JString)([*arguments, *scheme.options]))
+        run(weka.new(scheme.class_name), JArray(JString)([*arguments, *scheme.options]))
