@@ -172,6 +172,7 @@ def rows_of(frame: pd.DataFrame, rows: np.ndarray | slice) -> pd.DataFrame:
     positions = np.arange(len(frame))[rows]
     if np.array_equal(positions, np.arange(len(frame))):
         return frame.copy(deep=False)
+    # pandas would work on each of thousands of sparse columns by itself, so they go through one matrix.
     arrays = _arrays_of(frame)
     names = [name for name, array in arrays.items() if is_sparse(array.dtype)]
     taken = _sparse_arrays(names, _matrix([arrays[name] for name in names]).tocsr()[positions])

@@ -1,4 +1,7 @@
-"""`write_arff` and `write_data`. Nothing is lost in silence, and nothing is left half-written."""
+"""`write_arff` and `write_data`. Nothing is lost in silence, and nothing is left half-written.
+
+What is written is read back and compared with the data, by `changed_values` and `changed_header`.
+"""
 
 import gzip
 import tempfile

@@ -1,4 +1,7 @@
-"""ROC and precision-recall curves and areas, each class against the rest. Ties are exact."""
+"""ROC and precision-recall curves and areas, each class against the rest, and the volume under the ROC surface.
+
+Ties are exact.
+"""
 
 import math
 from dataclasses import dataclass

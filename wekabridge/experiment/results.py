@@ -279,6 +279,7 @@ _BY_LABEL = {"probabilities": "probability:", "priors": "prior:"}
 
 
 def prediction_frame(predictions: Predictions, *, priors: bool = False) -> pd.DataFrame:
+    """Return one row for each prediction. Stored predictions have these columns, so a change is one of their format."""
     labels = list(predictions.labels)
     columns = {name: getattr(predictions, name) for name in _PLAIN}
     if predictions.task == "regression":

@@ -175,10 +175,10 @@ def _reference(model: Model | FilePath, plain: Model, training: Any, weka: FileP
     return load_model(model, data=training, engine="java", weka=weka, jars=jars) if is_wekas else plain
 
 
-def _rows(data: Any, model: Model, choices: ReadOptions) -> Encoded:
+def _rows(data: Any, model: Model, options: ReadOptions) -> Encoded:
     with located(data):
-        table = read_sheet(data, [attribute.name for attribute in model.header.attributes], choices)
-        matched = match_sheet(table, model.header, choices)
+        table = read_sheet(data, [attribute.name for attribute in model.header.attributes], options)
+        matched = match_sheet(table, model.header, options)
         if not len(table):
             raise DataError("there are no rows to check the model on. Check that the file is whole.")
     return matched.data.encode()

@@ -24,7 +24,7 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.learners.lookup import find_learner, need_no_java, weka_trees
-from wekabridge.models.trees.rule_set import RuleSet, rules_of
+from wekabridge.models.trees.rule_set import RuleSet
 from wekabridge.models.trees.simplified_rules import simplified
 from wekabridge.utils.display import Plotted
 from wekabridge.utils.files import FilePath
@@ -53,7 +53,7 @@ class SimplifiedRules(Learner):
     def run(self, job: Job) -> Iterator[FoldPrediction]:
         for position, split in enumerate(job.splits):
             fitted = fitted_tree(self.learner, job.data.take(split.train), job.data.take(split.test), job.timeout)
-            probabilities = simplified(rules_of(fitted.tree), fitted.train).distributions(fitted.test)
+            probabilities = simplified(fitted.tree.to_rules(), fitted.train).distributions(fitted.test)
             yield FoldPrediction(position, most_probable(probabilities), probabilities)
 
     def identity(self) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from wekabridge.legacy.saved_model import check_not_another_format, read_saved_m
 from wekabridge.models.model import Model
 from wekabridge.models.shapes import read_model_file
 from wekabridge.models.trees.tree import Tree, single_tree
-from wekabridge.utils.collector import collector_paused
 from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes
 from wekabridge.utils.text import quoted
 
@@ -72,7 +71,6 @@ def model_and_reason(
         return printed_tree(next(filter(has_printed_tree, runs), runs[0])), None
 
 
-@collector_paused()
 def _serialised(
     path: FilePath, content: bytes, data: Encoded | None, engine: Engine, weka: FilePath | None, jars: Jars
 ) -> tuple[Model, str | None]:

@@ -16,8 +16,9 @@ from wekabridge.data.header import Task
 from wekabridge.data.read_options import ReadOptions
 from wekabridge.data.reading import read_data
 from wekabridge.data.sheets.matching import match_sheet
-from wekabridge.data.sheets.sheet import folded_name, read_sheet
+from wekabridge.data.sheets.sheet import read_sheet
 from wekabridge.data.sheets.writing import write_sheet
+from wekabridge.data.tables.layout import folded_name
 from wekabridge.errors import DataError, LearnerError, UsageError
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.predictions import Predictions, most_probable
@@ -129,7 +130,7 @@ def predict(
     (400, 5)
     """
     costs = Costs(cost, ranks, cost_scale, cost_factor)
-    choices = ReadOptions(sheet=sheet, decimal=decimal, encoding=encoding, like_weka=like_weka)
+    options = ReadOptions(sheet=sheet, decimal=decimal, encoding=encoding, like_weka=like_weka)
     if out is not None:
         written_format(out)
         check_not_an_input(out, model, rows, data, cost)
@@ -139,8 +140,8 @@ def predict(
     training = None if data is None else read_data(data, class_name=class_name, task=task)
     model, reason = _opened(model, engine, training, weka, jars)
     with located(rows):
-        table = read_sheet(rows, [attribute.name for attribute in model.header.attributes], choices)
-        matched = match_sheet(table, model.header, choices)
+        table = read_sheet(rows, [attribute.name for attribute in model.header.attributes], options)
+        matched = match_sheet(table, model.header, options)
         if table.dataset is not None:
             check_omitted_texts(replace(matched.data, notes=table.dataset.notes))
         if not len(table):

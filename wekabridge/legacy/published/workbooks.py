@@ -6,10 +6,8 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from wekabridge.data.formats import XLSX, format_of
 from wekabridge.data.read_options import ReadOptions
-from wekabridge.data.tables.excel import workbook_rows
-from wekabridge.data.tables.other_workbooks import sheet_rows
+from wekabridge.data.tables.workbook import read_worksheet
 from wekabridge.legacy.published.printed import PrintedTable, check_cells, printed_table
 from wekabridge.utils.files import FilePath, read_bytes
 from wekabridge.utils.rounding import fixed
@@ -25,17 +23,18 @@ def workbook_tables(path: FilePath) -> list[PrintedTable]:
 
 
 def _table(path: FilePath, name: str | None) -> PrintedTable:
-    formats = {}
-    if format_of(path) is XLSX:
-        rows, _, sheet = workbook_rows(path, ReadOptions(sheet=name))
-        check_cells(sum(len(cells) for _, cells in rows))
-        numbers = (cell for row in sheet.iter_rows() for cell in row if isinstance(cell.value, int | float))
-        formats = {(cell.row, cell.column): cell.number_format for cell in numbers}
-    else:
-        rows = sheet_rows(path, ReadOptions(sheet=name))
+    sheet, formats = read_worksheet(path, ReadOptions(sheet=name)), {}
+    if sheet.openpyxl_sheet is not None:
+        check_cells(sum(len(cells) for _, cells in sheet.rows))
+        formats = {
+            (cell.row, cell.column): cell.number_format
+            for row in sheet.openpyxl_sheet.iter_rows()
+            for cell in row
+            if isinstance(cell.value, int | float)
+        }
     texts = [
         (line, [_shown(cell, formats.get((line, column), "")) for column, cell in enumerate(cells, 1)])
-        for line, cells in rows
+        for line, cells in sheet.rows
     ]
     return printed_table(texts, name or "")
 

@@ -167,11 +167,6 @@ def has_rules(model: Model | None) -> bool:
     return isinstance(model.model if isinstance(model, Filtered) else model, RuleModel)
 
 
-def rules_of(model: Model) -> RuleSet:
-    """Return the rules of one tree or rule list, with or without filters in front. Otherwise raise `UsageError`."""
-    return model.to_rules()
-
-
 def leaf_rules(tree: TreeArrays) -> RuleSet:
     """Return a rule for each leaf. On complete rows, they predict as the tree does."""
     rules = []
