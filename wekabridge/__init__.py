@@ -3,8 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-# Loaded on first use, so that the command line and the worker start quickly. __init__.pyi repeats them.
-_HOMES = {
+# The module of each public name. It is imported on first use, so that the command line and the worker start quickly.
+# __init__.pyi repeats the names.
+_MODULES = {
     "DataError": "errors",
     "WekabridgeError": "errors",
     "Dataset": "data.dataset",
@@ -37,15 +38,15 @@ _HOMES = {
     "compare": "workflows.compare",
 }
 
-__all__ = list(_HOMES)
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("wekabridge")
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'wekabridge' has no attribute {name!r}")
-    return getattr(import_module(f"wekabridge.{_HOMES[name]}"), name)
+    return getattr(import_module(f"wekabridge.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

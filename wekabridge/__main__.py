@@ -1,4 +1,4 @@
-"""The `wekabridge` program: the command line in a process that is its own, and so may be set up for speed."""
+"""The `wekabridge` program: the command line, in a process that no user code shares and so may be tuned for speed."""
 
 import atexit
 import gc
@@ -8,7 +8,7 @@ import os
 def run() -> None:
     # Idle BLAS threads would spin for a tenth of a second, on the core that the JVM starts on.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    # Libraries make many objects as they load, and searching them for garbage finds none, least of all at the end.
+    # Libraries make many objects as they load, and none is garbage. So collect less often, and not at all at the exit.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
 

@@ -1,4 +1,4 @@
-"""For a port's own test suite."""
+"""An assertion for the test suite of a port."""
 
 from typing import Any
 
@@ -29,4 +29,5 @@ def assert_same_predictions(data: Any, reference: Any, port: Any, **options: Any
     __tracebackhide__ = True
     found = crosscheck(data, reference, port, **options)
     if not found.passed:
-        raise AssertionError("\n".join([*summary_lines(found), *(f"\n{lead}\n{code}" for lead, code in advice(found))]))
+        remedies = [f"\n{explanation}\n{code}" for explanation, code in advice(found)]
+        raise AssertionError("\n".join([*summary_lines(found), *remedies]))

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import pkgutil
 import shutil
 import threading
 import time
@@ -16,8 +17,8 @@ from sklearn.dummy import DummyClassifier
 from wekabridge import WekabridgeError, WekaClassifier, compare, read_arff, write_arff
 from wekabridge.evaluation.splits import Split
 from wekabridge.experiment import predicting
+from wekabridge.jvm import java, runtime
 from wekabridge.jvm import process as workers
-from wekabridge.jvm import runtime
 from wekabridge.jvm.artifacts import ADD_ONS
 from wekabridge.jvm.cache import fetch
 from wekabridge.jvm.java import classify, inspection
@@ -258,6 +259,14 @@ def test_a_worker_that_never_answers_is_given_up(monkeypatch, tmp_path):
     monkeypatch.setattr(workers, "START_SECONDS", 1)
     with pytest.raises(WekabridgeError, match="no answer in 1 seconds"):
         workers.Worker(setup="hanging:set_up").call(os.getpid)
+
+
+def test_naming_the_functions_of_the_worker_does_not_load_jpype():
+    names = [module.name for module in pkgutil.iter_modules(java.__path__) if module.name != "reprint"]
+    done = python(
+        "-c", f"import sys; from wekabridge.jvm.java import {', '.join(names)}; print('jpype' in sys.modules)"
+    )
+    assert done.out == "False\n"
 
 
 def test_a_programming_error_in_the_worker_is_no_fault_of_a_learner(monkeypatch):

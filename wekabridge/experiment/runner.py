@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 Done = TypeVar("Done")
 
 _CELLS_AHEAD = 4
-"""For each thread that waits on a cluster, so that one slow cell does not leave the workers idle."""
+"""How many cells are queued for each thread that waits on a cluster, so that a slow one leaves no worker idle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Runner:
     progress: Progress = silent
     cluster: Cluster | None = None
     """Without one, cells train in this process, one after another, each on all the threads that it may use."""
-    is_frugal: bool = False
+    frees_predictions: bool = False
     """Whether stored predictions are dropped from memory once they are scored."""
 
     def run(self, cells: Iterable[Cell], count: int) -> Iterator[Result]:
@@ -48,7 +48,11 @@ class Runner:
         work: Callable[[Item, Progress], Done],
         finish: Callable[[Item, Done], Done] = lambda item, done: done,
     ) -> Iterator[Done]:
-        """Yield `finish` of the `work` on each item, in order. `work` hands its heavy steps to `call`."""
+        """Yield `finish(item, work(item, progress))` for each item, in order.
+
+        Both run in this process. With a cluster, several items are under way at once, and `work` sends its heavy steps
+        there through `call`.
+        """
 
         def work_and_finish(item: Item, progress: Progress) -> Done:
             return finish(item, work(item, progress))
@@ -92,9 +96,9 @@ class Runner:
                 results = []
 
     def _predict(self, cell: Cell, progress: Progress) -> Result:
-        """A result that has no scores yet. This is the one place where a failure becomes a result."""
+        """Return the cell's result, without scores. This is the one place where a failure becomes a result."""
         if self.store and (stored := self.store.load(cell)):
-            return self._completed(cell, stored, progress)
+            return self._with_kept(cell, stored, progress)
         start = time.perf_counter()
         try:
             columns = self._selected_columns(cell, progress)
@@ -106,8 +110,8 @@ class Runner:
         except LearnerError as error:
             return Result.of(cell.problem, cell.learner, None, error=str(error), seconds=time.perf_counter() - start)
 
-    def _completed(self, cell: Cell, stored: Result, progress: Progress) -> Result:
-        """A stored cell need not name the attributes that were kept. Then its selection alone is fitted again."""
+    def _with_kept(self, cell: Cell, stored: Result, progress: Progress) -> Result:
+        """Return a stored result with the attributes that were kept. If it lacks them, fit the selection again."""
         if self.store is None or stored.kept is not None:
             return stored
         try:
@@ -121,6 +125,7 @@ class Runner:
         return replace(stored, kept=kept)
 
     def _selected_columns(self, cell: Cell, progress: Progress) -> list[list[int]] | None:
+        """Return the columns that the selection keeps in each split. The cells that share it fit it only once."""
         selection = cell.selection
         if selection is None:
             return None
@@ -134,7 +139,7 @@ class Runner:
             raise LearnerError(f"The selection failed. {selection.failure}")
         return selection.columns
 
-    def call(self, step: Callable[..., Any], *arguments: Any, progress: Progress) -> Any:
+    def call(self, step: Callable[..., Done], *arguments: Any, progress: Progress) -> Done:
         """Run `step(*arguments, limits)`, such as a step of `predicting`, here or on the cluster."""
         if self.cluster is None:
             return step(*arguments, self.limits, progress)
@@ -156,12 +161,12 @@ class Runner:
         if result.source is None:
             return result
         result = result.scored(cell.problem)
-        if self.store and self.is_frugal:
+        if self.store and self.frees_predictions:
             return replace(result, source=partial(self.store.predictions, cell.stem, cell.problem.data.labels))
         return result
 
 
 def _kept(cell: Cell, columns: list[list[int]]) -> dict[str, int]:
-    """In how many splits each attribute was kept."""
+    """Return in how many splits each attribute was kept."""
     counts, names = Counter(column for split in columns for column in split), cell.problem.data.frame.columns
     return {str(names[column]): counts[column] for column in sorted(counts)}

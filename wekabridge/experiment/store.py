@@ -20,10 +20,12 @@ from wekabridge.utils.files import FilePath, atomic, write_text
 from wekabridge.utils.provenance import are_unchanged, library_versions
 
 FORMAT = {"format": "wekabridge-results", "version": 1}
-_OWN_NAMES = ("scores.csv", "scores.json", "report.html", "tables", "cells")
+_OUTPUT_NAMES = ("scores.csv", "scores.json", "report.html", "tables", "cells")
 
 
 class Store:
+    """A results folder. Each cell has a manifest and a file of predictions, both named after its `stem`."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -31,7 +33,7 @@ class Store:
         return self.folder / "cells" / (stem + suffix)
 
     def load(self, cell: Cell) -> Result | None:
-        """The unscored result, or None if it is absent, failed or damaged, or if a file that it read has changed."""
+        """Return the unscored result. None if it is absent, failed or damaged, or a file that it read has changed."""
         stem = cell.stem
         try:
             manifest = json.loads(self._path(stem, ".json").read_bytes())
@@ -51,7 +53,7 @@ class Store:
         return from_prediction_frame(table.to_pandas(use_threads=False), labels)
 
     def save(self, cell: Cell, result: Result) -> None:
-        """Write the predictions, then the manifest that vouches for them."""
+        """Write the predictions, then the manifest that holds their checksum."""
         digest = None
         if result.source is not None:
             buffer = io.BytesIO()
@@ -70,10 +72,12 @@ class Store:
             "versions": result.versions or {"weka": result.weka_version, "java": None, **library_versions()},
             "seconds": result.seconds,
             "error": result.error,
-            **({"files": result.files} if result.files else {}),
-            **({} if result.kept is None else {"kept": result.kept}),
-            "predictions_sha256": digest,
         }
+        if result.files:
+            manifest["files"] = result.files
+        if result.kept is not None:
+            manifest["kept"] = result.kept
+        manifest["predictions_sha256"] = digest
         write_text(self._path(cell.stem, ".json"), json.dumps(manifest, indent=2))
 
     def add_kept(self, cell: Cell, kept: dict[str, int]) -> None:
@@ -82,7 +86,7 @@ class Store:
         write_text(path, json.dumps(json.loads(path.read_bytes()) | {"kept": kept}, indent=2))
 
     def record(self, stem: str) -> Any:
-        """What `save_record` was given, or None if it is absent or damaged."""
+        """Return what `save_record` was given, or None if it is absent or damaged."""
         try:
             found = json.loads(self._path(stem, ".json").read_bytes())
             return found["record"] if found["record_sha256"] == _record_sum(found["record"]) else None
@@ -105,7 +109,7 @@ def _record_sum(record: Any) -> str:
 
 
 def is_store(folder: Path) -> bool:
-    """Whether wekabridge has written its results to this folder."""
+    """Return whether wekabridge has written its results to this folder."""
     manifest = folder / "manifest.json"
     try:
         is_plain = manifest.is_file() and not manifest.is_symlink() and manifest.stat().st_size < 2**26
@@ -116,14 +120,14 @@ def is_store(folder: Path) -> bool:
 
 @contextmanager
 def open_store(out: FilePath | None, inputs: Iterable[str] = ()) -> Iterator[Store | None]:
-    """Hold a results folder for one run. `inputs` are the files that the run has read."""
+    """Lock a results folder for one run. `inputs` are the files that the run has read."""
     if out is None:
         yield None
         return
     from filelock import FileLock, Timeout
 
     folder = Path(out)
-    _check_apart(folder, inputs)
+    _check_no_input_is_replaced(folder, inputs)
     lock = FileLock(folder / ".lock")
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -140,16 +144,17 @@ def open_store(out: FilePath | None, inputs: Iterable[str] = ()) -> Iterator[Sto
         lock.release()
 
 
-def _check_apart(folder: Path, inputs: Iterable[str]) -> None:
-    own = [(folder / name).resolve() for name in ("manifest.json", *_OWN_NAMES)]
+def _check_no_input_is_replaced(folder: Path, inputs: Iterable[str]) -> None:
+    outputs = [(folder / name).resolve() for name in ("manifest.json", *_OUTPUT_NAMES)]
     for path in inputs:
-        if any(Path(path).resolve().is_relative_to(place) for place in own):
+        if any(Path(path).resolve().is_relative_to(output) for output in outputs):
             raise DataError("is an input, but the results would replace it. Move it, or choose another `out`.", path)
 
 
 def _claim(folder: Path) -> None:
+    """Give a new folder its manifest. Raise `DataError` for one of another program or of another format version."""
     manifest = folder / "manifest.json"
-    if not manifest.exists() and not any((folder / name).exists() for name in _OWN_NAMES):
+    if not manifest.exists() and not any((folder / name).exists() for name in _OUTPUT_NAMES):
         write_text(manifest, json.dumps({**FORMAT, "cells": []}))
     try:
         found = json.loads(manifest.read_bytes())
@@ -163,7 +168,7 @@ def _claim(folder: Path) -> None:
 
 
 def _remove_leftovers(folder: Path) -> None:
-    """The half-written files of a run that was killed."""
+    """Delete the half-written files of a run that was killed."""
     for place in (folder, folder / "cells", folder / "tables"):
         for leftover in list(place.glob(".*.part")):
             leftover.unlink()

@@ -55,7 +55,10 @@ def convert_to_study(
     overwrite: bool = False,
     **reading: Any,
 ) -> Draft:
-    """With `data`, a buffer is replicated first, so that the study gets its seed, release and class."""
+    """Write the study file `target` that repeats the runs of `source`, and return its learners and notes as a draft.
+
+    With `data`, a result buffer is replicated first, so that the study gets its seed, release and class.
+    """
     check_replaceable(target, overwrite)
     with located(source):
         content = read_bytes(source)
@@ -72,7 +75,8 @@ def convert_to_study(
             draft = from_results(runs, data, reading)
         else:
             supplied = {"scheme": scheme, "folds": folds, "split": split, "weka": weka, "jars": jars}
-            draft, scheme, folds, split = from_buffer(runs, source, data, test, reading, supplied), None, None, None
+            draft = from_buffer(runs, source, data, test, reading, supplied)
+            scheme = folds = split = None  # only a buffer has a use for these
         if (scheme, folds, split) != (None, None, None):
             raise DataError("names its own schemes and resampling. Leave out `scheme`, `folds` and `split`.")
         if test and not any("test" in entry for entry in draft.data):
@@ -80,60 +84,78 @@ def convert_to_study(
         release = find_release(weka or draft.weka or BUNDLED_VERSION, jars)
         learners = [f"weka:{_checked(scheme, release, draft.notes)}" for scheme in dict.fromkeys(draft.schemes)]
     if native:
-        learners = [name for learner in learners for name in (learner, *_native_learner(learner, draft.notes))]
+        learners = _with_native_learners(learners, draft.notes)
     for path in draft.prepared:
         check_replaceable(path, overwrite)
         check_not_an_input(path, source, *data)
     for path, rows in draft.prepared.items():
         write_arff(rows, path, overwrite=overwrite)
-    own = {"class" if key == "class_name" else key: value for key, value in reading.items()}
-    tables = [
-        own | entry | {k: _relative(entry[k], target) for k in entry if isinstance(entry[k], Path)}
-        for entry in draft.data
-    ]
-    document = {
-        "version": VERSION,
-        "weka": release.version if release.is_known else str(release.name),
-        "learners": learners,
-    }
-    if release.own:
-        sources = map(Path, release.own_sources)
-        document["jars"] = [_path_from(target, path) if path.exists() else str(path) for path in sources]
-    document["data"] = [table["path"] for table in tables] if all(len(table) == 1 for table in tables) else tables
-    resamplings = [keys for position, keys in enumerate(draft.resamplings) if keys not in draft.resamplings[:position]]
-    document |= {"resampling": resamplings if len(resamplings) > 1 else resamplings[0]} if resamplings else {}
-    write_text(target, tomli_w.dumps(document), overwrite=overwrite)
+    write_text(target, tomli_w.dumps(_document(draft, learners, release, reading, target)), overwrite=overwrite)
     if lacking := [entry["path"].name for entry in draft.data if not os.path.isfile(entry["path"])]:
         draft.notes.append(f"Put {join_names(lacking)} beside the study file, or give `data`.")
     draft.schemes, draft.notes = learners, list(dict.fromkeys(draft.notes))
     return draft
 
 
+def _document(
+    draft: Draft, learners: list[str], release: Release, reading: dict[str, Any], target: FilePath
+) -> dict[str, Any]:
+    """Return the keys of the study file, each in its shortest form."""
+    document: dict[str, Any] = {
+        "version": VERSION,
+        "weka": release.version if release.is_known else str(release.name),
+        "learners": learners,
+    }
+    if release.own:
+        jars = map(Path, release.own_sources)
+        document["jars"] = [_path_from(target, path) if path.exists() else str(path) for path in jars]
+    tables = [_data_table(entry, reading, target) for entry in draft.data]
+    has_only_paths = all(len(table) == 1 for table in tables)
+    document["data"] = [table["path"] for table in tables] if has_only_paths else tables
+    resamplings = [keys for position, keys in enumerate(draft.resamplings) if keys not in draft.resamplings[:position]]
+    if resamplings:
+        document["resampling"] = resamplings if len(resamplings) > 1 else resamplings[0]
+    return document
+
+
+def _data_table(entry: dict[str, Any], reading: dict[str, Any], target: FilePath) -> dict[str, Any]:
+    """Return the keys of one data set: the user's options for reading it, and over them those of the draft."""
+    table = {"class" if key == "class_name" else key: value for key, value in reading.items()}
+    for key, value in entry.items():
+        table[key] = _file_name(value, target) if isinstance(value, Path) else value
+    return table
+
+
 def _checked(scheme: str, release: Release, notes: list[str]) -> str:
-    """A study file is trusted when it runs, so what goes into one from a saved file is checked here."""
+    """Return a saved scheme as the study names it, once it has passed the guard. A study is trusted when it runs."""
     learner = accepted(scheme, release)
     built = learner.runnable.scheme
     name, short, options = built.class_name, built.short_name, built.options
     notes += [f"{short}: {change}." for change in (*learner.omissions, *built.notes)]
-    return join_options(
-        [short if short in TREES or sum(c.endswith(f".{short}") for c in release.class_names) == 1 else name, *options]
-    )
+    is_short_enough = short in TREES or sum(known.endswith(f".{short}") for known in release.class_names) == 1
+    return join_options([short if is_short_enough else name, *options])
 
 
-def _native_learner(learner: str, notes: list[str]) -> list[str]:
-    name, _, options = learner.removeprefix("weka:").partition(" ")
-    algorithm = algorithm_named(name)
-    if algorithm is None or algorithm.fit is None:
-        return []
-    try:
-        check_native(algorithm, options)
-    except UsageError as error:
-        notes.append(str(error))
-        return []
-    return [learner.replace("weka:", "native:", 1)]
+def _with_native_learners(learners: list[str], notes: list[str]) -> list[str]:
+    """Return the `weka:` learners, each followed by its native learner if that takes its options."""
+    found = []
+    for learner in learners:
+        found.append(learner)
+        name, _, options = learner.removeprefix("weka:").partition(" ")
+        algorithm = algorithm_named(name)
+        if algorithm is None or algorithm.fit is None:
+            continue
+        try:
+            check_native(algorithm, options)
+        except UsageError as error:
+            notes.append(str(error))
+        else:
+            found.append(learner.replace("weka:", "native:", 1))
+    return found
 
 
-def _relative(path: Path, target: FilePath) -> str:
+def _file_name(path: Path, target: FilePath) -> str:
+    """Return how the study names a file. One that is not found is expected beside the study."""
     return _path_from(target, path) if os.path.isfile(path) else path.name
 
 

@@ -1,4 +1,4 @@
-"""`Draft`: a study that is being made of something that a user kept."""
+"""`Draft`: the parts of a study file, as they are gathered from a saved output, set-up or script."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,9 @@ from wekabridge.utils.options import join_options
 class Draft:
     schemes: list[str]
     data: list[dict[str, Any]]
+    """An entry for each data set: its keys in a study file, with files as `Path`."""
     resamplings: list[dict[str, Any]]
+    """The keys of each, as in a study file."""
     weka: FilePath | None = None
     notes: list[str] = field(default_factory=list)
     """What the user must still check."""
@@ -26,12 +28,17 @@ class Draft:
     _runs: set[str] = field(default_factory=set)
 
     def add(self, scheme: str, entry: dict[str, Any], resampling: dict[str, Any]) -> None:
-        for items, item in ((self.schemes, scheme), (self.data, entry), (self.resamplings, resampling)):
-            if item and item not in items:
-                items.append(item)  # type: ignore[arg-type]
+        """Add one run of the original. A run on a separate test set has an empty `resampling`."""
+        if scheme and scheme not in self.schemes:
+            self.schemes.append(scheme)
+        if entry and entry not in self.data:
+            self.data.append(entry)
+        if resampling and resampling not in self.resamplings:
+            self.resamplings.append(resampling)
         self._runs.add(repr((scheme, entry, resampling)))
 
     def note_further_runs(self) -> None:
+        """Add a note if the study makes more runs than were added."""
         count = len(self.schemes) * sum(1 if "test" in entry else len(self.resamplings) for entry in self.data)
         if count > len(self._runs):
             self.notes.append(
@@ -41,13 +48,21 @@ class Draft:
 
 
 def nearest_release(version: str) -> str | None:
-    """The pinned release that stands for a version, or None for the bundled one."""
-    known = [pinned for pinned in RELEASES if pinned[:3] == max(version[:3], "3.6") < "3.9"] if version else []
-    return version if version in RELEASES else known[-1] if known else None
+    """Return this version if it is pinned, and otherwise the last pinned release of its series, such as 3.7.
+
+    Any version before 3.6 gets 3.6. None stands for the bundled release, which an unknown version or 3.9 gets.
+    """
+    if version in RELEASES:
+        return version
+    series = max(version[:3], "3.6")
+    if not version or series >= "3.9":
+        return None
+    in_series = [pinned for pinned in RELEASES if pinned[:3] == series]
+    return in_series[-1] if in_series else None
 
 
 def component_schemes(components: Sequence[Component], draft: Draft) -> dict[Component, str]:
-    """The text of each. Those of a binary file show the release too, which goes into the draft."""
+    """Return each component's scheme. If they are serialised, set `draft.weka` to the release that opens them."""
     texts = {component: component.text for component in components}
     if binary := {component: component.content for component in texts if component.content}:
         words, draft.weka = saved_words(list(binary.values()), draft.weka)

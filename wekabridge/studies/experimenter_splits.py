@@ -1,6 +1,7 @@
 """The resampling behind an Experimenter result file, which gives only the sizes of its splits."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,10 @@ from wekabridge.studies.study_file import resampling_of
 
 
 def inferred_resampling(runs: Sequence[Run], data: Mapping[str, Dataset]) -> tuple[dict[str, Any], list[str]]:
-    """Its keys in a study file, and what was guessed. `data` holds those data sets that are at hand, by relation."""
+    """Return the resampling's keys in a study file, and notes on what was guessed.
+
+    `data` holds those data sets that are at hand, by relation.
+    """
     repeats = runs[0].places["repeat"]
     drawn = {"repeats": len(set(repeats)), "seed": int(repeats.min())}
     if runs[0].setup.folds:
@@ -23,23 +27,36 @@ def inferred_resampling(runs: Sequence[Run], data: Mapping[str, Dataset]) -> tup
     known = [(run, data[run.setup.relation or ""]) for run in runs if (run.setup.relation or "") in data]
     if not known:
         return _guessed(runs, orders[0])
-    share = 100 * sum(run.places["train"].mean() for run, _ in known) / sum(len(rows) for _, rows in known)
-    nearest = sorted(range(1, 100), key=lambda percent: (percent != 66, abs(percent - share)))[:8]
-    for keys in ({"split": percent, **order} for order in orders for percent in [*nearest, round(share, 1)]):
+    for order, percent in product(orders, _likely_percentages(known)):
+        keys = {"split": percent, **order}
         if all(_gives_sizes(keys, run, rows) for run, rows in known):
-            what = f"a {keys['split_order']} split of {keys['split']:g}%"
+            what = f"a {order['split_order']} split of {percent:g}%"
             return keys, [f"The file does not name its split. On this data, {what} gives the sizes that it lists."]
     raise DataError("no split of this data has the sizes that it lists. Check `data`, or convert the XML set-up.")
 
 
+def _likely_percentages(known: list[tuple[Run, Dataset]]) -> list[float]:
+    """Return WEKA's default of 66, the whole numbers nearest to the training rows' share, and that share itself."""
+    share = 100 * sum(run.places["train"].mean() for run, _ in known) / sum(len(rows) for _, rows in known)
+    nearest = sorted(range(1, 100), key=lambda percent: (percent != 66, abs(percent - share)))[:8]
+    return [*nearest, round(share, 1)]
+
+
 def _are_repeats_equal(runs: Sequence[Run]) -> bool:
-    """ZeroR and a flawless learner score the same on any stratified split, and so show nothing."""
+    """Return whether each learner has the same error in all repeats, as it has when the order is preserved.
+
+    ZeroR and a flawless learner score the same on any stratified split too, and so do not count.
+    """
     errors = [run.by_fold.get("rmse", np.zeros(1)) for run in runs if "ZeroR" not in (run.setup.scheme or "")]
     return any(values.any() for values in errors) and not any(map(np.ptp, errors))
 
 
 def _guessed(runs: Sequence[Run], order: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """WEKA lists the training rows, but the test rows' weight of known class."""
+    """Return the split that the listed sizes suggest, and a note.
+
+    WEKA lists the number of training rows, but the weight of the test rows whose class is known. So the two add up to
+    the size of the data only if it has no weights and no unknown classes.
+    """
     if any(np.ptp(run.places["train"] + run.places["test"]) or (run.places["test"] % 1).any() for run in runs):
         raise DataError("its rows have weights or unknown classes, so only the data tells its split. Give `data`.")
     trained, tested = (sum(run.places[name].sum() for run in runs) for name in ("train", "test"))
@@ -48,6 +65,7 @@ def _guessed(runs: Sequence[Run], order: dict[str, Any]) -> tuple[dict[str, Any]
 
 
 def _gives_sizes(keys: dict[str, Any], run: Run, data: Dataset) -> bool:
+    """Return whether this resampling of the data has the training and test sizes that the run lists."""
     try:
         splits = resampling_of(keys, False).splits(data.classes, len(data.labels))
     except WekabridgeError:

@@ -31,36 +31,44 @@ def from_flow(
     schemes = component_schemes([step.component for step in layout.steps if step.component], draft)
     texts = {step: schemes[step.component] for step in layout.steps if step.component}
     preparation = StudyData(draft, find_release(draft.weka or BUNDLED_VERSION, jars), source, target, data)
-    flow = _Flow(preparation, texts, sum(step.kind == "Loader" for step in layout.steps) == 1)
+    flow = _Flow(preparation, texts, has_one_loader=sum(step.kind == "Loader" for step in layout.steps) == 1)
     entries: dict[tuple[FlowStep, ...], dict[str, Any]] = {}
     for branch in branches:
-        if (way := (*branch.train, *branch.test)) not in entries:
-            entries[way] = flow.entry(branch)
-        draft.add(flow.learner(branch), entries[way], branch.resampling)
+        data_steps = (*branch.train, *branch.test)
+        if data_steps not in entries:
+            entries[data_steps] = flow.entry(branch)
+        draft.add(flow.learner(branch), entries[data_steps], branch.resampling)
     draft.note_further_runs()
     return draft
 
 
 class _Flow:
+    """Turns the branches of a layout into a study's data and learners. `texts` has each step's scheme."""
+
     def __init__(self, preparation: StudyData, texts: dict[FlowStep, str], has_one_loader: bool) -> None:
         self.preparation, self.texts, self.has_one_loader = preparation, texts, has_one_loader
 
     def entry(self, branch: Branch) -> dict[str, Any]:
-        before = branch.train[1:]
-        filters = [self.texts[step] for step in before if step.kind == "Filter"]
+        """Return the keys of the data that reaches the branch's split."""
+        loader, *steps = branch.train
+        filters = [self.texts[step] for step in steps if step.kind == "Filter"]
         for text in filters:
             self.preparation.guarded_filter(text)
-        if all(step.kind != "ClassAssigner" for step in before) and "XRFF" not in self.texts[branch.train[0]]:
+        if all(step.kind != "ClassAssigner" for step in steps) and "XRFF" not in self.texts[loader]:
             raise misfit(branch.learner, "gets data whose class no ClassAssigner has set")
-        keys: dict[str, Any] = {"path": self._file(branch.train[0]), "test": branch.test and self._file(branch.test[0])}
-        is_plain = all(step.settings.get("classColumn") in ("last", "/last") for step in before + branch.test[1:])
-        if is_plain and not os.path.isfile(keys["path"]) and keys["path"].suffix.lower() != ".csv":
-            return {key: value for key, value in keys.items() if value}
+        path = self._file(loader)
+        keys: dict[str, Any] = {"path": path}
+        if branch.test:
+            keys["test"] = self._file(branch.test[0])
+        # If the steps only make the last column the class, the study can be written without the file.
+        is_plain = all(step.settings.get("classColumn") in ("last", "/last") for step in steps + branch.test[1:])
+        if is_plain and not os.path.isfile(path) and path.suffix.lower() != ".csv":
+            return keys
         test = self._rows(branch.test) if branch.test else None
         return self.preparation.entry(keys | {"filters": filters}, self._rows(branch.train), test)
 
     def learner(self, branch: Branch) -> str:
-        """Filters after the split go inside the learner, so that each training set fits them anew."""
+        """Return the branch's scheme. Filters after the split go inside it, so that each training set fits them."""
         if not branch.filters:
             return self.texts[branch.learner]
         for step in branch.filters:
@@ -81,9 +89,9 @@ class _Flow:
         typed = loader.settings.get("file", "").replace("${Internal.knowledgeflow.directory}/", "")
         return self.preparation.found(typed, is_only=self.has_one_loader)
 
-    def _rows(self, way: list[FlowStep]) -> Dataset:
-        """The data as it reaches the split. A filter before the first ClassAssigner sees no class."""
-        loader, *steps = way
+    def _rows(self, route: list[FlowStep]) -> Dataset:
+        """Return the data after a loader and its steps. A filter before the first ClassAssigner sees no class."""
+        loader, *steps = route
         data = self.preparation.loaded(self._file(loader), split_options(self.texts[loader])[1:])
         has_class = "XRFF" in self.texts[loader] or "C45" in self.texts[loader]
         for step in steps:

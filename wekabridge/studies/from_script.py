@@ -13,9 +13,9 @@ from wekabridge.jvm import runtime
 from wekabridge.jvm.guard import UnsafeScheme
 from wekabridge.jvm.java import setups
 from wekabridge.jvm.own_jars import Jars
-from wekabridge.jvm.release import BUNDLED_VERSION, find_release
+from wekabridge.jvm.release import BUNDLED_VERSION, Scheme, find_release
 from wekabridge.legacy.scripts.reader import read_script
-from wekabridge.legacy.scripts.script import Command, DataFile, Script
+from wekabridge.legacy.scripts.script import Command, DataFile, FileStep, Script
 from wekabridge.replication.saved_scheme import accepted
 from wekabridge.studies.draft import Draft, nearest_release
 from wekabridge.studies.preparation import StudyData, column_named
@@ -32,8 +32,7 @@ def from_script(
     encoding: str | None,
 ) -> Draft:
     script = read_script(source, encoding)
-    named = re.search(r"weka\D{0,8}(3)[-._](\d)(?:[-._](\d+))?", read_text(source, encoding), re.I)
-    draft = Draft([], [], [], weka or nearest_release(".".join(filter(None, named.groups())) if named else ""))
+    draft = Draft([], [], [], weka or nearest_release(_version_named(read_text(source, encoding))))
     if not draft.weka:
         draft.notes.append(f"The study uses WEKA {BUNDLED_VERSION}. Give `weka` if the script used another release.")
     left_out = [(skipped.line, f"{skipped.reason}.") for skipped in script.skipped]
@@ -55,48 +54,72 @@ def from_script(
     return draft
 
 
+def _version_named(text: str) -> str:
+    """Return the first version of WEKA that a script names, as in weka-3-6-14/weka.jar, or else an empty text."""
+    named = re.search(r"weka\D{0,8}(3)[-._](\d)(?:[-._](\d+))?", text, re.I)
+    return ".".join(filter(None, named.groups())) if named else ""
+
+
 def _resampling(command: Command) -> dict[str, Any]:
-    seed = {"seed": 1 if command.seed is None else command.seed}
+    """Return the keys of a command's resampling. There are none if it has a test set."""
     if command.test:
         return {}
-    keys: dict[str, Any] = {"folds": 10 if command.folds is None else command.folds, **seed}
-    if command.split is not None:
-        keys = {"split": command.split} | ({"split_order": "preserved"} if command.preserves_order else seed)
+    seed = 1 if command.seed is None else command.seed
+    keys: dict[str, Any]
+    if command.split is not None and command.preserves_order:
+        keys = {"split": command.split, "split_order": "preserved"}
+    elif command.split is not None:
+        keys = {"split": command.split, "seed": seed}
     elif command.skips_cross_validation:
         keys = {"on_train": True}
-    resampling_of(keys, False)
+    else:
+        keys = {"folds": 10 if command.folds is None else command.folds, "seed": seed}
+    resampling_of(keys, False)  # it refuses a number that is out of range
     return keys
 
 
+def _trains_row_by_row(command: Command, scheme: Scheme) -> bool:
+    """Return whether the command line streams the rows to the learner. A lazy one only stores them either way."""
+    is_one_pass = command.test or command.skips_cross_validation
+    if not is_one_pass or ".lazy." in scheme.class_name or "-force-batch-training" in command.printing:
+        return False
+    return runtime.call(setups.implements, scheme, "weka.classifiers.UpdateableClassifier")
+
+
 class _Commands:
+    """Turns a script's commands into a study's learners and data. Raises `DataError` for one that is left out."""
+
     def __init__(self, script: Script, preparation: StudyData, scratch: Path) -> None:
         self.preparation, self.scratch = preparation, scratch
         files = [data for command in script.commands for data in (command.train, command.test) if data]
         self.has_one_source = len({data.source for data in files}) == 1
         self.made_paths = [data.path for data in script.made]
-        self.entries: dict[Any, dict[str, Any]] = {}
+        self.entries: dict[tuple[DataFile | None, DataFile | None, str | None], dict[str, Any]] = {}
         self.files: dict[DataFile, Path] = {}
 
     def learner(self, command: Command) -> str:
+        """Return the command's scheme, if a study would train it as the command does."""
         if command.kind != "classifier" or command.model_in or not command.train:
             raise DataError("it does not train and evaluate a classifier, so it was left out.")
         learner = accepted(command.scheme, self.preparation.release)
         if learner.left_out:
             raise DataError(f"WEKA has no option {learner.left_out[0]} there, so it was left out. Check `weka`.")
-        scheme, interface = learner.runnable.scheme, "weka.classifiers.UpdateableClassifier"
-        is_in_one_pass = (command.test or command.skips_cross_validation) and ".lazy." not in scheme.class_name
-        is_in_one_pass = is_in_one_pass and "-force-batch-training" not in command.printing
-        if is_in_one_pass and runtime.call(setups.implements, scheme, interface):
+        if _trains_row_by_row(command, learner.runnable.scheme):
             raise DataError("WEKA's command line trains this learner row by row, which a study does not. Left out.")
         return command.scheme
 
     def entry(self, command: Command) -> dict[str, Any]:
+        """Return the keys of the command's data and costs."""
         key = command.train, command.test, command.class_index
         if command.train and key not in self.entries:
             self.entries[key] = self._entry(command.train, command.test, command.class_index)
-        return self.entries[key] | ({"cost": self.preparation.found(command.cost)} if command.cost else {})
+        entry = dict(self.entries[key])
+        if command.cost:
+            entry["cost"] = self.preparation.found(command.cost)
+        return entry
 
     def _source(self, data: DataFile) -> Path:
+        """Return the file from which the script's steps make this data."""
         if not data.is_named and not (self.has_one_source and len(self.preparation.given) == 1):
             remedy = "Give `data`." if self.has_one_source else "Write the file's name in its place."
             raise DataError(f"{data.source.name} is known only when the script runs. {remedy}")
@@ -107,26 +130,30 @@ class _Commands:
         return path
 
     def _entry(self, train: DataFile, test: DataFile | None, class_index: str | None) -> dict[str, Any]:
-        train, test = self._at_hand(train), test and self._at_hand(test)
-        keys: dict[str, Any] = {"path": self._source(train)} | ({"test": self._source(test)} if test else {})
+        train = self._at_hand(train)
+        test = None if test is None else self._at_hand(test)
+        keys: dict[str, Any] = {"path": self._source(train)}
+        if test:
+            keys["test"] = self._source(test)
         is_plain = not train.steps and not (test and test.steps) and train.path.suffix.lower() != ".csv"
         if is_plain and class_index in (None, "last"):
             return keys
         rows, test_rows = self.preparation.loaded(self._file(train)), None
-        rows = rows.with_class(column_named(rows, class_index)) if class_index else rows
+        if class_index:
+            rows = rows.with_class(column_named(rows, class_index))
         if test:
             test_rows = self.preparation.loaded(self._file(test)).with_class(rows.class_name)
-        return self.preparation.entry(
-            keys | {"filters": [s.scheme for s in train.steps if s.is_filter]}, rows, test_rows
-        )
+        keys["filters"] = [step.scheme for step in train.steps if step.is_filter]
+        return self.preparation.entry(keys, rows, test_rows)
 
     def _at_hand(self, data: DataFile) -> DataFile:
-        """If the source is lost, or was itself overwritten, the file that the script once made of it will do."""
+        """Return the data as it is, or the file that the script once made of it if its source is lost."""
         is_kept = self.made_paths.count(data.path) == 1 and os.path.isfile(self.preparation.found(data.path))
-        is_lost = data.source in self.made_paths or not os.path.isfile(self.preparation.found(data.source))
+        is_overwritten = data.source in self.made_paths
+        is_lost = is_overwritten or not os.path.isfile(self.preparation.found(data.source))
         if is_kept and is_lost and not self.preparation.given:
             return DataFile(data.path, data.path)
-        if data.source in self.made_paths and data.steps:
+        if is_overwritten and data.steps:
             raise DataError(f"the script overwrites {data.source.name}, so its first state is lost. Left out.")
         return data
 
@@ -138,26 +165,37 @@ class _Commands:
         if data not in self.files:
             *earlier, step = data.steps
             given = self._file(replace(data, steps=tuple(earlier)))
-            fitted_on = step.fitted_on and self._file(step.fitted_on)
+            fitted_on = None if step.fitted_on is None else self._file(step.fitted_on)
             made = self.scratch / f"{len(self.files)}.arff"
             if step.class_name.endswith("CSVLoader") or (step.class_name.endswith("ArffSaver") and not step.options):
-                if given.suffix.lower() != ".csv" and step.class_name.endswith("ArffSaver"):
-                    raise DataError(f"line {step.line} converts a file that is not CSV. Left out.")
-                write_text(made, runtime.call(setups.loaded, self.preparation.loader(step.options), str(given))[1])
+                self._convert_csv(step, given, made)
             else:
-                files = ["-i", given, "-o", made]
-                if fitted_on:
-                    files = ["-i", fitted_on, "-o", self.scratch / "first.arff", "-r", given, "-s", made]
-                files += ["-c", step.class_index] if step.class_index else []
-                files += ["-decimal", step.decimals] if step.decimals else []
-                try:
-                    scheme = self.preparation.guarded_filter(step.scheme)
-                    runtime.call(setups.filter_files, scheme, list(map(str, files)))
-                except UnsafeScheme:
-                    if step.is_filter:
-                        raise
-                    raise DataError(f"its data comes from {step.class_name}, which is not followed.") from None
-                except WekabridgeError as error:
-                    raise DataError(f"the filter of line {step.line} fails ({str(error)[:200]}).") from None
+                self._run_filter(step, given, made, fitted_on)
             self.files[data] = made
         return self.files[data]
+
+    def _convert_csv(self, step: FileStep, given: Path, made: Path) -> None:
+        if given.suffix.lower() != ".csv" and step.class_name.endswith("ArffSaver"):
+            raise DataError(f"line {step.line} converts a file that is not CSV. Left out.")
+        _, text = runtime.call(setups.loaded, self.preparation.loader(step.options), str(given))
+        write_text(made, text)
+
+    def _run_filter(self, step: FileStep, given: Path, made: Path, fitted_on: Path | None) -> None:
+        """Filter `given` into `made`. With `fitted_on` it is the second batch, as in WEKA's batch mode."""
+        if fitted_on is None:
+            arguments = ["-i", given, "-o", made]
+        else:
+            arguments = ["-i", fitted_on, "-o", self.scratch / "first.arff", "-r", given, "-s", made]
+        if step.class_index:
+            arguments += ["-c", step.class_index]
+        if step.decimals:
+            arguments += ["-decimal", step.decimals]
+        try:
+            scheme = self.preparation.guarded_filter(step.scheme)
+            runtime.call(setups.filter_files, scheme, list(map(str, arguments)))
+        except UnsafeScheme:
+            if step.is_filter:
+                raise
+            raise DataError(f"its data comes from {step.class_name}, which is not followed.") from None
+        except WekabridgeError as error:
+            raise DataError(f"the filter of line {step.line} fails ({str(error)[:200]}).") from None

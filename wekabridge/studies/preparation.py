@@ -1,4 +1,4 @@
-"""The data of a script or a flow as a study's keys. Where keys would give other rows than WEKA had, it is a file."""
+"""Finding the data of a script or a flow, and naming it in a study so that the study gets the rows that WEKA had."""
 
 import os
 from collections.abc import Sequence
@@ -26,31 +26,45 @@ from wekabridge.utils.text import quoted
 
 
 def column_named(data: Dataset, typed: str) -> str:
-    """The column that first, last, a position from 1 or a name means."""
+    """Return the column that `typed` means: "first", "last", a position from 1 or a name."""
     names, word = list(data.frame.columns), typed.removeprefix("/")
     if typed in names and not typed.isdecimal() and typed not in ("first", "last"):
         return typed
-    if word.lower() in ("first", "last"):
-        return names[-(word.lower() == "last")]
+    if word.lower() == "first":
+        return names[0]
+    if word.lower() == "last":
+        return names[-1]
     if word.isdecimal() and len(word) < 10 and 1 <= int(word) <= len(names):
         return names[int(word) - 1]
     return find_column(typed, names)
 
 
 class StudyData:
+    """The data files of one conversion. `given` holds those that the user named with `data`."""
+
     def __init__(self, draft: Draft, release: Release, source: FilePath, target: FilePath, data: Sequence[FilePath]):
         self.draft, self.release, self.given = draft, release, list(map(Path, data))
         self.folder = Path(source).parent
         self.prepared_folder = Path(target).with_name(f"{Path(target).stem}-data")
 
     def found(self, typed: FilePath, *, is_only: bool = False) -> Path:
-        """The file among those given, or where it was, or beside the original. It may be in none of these places."""
+        """Return the file among those given, or where it was, or beside the original. The path may not exist.
+
+        `is_only` says that the original names no other file, so that a single given one stands for it by any name.
+        """
         name, path = PureWindowsPath(typed).name or "data.arff", os.fspath(typed).replace("\\", "/")
-        given = self.given if is_only and len(self.given) == 1 else [p for p in self.given if p.name == name]
-        places = [*given, *[Path(path), self.folder / path] * (not path.startswith("//")), self.folder / name]
-        return next(filter(os.path.isfile, places), places[0] if given else places[-1])
+        given = [file for file in self.given if file.name == name]
+        if is_only and len(self.given) == 1:
+            given = self.given
+        places = list(given)
+        if not path.startswith("//"):  # a network share is never looked up
+            places += [Path(path), self.folder / path]
+        places.append(self.folder / name)
+        expected = given[0] if given else self.folder / name
+        return next(filter(os.path.isfile, places), expected)
 
     def needed(self, path: Path) -> Path:
+        """Return the path, or raise `DataError` if there is no such file."""
         if not os.path.isfile(path):
             raise DataError(
                 f"{quoted(path.name)} is needed to find its class and apply its filters. Give it as `data`."
@@ -61,27 +75,32 @@ class StudyData:
         return Scheme("weka.core.converters.CSVLoader", tuple(options), self.release.classpath())
 
     def loaded(self, path: Path, options: Sequence[str] = ()) -> Dataset:
-        """A file as WEKA reads it."""
+        """Return a file's data as WEKA reads it."""
         if self.needed(path).suffix.lower() != ".csv":
             return read_data(path)
         with located(path):
             return Dataset.from_encoded(runtime.call(setups.loaded, self.loader(options), os.path.abspath(path))[0])
 
     def guarded_filter(self, text: str) -> Scheme:
-        check_untrusted(words := self.release.words(text, "weka.filters"), self.release)
+        """Return the filter's scheme, or raise `UnsafeScheme` if a saved file may not start it."""
+        words = self.release.words(text, "weka.filters")
+        check_untrusted(words, self.release)
         return filter_schemes(join_options(words), self.release)[0]
 
     def entry(self, keys: dict[str, Any], train: Dataset, test: Dataset | None) -> dict[str, Any]:
-        """`keys` with the class, if they give exactly this data. Otherwise keys that name prepared files."""
+        """Return `keys` with the class, if they give exactly this data. Otherwise, keys that name prepared files."""
         named = {"class": train.class_name} if train.class_name != train.frame.columns[-1] else {}
         keys = {key: value for key, value in keys.items() if value}
         for more in ({}, {"like_weka": True}):
             if self._gives(keys | named | more, train, test):
                 return keys | named | more
         files = {"path": self._prepared(keys["path"], train)}
-        return files | ({} if test is None else {"test": self._prepared(keys["test"], test)}) | named
+        if test is not None:
+            files["test"] = self._prepared(keys["test"], test)
+        return files | named
 
     def _gives(self, keys: dict[str, Any], train: Dataset, test: Dataset | None) -> bool:
+        """Return whether a study with these keys would have exactly these rows."""
         reading = {"class_name": keys.get("class"), "like_weka": keys.get("like_weka", False)}
         try:
             filters = filter_schemes(keys.get("filters", ()), self.release)
@@ -93,6 +112,7 @@ class StudyData:
         return _are_equal(problem.train, train) and (test is None or _are_equal(held_out, test))
 
     def _prepared(self, source: Path, data: Dataset) -> Path:
+        """Add the data to the files that are written beside the study, and return its path."""
         path = self.prepared_folder / f"{relation_of(source)}.arff"
         while path in self.draft.prepared and not _are_equal(self.draft.prepared[path], data):
             path = path.with_name(f"{path.stem}-{len(self.draft.prepared) + 1}.arff")

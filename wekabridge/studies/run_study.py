@@ -1,4 +1,4 @@
-"""`run_study`."""
+"""`run_study`: checking all that a study names, and then running its cells."""
 
 import os
 import sys
@@ -47,8 +47,8 @@ from wekabridge.utils.files import FilePath, located
 from wekabridge.utils.provenance import files_read
 
 _COST_KEYS = ("cost", "ranks", "cost_scale", "cost_factor")
-_KEPT_CELLS = 5_000_000
-"""Data sets stay in memory from the trial to the run, up to this many values in all. Others are read again."""
+_MAX_KEPT_VALUES = 5_000_000
+"""Data sets stay in memory from the dry run to the real one, up to this many values in all. Others are read again."""
 
 
 def run_study(
@@ -110,19 +110,21 @@ def run_study(
     study = study_of(file) if isinstance(file, Mapping) else read_study(file)
     limits = Limits(jobs, timeout or study.top.get("timeout"))
     sources = [data] if isinstance(data, str | os.PathLike) or is_in_memory(data) else data
-    plan = _Plan(study, weka, jars, sources, overrides, native)
+    plan = _StudyPlan(study, weka, jars, sources, overrides, native)
     if scheduler:
         check_reachable(plan.releases)
     with files_read() as inputs:
-        cell_count = sum(plan.check(group) for group in plan.groups(is_trial=True))
-    own_file = [os.fspath(study.path)] if study.path else []
+        cell_count = plan.dry_run()
+    study_files = [os.fspath(study.path)] if study.path else []
     title = study.top.get("title", study.path.stem if study.path else "Study")
-    with open_store(out, [*own_file, *inputs]) as store, open_cluster(scheduler) as cluster:
-        runner = Runner(limits, store, progress, cluster, is_frugal=True)
+    with open_store(out, [*study_files, *inputs]) as store, open_cluster(scheduler) as cluster:
+        runner = Runner(limits, store, progress, cluster, frees_predictions=True)
         return finished(title, runner, plan.groups(), cell_count, plan.measure, plan.text or None)
 
 
-class _Plan:
+class _StudyPlan:
+    """A study file with the caller's overrides, from which the groups of cells are made."""
+
     def __init__(
         self,
         study: StudyFile,
@@ -135,36 +137,53 @@ class _Plan:
         self.study, self.native, self.text = study, native, study.text_for(data)
         self.is_data_replaced = bool(data)
         self.measure = study.top.get("measure", "").lower() or None
-        own = [{"path": source if is_in_memory(source) else Path(source)} for source in data] or study.sources
-        if not own:
+        entries = [{"path": source if is_in_memory(source) else Path(source)} for source in data] or study.sources
+        if not entries:
             raise study.fault('names no data. Add data = "file.arff", or give `data`.', "data =")
-        self.sources = [_merged(study.shared, source, overrides) for source in own]
-        choices = [weka or source.get("weka") or study.top.get("weka") for source in own]
-        releases = {choice: find_release(choice, jars or study.top.get("jars")) for choice in set(choices)}
-        self.releases = [releases[choice] for choice in choices]
+        self.sources = [_merged(study.shared, entry, overrides) for entry in entries]
+        versions = [weka or entry.get("weka") or study.top.get("weka") for entry in entries]
+        releases = {version: find_release(version, jars or study.top.get("jars")) for version in set(versions)}
+        self.releases = [releases[version] for version in versions]
         self._kept: dict[int, Problem] = {}
         if str(study.folder.resolve()) not in sys.path and "py:" in study.text:
             sys.path.append(str(study.folder.resolve()))
 
-    def groups(self, *, is_trial: bool = False) -> Iterator[Group]:
-        """A trial reads everything but draws one repeat only, so that faults show before hours are spent."""
-        stems: Counter[str] = Counter()
-        for number, (source, release) in enumerate(zip(self.sources, self.releases, strict=True)):
-            stems[stem := _name_of(source["path"])] += 1
-            for keys in [{}] if "test" in source else source.get("resampling", self.study.resamplings):
-                learners = self._named_learners(source.get("learners", self.study.top.get("learners", [])), release)
-                reading = {key: value for key, value in source.items() if key not in OWN_KEYS}
-                reading["prefers_numbers"] = need_numbers(learners)
-                natively = need_no_java(learners)
-                with self.study.speaking_of_keys(is_data_replaced=self.is_data_replaced):
-                    resampling = resampling_of(keys | ({"repeats": 1} if is_trial else {}), "test" in source)
-                    problem = self._problem(number, reading, resampling, release, natively)
-                problem = replace(problem, name=stem if stems[stem] == 1 else f"{stem} ({stems[stem]})")
-                learners = self._for_problem(learners, problem, release)
-                selections = self._selections(release)
-                if natively:
-                    selections = [selection and selection.natively_on(problem.data) for selection in selections]
-                yield Group(problem, learners, release.version, selections)
+    def dry_run(self) -> int:
+        """Read and check everything, so that faults show before hours are spent. Return the number of cells."""
+        cell_count = 0
+        for group in self.groups(is_dry_run=True):
+            self._check(group)
+            cell_count += group.cell_count
+        return cell_count
+
+    def groups(self, *, is_dry_run: bool = False) -> Iterator[Group]:
+        """Yield a group for each data set and resampling. A dry run draws one repeat only."""
+        seen: Counter[str] = Counter()
+        for number, source in enumerate(self.sources):
+            name = _name_of(source["path"])
+            seen[name] += 1
+            if seen[name] > 1:
+                name = f"{name} ({seen[name]})"
+            resamplings = [{}] if "test" in source else source.get("resampling", self.study.resamplings)
+            for keys in resamplings:
+                yield self._group(number, name, keys | {"repeats": 1} if is_dry_run else keys)
+
+    def _group(self, number: int, name: str, resampling_keys: dict[str, Any]) -> Group:
+        source, release = self.sources[number], self.releases[number]
+        learners = self._named_learners(source.get("learners", self.study.top.get("learners", [])), release)
+        reading = {key: value for key, value in source.items() if key not in OWN_KEYS}
+        reading["prefers_numbers"] = need_numbers(learners)
+        natively = need_no_java(learners)
+        with self.study.speaking_of_keys(is_data_replaced=self.is_data_replaced):
+            resampling = resampling_of(resampling_keys, "test" in source)
+            problem = replace(self._problem(number, reading, resampling, release, natively), name=name)
+        if self.study.top.get("prepare_id3"):
+            learners = [_prepared_if_id3(learner, problem.data, release) for learner in learners]
+        learners = learners or default_learners(problem.data, release)
+        selections = self._selections(release)
+        if natively:
+            selections = [None if method is None else method.natively_on(problem.data) for method in selections]
+        return Group(problem, learners, release.version, selections)
 
     def _selections(self, release: Release) -> list[Selection | None]:
         keys = self.study.selection
@@ -173,6 +192,7 @@ class _Plan:
     def _problem(
         self, number: int, source: Mapping[str, Any], resampling: Resampling, release: Release, natively: bool
     ) -> Problem:
+        """Return the data set of this number with its splits. It is read only if it is not kept in memory."""
         reading = dict(source)
         path, test, filters = reading.pop("path"), reading.pop("test", None), reading.pop("filters", ())
         if number in self._kept:
@@ -181,7 +201,7 @@ class _Plan:
         costs = Costs(**{key: reading.pop(key) for key in _COST_KEYS if key in reading})
         steps = filter_schemes(filters, release, natively=natively)
         problem = Problem.load(path, resampling, test=test, costs=costs, filters=steps, reading=reading)
-        if sum(kept.data.frame.size for kept in (problem, *self._kept.values())) <= _KEPT_CELLS:
+        if sum(kept.data.frame.size for kept in (problem, *self._kept.values())) <= _MAX_KEPT_VALUES:
             self._kept[number] = problem
         return problem
 
@@ -200,8 +220,7 @@ class _Plan:
                 learners.append(find_learner(name, release))
                 continue
             try:
-                is_replaced = self.native and family_of(name) == "weka"
-                learner = self._learner(f"native:{name.partition(':')[2]}" if is_replaced else name, release)
+                learner = self._learner(name, release)
             except UsageError as error:
                 raise self.study.fault(str(error), name.split()[0] if name.split() else "learners") from None
             # A study from `convert --native` names the native learners already.
@@ -209,29 +228,26 @@ class _Plan:
                 learners.append(learner)
         return learners
 
-    def _for_problem(self, learners: list[Learner], problem: Problem, release: Release) -> list[Learner]:
-        if self.study.top.get("prepare_id3"):
-            families = {"weka:id3": "weka", "native:id3": "native"}
-            learners = [
-                prepared_id3(problem.data, release, family)
-                if (family := families.get(learner.name.lower()))
-                else learner
-                for learner in learners
-            ]
-        return learners or default_learners(problem.data, release)
-
     def _learner(self, name: str, release: Release) -> Learner:
+        """Return the learner of this name. A prediction listing is looked for from the study's folder."""
+        if self.native and family_of(name) == "weka":
+            name = f"native:{name.partition(':')[2]}"
         listing = self.study.folder / name.removeprefix("file:")
         return find_learner(listing if family_of(name) in (None, "file") and listing.is_file() else name, release)
 
-    def check(self, group: Group) -> int:
-        """Return the group's number of cells."""
+    def _check(self, group: Group) -> None:
+        """Raise `StudyError` if the measure or a learner does not suit the group's data."""
         try:
             usable_measure(self.measure, has_costs=group.problem.cost is not None, task=group.problem.data.task)
             check_learners(group.problem, group.learners)
         except UsageError as error:
             raise self.study.fault(str(error), "measure" if "measure" in str(error) else "learners") from None
-        return group.cell_count
+
+
+def _prepared_if_id3(learner: Learner, data: Dataset, release: Release) -> Learner:
+    """Return Id3 behind the filters that it needs for this data, and any other learner as it is."""
+    family = {"weka:id3": "weka", "native:id3": "native"}.get(learner.name.lower())
+    return learner if family is None else prepared_id3(data, release, family)
 
 
 def _name_of(data: Any) -> str:
@@ -241,7 +257,7 @@ def _name_of(data: Any) -> str:
 
 
 def _merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Later keys win, and later costs replace earlier ones whole."""
+    """Return the keys of all layers. Later keys win, and later costs replace earlier ones whole."""
     merged: dict[str, Any] = {}
     for layer in layers:
         if "cost" in layer or "ranks" in layer:

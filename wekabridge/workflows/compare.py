@@ -126,25 +126,33 @@ def compare(
     limits, release = Limits(jobs, timeout), find_release(weka, jars)
     costs = Costs(cost, ranks, cost_scale, cost_factor)
     methods = _selections(selections, release, keep, select_on_all_rows)
-    choices = list(learners.items()) if isinstance(learners, Mapping) else learners
-    choices = [choices] if isinstance(choices, str) or hasattr(choices, "fit") else choices
     with files_read() as inputs:
-        named = [find_learner(choice, release) for choice in choices or ()]
+        named = [find_learner(choice, release) for choice in _learner_list(learners)]
         reading["prefers_numbers"] = need_numbers(named)
         steps = filter_schemes(filters, release, natively=need_no_java(named))
         problem = Problem.load(data, resampling, test=test, costs=costs, filters=steps, reading=reading)
     chosen = named or default_learners(problem.data, release)
     check_learners(problem, chosen)
     if need_no_java(named):
-        methods = [method and method.natively_on(problem.data) for method in methods]
+        methods = [None if method is None else method.natively_on(problem.data) for method in methods]
     with open_store(out, inputs) as store:
         group = Group(problem, chosen, release.version, methods)
         return finished("", Runner(limits, store, progress), [group], group.cell_count).comparisons[0]
 
 
+def _learner_list(learners: Any) -> Sequence[Any]:
+    """Return the names, estimators or (name, estimator) pairs that the argument `learners` holds."""
+    if isinstance(learners, Mapping):
+        return list(learners.items())
+    if isinstance(learners, str) or hasattr(learners, "fit"):
+        return [learners]
+    return learners or []
+
+
 def _selections(
     names: Sequence[str] | str, release: Release, keep: int | None, on_all_rows: bool
 ) -> list[Selection | None]:
+    """Return the named selections, with None for all attributes. Refuse an option that none of them would use."""
     found = selections_of([names] if isinstance(names, str) else names, release, keep, on_all_rows)
     if keep is not None and keep < 1:
         raise UsageError("`keep` is how many attributes a ranker keeps. Give at least 1.")

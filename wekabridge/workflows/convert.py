@@ -26,6 +26,7 @@ class Conversion:
 def convert(
     source: FilePath, target: FilePath | None, *, overwrite: bool = False, check: bool = False, **reading: Any
 ) -> Conversion:
+    """Write a data file in the format of `target`. With `check`, also read each ARFF file with liac-arff."""
     checked = [path for path in (source, target) if check and path and format_of(path) is ARFF]
     if check and not checked:
         raise UsageError("`check` compares readers of ARFF. Give an ARFF file as IN or OUT.")
@@ -36,8 +37,9 @@ def convert(
         check_not_an_input(target, source)
         check_replaceable(target, overwrite)
     data = read_data(source, **reading)
-    how = {key: reading[key] for key in ("encoding", "like_weka") if key in reading}
-    differences = {str(source): liac_differences(source, **how)} if source in checked else {}
+    differences = {}
+    if source in checked:
+        differences[str(source)] = liac_differences(source, reading.get("encoding"), reading.get("like_weka", False))
     not_kept = [] if target is None else write_data(data, target, overwrite=overwrite)
     if target is not None and target in checked:
         differences[str(target)] = liac_differences(target)
@@ -45,6 +47,7 @@ def convert(
 
 
 def liac_differences(path: FilePath, encoding: str | None = None, like_weka: bool = False) -> list[str]:
+    """Return how liac-arff reads a file differently from `read_arff`."""
     ours, text = read_arff(path, encoding=encoding, like_weka=like_weka), read_text(path, encoding)
     worker, seconds = Worker(), 10 + len(text) // 10**6  # liac-arff never returns on some headers
     is_sparse = ours.sparse_rows is not None and bool(ours.sparse_rows.all())
@@ -61,6 +64,7 @@ def liac_differences(path: FilePath, encoding: str | None = None, like_weka: boo
 
 
 def _read_with_liac(text: str, is_sparse: bool) -> Dataset | str:
+    """Return the data as liac-arff reads it, or the text of its error."""
     import arff
 
     try:

@@ -28,15 +28,14 @@ class Diagnosis:
 
 def doctor(*, fetch: bool = False, weka: FilePath | None = None) -> Diagnosis:
     """Start WEKA and look at the cache. `fetch` first gets every jar that a command may need by default."""
-    release, problems = find_release(weka), []
-    java = java_version = None
+    release = find_release(weka)
+    problems = []
     if fetch:
         try:
-            find_release().classpath(" ".join(ADD_ONS))
-            for reference in REFERENCE_VERSIONS:
-                find_release(reference)
+            _fetch_default_jars()
         except WekabridgeError as error:
             problems.append(str(error))
+    java = java_version = None
     try:
         java = str(runtime.java_program())
         runnable("J48", release)
@@ -49,3 +48,10 @@ def doctor(*, fetch: bool = False, weka: FilePath | None = None) -> Diagnosis:
     return Diagnosis(
         java, java_version, release.version, classpath, str(cache_folder()), jars, library_versions(), problems
     )
+
+
+def _fetch_default_jars() -> None:
+    """Ask for a classpath with all add-ons, and for each reference release. That downloads what the cache lacks."""
+    find_release().classpath(" ".join(ADD_ONS))
+    for version in REFERENCE_VERSIONS:
+        find_release(version)

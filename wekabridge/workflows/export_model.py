@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.algorithms.algorithm import NotModelled
+from wekabridge.data.dataset import Dataset
 from wekabridge.data.encoded import Encoded
 from wekabridge.data.header import Task
 from wekabridge.data.read_options import ReadOptions
@@ -56,7 +57,7 @@ class Export(Displayed):
 
 
 class _Differs(Exception):
-    """Leaves the block that would put the file in place."""
+    """Raised inside `atomic`, so that a file whose answers differ is not put in place."""
 
 
 def export_model(
@@ -127,10 +128,8 @@ def export_model(
             raise
         training = read_data(data, class_name=class_name, task=task, **reading)
         plain = _plain(model, training, weka)
-    if training is None and (
-        class_name not in (None, plain.header.target.name) or task not in (None, plain.header.task)
-    ):
-        raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
+    if training is None:
+        _check_class_matches(plain, class_name, task)
     done = Export(exporter.name, is_rounded=getattr(plain, "is_rounded", False), is_release_assumed=bool(plain.rivals))
     rows = None if data is None else _rows(data, plain, ReadOptions(**reading))
     try:
@@ -158,7 +157,13 @@ def _exporter(out: FilePath, dialect: str | None, keep: Sequence[str]) -> Export
     return exporter_for(ending)
 
 
-def _plain(model: Model | FilePath, training: Any, weka: FilePath | None) -> Model:
+def _check_class_matches(model: Model, class_name: str | None, task: Task | None) -> None:
+    if class_name not in (None, model.header.target.name) or task not in (None, model.header.task):
+        raise UsageError("The model knows its class. Leave out `class_name` and `task`.")
+
+
+def _plain(model: Model | FilePath, training: Dataset | None, weka: FilePath | None) -> Model:
+    """Return the model in the form that needs no Java, or raise `NotModelled`."""
     try:
         if isinstance(model, Model):
             return model.without_java() if isinstance(model, JavaModel) else model
@@ -167,15 +172,19 @@ def _plain(model: Model | FilePath, training: Any, weka: FilePath | None) -> Mod
         raise NotModelled(f"{reason} So it cannot be converted, though predict runs it.") from None
 
 
-def _reference(model: Model | FilePath, plain: Model, training: Any, weka: FilePath | None, jars: Jars) -> Model:
-    """Real WEKA's model, if the source is one."""
+def _reference(
+    model: Model | FilePath, plain: Model, training: Dataset | None, weka: FilePath | None, jars: Jars
+) -> Model:
+    """Return the model to compare the exported file with: real WEKA's if the source is one, and otherwise `plain`."""
     if isinstance(model, Model):
         return model
-    is_wekas = read_bytes(model).startswith(JAVA_OBJECT)
-    return load_model(model, data=training, engine="java", weka=weka, jars=jars) if is_wekas else plain
+    if read_bytes(model).startswith(JAVA_OBJECT):
+        return load_model(model, data=training, engine="java", weka=weka, jars=jars)
+    return plain
 
 
 def _rows(data: Any, model: Model, options: ReadOptions) -> Encoded:
+    """Return the rows of `data` under the model's header."""
     with located(data):
         table = read_sheet(data, [attribute.name for attribute in model.header.attributes], options)
         matched = match_sheet(table, model.header, options)
@@ -185,6 +194,7 @@ def _rows(data: Any, model: Model, options: ReadOptions) -> Encoded:
 
 
 def _compared(done: Export, answers: np.ndarray, reference: Model, rows: Encoded) -> Export:
+    """Return `done` with the count of the exported file's answers that agree with the reference."""
     agrees = agreeing(answers, outcomes(answers_of(reference, rows), reference))
     return replace(
         done,

@@ -24,6 +24,7 @@ from wekabridge.jvm.own_jars import Jars
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.base import FoldPrediction, Job, Learner
 from wekabridge.learners.lookup import find_learner, need_no_java, weka_trees
+from wekabridge.models.model import Model
 from wekabridge.models.trees.rule_set import RuleSet
 from wekabridge.models.trees.simplified_rules import simplified
 from wekabridge.utils.display import Plotted
@@ -33,6 +34,8 @@ from wekabridge.workflows.load_model import load_model
 
 @dataclass(frozen=True, eq=False)
 class Extraction(Plotted):
+    """What `extract_rules` found."""
+
     rules: RuleSet
     learner: str
     note: str = ""
@@ -42,13 +45,17 @@ class Extraction(Plotted):
     simplification: Comparison | None = field(default=None, repr=False)
     """The tree beside its rules, simplified inside each fold."""
     leaks: bool = False
-    """Whether a filter used the classes of all rows, so that any score of these rules is flattered."""
+    """Whether a filter used the classes of all rows, so that any score of these rules is too optimistic."""
     notes: tuple[str, ...] = ()
 
 
 class SimplifiedRules(Learner):
+    """A tree learner whose rules are simplified on each training set, and then predict in its place."""
+
     def __init__(self, learner: Learner) -> None:
-        self.learner, self.name, self.weka_version = learner, "simplified rules", learner.weka_version
+        self.learner = learner
+        self.name = "simplified rules"
+        self.weka_version = learner.weka_version
 
     def run(self, job: Job) -> Iterator[FoldPrediction]:
         for position, split in enumerate(job.splits):
@@ -81,7 +88,7 @@ def extract_rules(
     progress: Progress = silent,
     **reading: Any,
 ) -> Extraction:
-    """The rules of a tree or rule learner on all the data. With no learner, of WEKA's tree that is best by `measure`.
+    """Return the rules of a tree or rule learner on all the data, by default of WEKA's best tree by `measure`.
 
     Parameters
     ----------
@@ -142,9 +149,7 @@ def extract_rules(
         if filters or cost is not None or ranks is not None or (reading and data is None):
             raise UsageError("`model` is a finished tree. Leave out the costs, the filters and the options for DATA.")
         training = None if data is None else read_data(data, **reading)
-        rules = load_model(model, data=training, weka=weka, jars=jars).to_rules()
-        note = "read from print, so its thresholds are rounded" * rules.is_rounded
-        return Extraction(rules, rules.model.kind, note, notes=_remarks(rules))
+        return _saved_rules(load_model(model, data=training, weka=weka, jars=jars))
     if data is None:
         raise UsageError("Give DATA to grow a tree on, or a saved tree with `model`.")
     release, limits = find_release(weka, jars), Limits(jobs, timeout)
@@ -158,28 +163,51 @@ def extract_rules(
         reading=reading,
         allows_regression=learner is not None and not simplify,
     )
-    by = usable_measure(measure, has_costs=problem.cost is not None)
+    measure = usable_measure(measure, has_costs=problem.cost is not None).name
     learners = named or weka_trees(problem.data, release)
     check_learners(problem, learners)
     runner = Runner(limits, progress=progress)
-    choice = runner.compare(Group(problem, learners, release.version)) if learner is None else None
-    chosen = learners[best_of(choice, by.name)] if choice else learners[0]
+    chosen, choice, simplification = learners[0], None, None
+    if learner is None:
+        choice = runner.compare(Group(problem, learners, release.version))
+        chosen = learners[_best_position(choice, measure)]
     rules = grown_rules(problem, chosen, simplify, timeout)
-    both = runner.compare(Group(problem, [chosen, SimplifiedRules(chosen)], release.version)) if simplify else None
-    notes = (*[LEAK] * problem.leaks, *problem.notes, *identifier_notes(problem.data), *_remarks(rules))
-    return Extraction(rules, chosen.name, chosen.note, choice, by.name if choice else None, both, problem.leaks, notes)
+    if simplify:
+        simplification = runner.compare(Group(problem, [chosen, SimplifiedRules(chosen)], release.version))
+    return Extraction(
+        rules,
+        chosen.name,
+        chosen.note,
+        choice=choice,
+        measure=None if choice is None else measure,
+        simplification=simplification,
+        leaks=problem.leaks,
+        notes=(*_data_notes(problem), *_rule_notes(rules)),
+    )
 
 
-def _remarks(rules: RuleSet) -> tuple[str, ...]:
-    remarks = []
+def _saved_rules(model: Model) -> Extraction:
+    rules = model.to_rules()
+    note = "read from print, so its thresholds are rounded" if rules.is_rounded else ""
+    return Extraction(rules, rules.model.kind, note, notes=_rule_notes(rules))
+
+
+def _data_notes(problem: Problem) -> list[str]:
+    notes = [LEAK] if problem.leaks else []
+    return [*notes, *problem.notes, *identifier_notes(problem.data)]
+
+
+def _rule_notes(rules: RuleSet) -> tuple[str, ...]:
+    notes = []
     if rules.whole is not None:
-        remarks.append("The rules are about the attributes as the model's own filters give them.")
+        notes.append("The rules are about the attributes as the model's own filters give them.")
     if any(c.share and c.operator != "missing" for rule in rules.rules for c in rule.conditions):
-        remarks.append("A row that lacks a tested value meets a rule in part, and the rest of it goes on to the next.")
-    return tuple(remarks)
+        notes.append("A row that lacks a tested value meets a rule in part, and the rest of it goes on to the next.")
+    return tuple(notes)
 
 
-def best_of(comparison: Comparison, measure: str) -> int:
+def _best_position(comparison: Comparison, measure: str) -> int:
+    """Return the position of the first result that is best by the measure."""
     direction = usable_measure(measure, has_costs=True).direction
     ranks = dense_ranks([result.value(measure) for result in comparison.results], direction)
     if 1 not in ranks:

@@ -29,15 +29,16 @@ class Abilities:
         return list(releases_with(self.class_name))
 
     def has(self, part: str) -> bool:
-        """Whether its `Algorithm` has this field."""
+        """Return whether its `Algorithm` has this part, such as `fit` or `read`."""
         return getattr(self.algorithm, part, None) is not None
 
 
 def learners(name: str | None = None) -> list[Abilities]:
-    """All algorithms of the registry, or the one of this name, with or without a prefix and options."""
+    """Return all algorithms of the registry, or the one of this name, with or without a prefix and options."""
     if name is None:
         return [Abilities(algorithm.class_name, algorithm) for algorithm in algorithms()]
-    bare = (name.partition(":")[2] if family_of(name) else name).strip().partition(" ")[0]
+    scheme = name.partition(":")[2] if family_of(name) else name
+    bare = scheme.strip().partition(" ")[0]
     if algorithm := algorithm_named(bare):
         return [Abilities(algorithm.class_name, algorithm)]
     classes = sorted(filter(_LEARNER.fullmatch, indexed_classes()))

@@ -1,5 +1,6 @@
 """`load_model`: a `Model` from any file that holds one."""
 
+import codecs
 from typing import Any, Literal
 
 from wekabridge.algorithms.algorithm import NotModelled
@@ -55,23 +56,28 @@ def load_model(
 def model_and_reason(
     path: FilePath, data: Any, engine: Engine, weka: FilePath | None, jars: Jars
 ) -> tuple[Model, str | None]:
-    """The model, and why it needs Java if that was not asked for."""
+    """Return the model, and why it needs Java if Java was used without being asked for."""
     if engine not in ("auto", "python", "java"):
         raise UsageError(f"`engine` is auto, python or java, not {quoted(engine)}.")
     content = read_bytes(path)
     with located(path):
         if content.startswith(JAVA_OBJECT):
-            return _serialised(path, content, None if data is None else read_data(data).encode(), engine, weka, jars)
+            training = None if data is None else read_data(data).encode()
+            return _open_serialised(path, content, training, engine, weka, jars)
         check_not_another_format(content)
         if engine == "java":
             raise DataError("is not a model that WEKA saved, so Java cannot run it. Leave out `engine`.")
-        if content[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        if _is_json(content):
             return read_model_file(path), None
         runs = read_runs(path)
         return printed_tree(next(filter(has_printed_tree, runs), runs[0])), None
 
 
-def _serialised(
+def _is_json(content: bytes) -> bool:
+    return content[:200].lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"{")
+
+
+def _open_serialised(
     path: FilePath, content: bytes, data: Encoded | None, engine: Engine, weka: FilePath | None, jars: Jars
 ) -> tuple[Model, str | None]:
     saved, reason = read_saved_model(content, data.header if data else None), None
@@ -86,7 +92,7 @@ def _serialised(
 
 
 def read_tree(path: FilePath, *, weka: FilePath | None = None, jars: Jars = None, data: Any = None) -> Tree:
-    """As `load_model`, for a file that holds one tree.
+    """Open a file that holds one tree, as `load_model` does.
 
     Parameters
     ----------

@@ -1,6 +1,7 @@
 """`port`: a WEKA learner as a scikit-learn module, which is run beside WEKA before it is written."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -78,10 +79,10 @@ class Port(Displayed):
 
     @property
     def self_difference(self) -> float | None:
-        """The same for WEKA with another seed."""
+        """For regression, the mean distance that WEKA itself has with another seed."""
         return self._distance_to(self.other_seeds)
 
-    def _distance_to(self, runs: Any) -> float | None:
+    def _distance_to(self, runs: Sequence[Predictions]) -> float | None:
         if self.comparison.task != "regression" or not runs:
             return None
         return float(np.nanmean([np.abs(run.predicted - self._runs[0].predicted) for run in runs]))
@@ -160,7 +161,7 @@ def port(
         raise _with_native_learner(error, algorithm, scheme.options) from None
     source = module_text(equivalent, algorithm.name, text)
     runs_as = f"{algorithm.class_name} {scheme.options}"
-    if is_saved:  # its options are a stranger's text, and must pass the guard
+    if is_saved:  # options from a file are untrusted, and must pass the guard
         runs_as = accepted(runs_as, release).text
     reference = WekaLearner(f"weka:{text}", runs_as, release)
     prepared = prepared_id3(problem.data, release) if algorithm.name == "Id3" else reference
@@ -171,14 +172,23 @@ def port(
         if result.error:
             raise LearnerError(f"No port was written, since {result.learner} failed. {result.error}")
 
-    reseeded = filter(None, map(reference.reseeded, _OTHER_SEEDS if equivalent.is_random else ()))
-    other_seeds = tuple(predict(problem, other, limits, part_of(progress, 1, 2)) for other in reseeded)
+    other_seeds: tuple[Predictions, ...] = ()
+    if equivalent.is_random:
+        other_seeds = _with_other_seeds(reference, problem, limits, part_of(progress, 1, 2))
     if out is not None:
         write_text(out, source, overwrite=overwrite)
     native_learner = _native_learner_line(algorithm, scheme.options, problem.data)
     return Port(
         source, None if out is None else Path(out), comparison, equivalent.differences, other_seeds, native_learner
     )
+
+
+def _with_other_seeds(
+    learner: WekaLearner, problem: Problem, limits: Limits, progress: Progress
+) -> tuple[Predictions, ...]:
+    """Return WEKA's predictions with each of the other seeds. There are none if the learner has no seed."""
+    reseeded = (learner.reseeded(seed) for seed in _OTHER_SEEDS)
+    return tuple(predict(problem, other, limits, progress) for other in reseeded if other is not None)
 
 
 def _check_out(out: Path, overwrite: bool, *inputs: Any) -> None:
@@ -189,6 +199,7 @@ def _check_out(out: Path, overwrite: bool, *inputs: Any) -> None:
 
 
 def _is_saved_output(learner: FilePath) -> bool:
+    """Return whether `learner` names a file of WEKA's output, and not a scheme."""
     if not isinstance(learner, str) or os.path.isfile(learner):
         return True
     family, name = family_of(learner), SchemeSpec.of(learner).name
@@ -205,7 +216,7 @@ def _without_prefix(learner: FilePath) -> str:
 
 
 def _saved_setup(learner: FilePath) -> Setup:
-    """What a saved output says of its one learner."""
+    """Return what a saved output says of its one learner."""
     with located(learner):
         setups = {run.setup.scheme: run.setup for run in read_runs(learner) if run.setup.scheme}
         if not setups:
@@ -216,18 +227,21 @@ def _saved_setup(learner: FilePath) -> Setup:
 
 
 def _check_attributes(data: Dataset, setup: Setup) -> None:
-    """A saved run may have had fewer columns than the file, and its options may count them."""
-    saved, names = [" ".join(name.split()) for name in setup.attributes], [a.name for a in data.attributes]
-    if setup.attribute_count not in (None, len(names)):
-        extra = [name for name in names if " ".join(name.split()) not in saved]
-        is_subset = bool(saved) and len(names) - len(extra) == len(saved)
-        remedy = (
-            f"Leave out {join_names(extra)} with `drop`." if is_subset else "Give its data, or name the learner itself."
-        )
-        raise DataError(f"has {len(names)} attributes, but the saved run had {setup.attribute_count}. {remedy}")
+    """Raise `DataError` if the saved run had another number of attributes, since its options may count them."""
+    names = [attribute.name for attribute in data.attributes]
+    if setup.attribute_count in (None, len(names)):
+        return
+    saved = [" ".join(name.split()) for name in setup.attributes]
+    extra = [name for name in names if " ".join(name.split()) not in saved]
+    if saved and len(names) - len(extra) == len(saved):
+        remedy = f"Leave out {join_names(extra)} with `drop`."
+    else:
+        remedy = "Give its data, or name the learner itself."
+    raise DataError(f"has {len(names)} attributes, but the saved run had {setup.attribute_count}. {remedy}")
 
 
 def _portable(scheme: SchemeSpec) -> Algorithm:
+    """Return the scheme's algorithm, or raise `UsageError` if it has no equivalent in scikit-learn."""
     try:
         return algorithm_with("equivalent", scheme.name)
     except UsageError as error:
@@ -235,12 +249,16 @@ def _portable(scheme: SchemeSpec) -> Algorithm:
 
 
 def _with_native_learner(error: UsageError, algorithm: Algorithm | None, options: str) -> UsageError:
-    line = algorithm and _native_learner_line(algorithm, options)
+    """Return the error with the native learner as a remedy, if there is one."""
+    line = None if algorithm is None else _native_learner_line(algorithm, options)
     return UsageError(f"{error} Its native learner is exact and needs no Java: wekabridge.{line}") if line else error
 
 
 def _native_learner_line(algorithm: Algorithm, options: str, data: Dataset | None = None) -> str | None:
-    """None unless a native learner takes these options, for any learner or filter inside too, and this data."""
+    """Return the expression that makes the native learner.
+
+    It is None unless that takes this data and these options, including those of any learner or filter inside it.
+    """
     if algorithm.fit is None:
         return None
     try:
@@ -250,12 +268,12 @@ def _native_learner_line(algorithm: Algorithm, options: str, data: Dataset | Non
     except (UsageError, LearnerError):
         return None
     task = data.task if data is not None else algorithm.tasks[0]
-    arguments = ", ".join(map(repr, filter(None, [algorithm.name, options])))
-    return f"Native{'Regressor' if task == 'regression' else 'Classifier'}({arguments})"
+    estimator = "NativeRegressor" if task == "regression" else "NativeClassifier"
+    return f"{estimator}({algorithm.name!r}, {options!r})" if options else f"{estimator}({algorithm.name!r})"
 
 
 def _model_in(source: str) -> Any:
-    """Run the very text that is written, as a module that nothing else can import."""
+    """Return the `model` of the very text that is written, run as a module that nothing else can import."""
     module = ModuleType("generated_port")
     exec(compile(source, "<port>", "exec"), vars(module))
     return module.model

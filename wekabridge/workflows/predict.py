@@ -152,18 +152,20 @@ def predict(
     if out is not None:
         write_sheet(table, matched, added, out, overwrite=overwrite)
     scores = _scores(matched.data, answers, cost_matrix)
-    used: Any = "java" if isinstance(model, JavaModel) else "python"
+    used: Literal["python", "java"] = "java" if isinstance(model, JavaModel) else "python"
     return PredictedTable(model, used, reason, added, matched.unknown_labels, scores, cost_matrix)
 
 
 def _opened(
     model: Model | FilePath, engine: Engine, training: Dataset | None, weka: FilePath | None, jars: Jars
 ) -> tuple[Model, str | None]:
-    """The model in the form that the engine runs, and the reason if only Java can."""
+    """Return the model in the form that the engine runs, and the reason if only Java can."""
     if isinstance(model, Model):
         if engine == "java" and not isinstance(model, JavaModel):
             raise UsageError("This model is not one of real WEKA, so Java cannot run it. Leave out `engine`.")
-        return model.without_java() if engine == "python" and isinstance(model, JavaModel) else model, None
+        if engine == "python" and isinstance(model, JavaModel):
+            return model.without_java(), None
+        return model, None
     try:
         return model_and_reason(model, training, engine, weka, jars)
     except NotModelled as reason:
@@ -184,7 +186,7 @@ def _cost_matrix(costs: Costs, data: Dataset) -> np.ndarray | None:
 
 
 def _answers(model: Model, data: Dataset) -> np.ndarray:
-    """The model's distributions. Only one block of rows is encoded at a time.
+    """Return the model's distributions. Only one block of rows is encoded at a time.
 
     Java and IBk get all rows in one call, since each call starts from the saved model, and IBk's ranges grow.
     """
@@ -200,10 +202,13 @@ def _answers(model: Model, data: Dataset) -> np.ndarray:
 
 
 def _added_columns(labels: tuple[str, ...], answers: np.ndarray, taken: list[str]) -> pd.DataFrame:
-    """They are named as stored predictions are, and get a number if the table has such a name already."""
+    """Return the columns of the prediction and the probabilities, named as those of stored predictions are.
+
+    The names get a number if the table has one of them already.
+    """
     folded = set(map(folded_name, taken))
     for number in count(1):
-        mark = f"_{number}" * (number > 1)
+        mark = f"_{number}" if number > 1 else ""
         names = [f"predicted{mark}", *(f"probability{mark}:{label}" for label in labels)]
         if folded.isdisjoint(map(folded_name, names)):
             break

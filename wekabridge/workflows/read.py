@@ -1,6 +1,6 @@
 """`read_output`: what WEKA wrote, scored and audited. No Java starts, and a text buffer needs no pandas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from wekabridge.errors import DataError, UsageError
 from wekabridge.evaluation.claims import Claim
 from wekabridge.evaluation.costs import DEFAULT_FACTOR, DEFAULT_SCALE
 from wekabridge.evaluation.measures import find_measure
+from wekabridge.evaluation.predictions import Predictions
 from wekabridge.evaluation.scores import Scores
 from wekabridge.legacy.output.consistency import find_inconsistencies
 from wekabridge.legacy.output.findings import Rows, tables
@@ -127,7 +128,7 @@ def read_output(
     Returns
     -------
     list of SavedResult
-        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `find_inconsistencies`. The frames `rules`,
+        Each with `task`, `scheme`, `labels`, `scores`, `partial` and `inconsistencies`. The frames `rules`,
         `centroids`, `clusters` and `ranking` are None unless the run printed them.
 
     Examples
@@ -144,41 +145,47 @@ def read_output(
 
 
 def _result(run: Run, costs: Costs) -> SavedResult:
-    chosen = costs.matrix(run.labels) if run.labels else None
-    cost = printed_cost(run) if chosen is None else chosen
+    given = costs.matrix(run.labels) if run.labels else None
+    cost = printed_cost(run) if given is None else given
     inconsistencies = find_inconsistencies(run)
-    is_rounded = chosen is None and not inconsistencies and is_visibly_rounded(run)
+    is_rounded = given is None and not inconsistencies and is_visibly_rounded(run)
     scores = score_run(run, None if is_rounded else cost, is_cost_printed=costs.cost is None and costs.ranks is None)
-    notes, partial = list(run.notes), run.partial
-    if is_rounded:
-        notes.append("WEKA rounded the cost matrix for print, so there is no MCM. Give the exact one with `cost`.")
-    elif run.setup.cost and run.labels and cost is None:
-        notes.append("Its cost matrix does not give a number for each pair of classes, so there is no MCM.")
-    if cost is not None and run.confusion and run.confusion.unclassified and np.isnan(scores.pooled["mcm"]):
-        notes.append("The file does not give the true classes of the unclassified rows, so their cost is unknown.")
+    notes, partial = [*run.notes, *_cost_notes(run, cost, scores, is_rounded)], run.partial
     if run.kind == "listing" and run.listing:
-        listed = run.listing.predictions
-        sizes = np.bincount(listed.fold)
-        partial = bool(sizes.max() - sizes.min() > 1)
-        notes.append(
-            f"These are the scores of the {len(listed)} rows listed. A listing does not say if there were more."
-        )
-        if run.task == "regression":
-            notes.append("They come from rounded numbers, and there is no RAE or RRSE without the training rows.")
-        elif listed.probabilities is None:
-            notes.append("It lacks the probabilities of all classes, so there is no AUC or MAE.")
-        else:
-            notes.append(f"AUC and MAE come from its {len(listed.labels)} classes' rounded probabilities.")
+        fold_sizes = np.bincount(run.listing.predictions.fold)
+        partial = bool(fold_sizes.max() - fold_sizes.min() > 1)  # WEKA's folds differ by one row at most
+        notes += _listing_notes(run.listing.predictions, run.task)
     return SavedResult(run, scores, cost, partial, inconsistencies, notes)
 
 
+def _cost_notes(run: Run, cost: np.ndarray | None, scores: Scores, is_rounded: bool) -> Iterator[str]:
+    """Yield why a run with costs has no mean cost."""
+    if is_rounded:
+        yield "WEKA rounded the cost matrix for print, so there is no MCM. Give the exact one with `cost`."
+    elif run.setup.cost and run.labels and cost is None:
+        yield "Its cost matrix does not give a number for each pair of classes, so there is no MCM."
+    if cost is not None and run.confusion and run.confusion.unclassified and np.isnan(scores.pooled["mcm"]):
+        yield "The file does not give the true classes of the unclassified rows, so their cost is unknown."
+
+
+def _listing_notes(listed: Predictions, task: Task) -> Iterator[str]:
+    """Yield the limits of scores that come from a prediction listing."""
+    yield f"These are the scores of the {len(listed)} rows listed. A listing does not say if there were more."
+    if task == "regression":
+        yield "They come from rounded numbers, and there is no RAE or RRSE without the training rows."
+    elif listed.probabilities is None:
+        yield "It lacks the probabilities of all classes, so there is no AUC or MAE."
+    else:
+        yield f"AUC and MAE come from its {len(listed.labels)} classes' rounded probabilities."
+
+
 def analysis_of(results: Sequence[SavedResult], measure: str | None = None) -> "Analysis":
-    """The tests of a study, on the results of an experiment."""
+    """Return the significance tests of a study, made on an Experimenter's results."""
     from wekabridge.experiment.analysis import experiment_analysis
 
     usual = "rmse" if results[0].task == "regression" else "accuracy"
-    name, held = find_measure(measure or usual).name, results[0].run.by_fold
-    if name not in held and f"weka_{name}" not in held:
-        choices = [other for other in held if other not in ("correct", "unclassified", "total")]
+    name, saved = find_measure(measure or usual).name, results[0].run.by_fold
+    if name not in saved and f"weka_{name}" not in saved:
+        choices = [other for other in saved if other not in ("correct", "unclassified", "total")]
         raise UsageError(f"The file has no {name}. Use `measure` with one of {join_names(choices, 20)}.")
-    return experiment_analysis([result.run for result in results], name if name in held else f"weka_{name}")
+    return experiment_analysis([result.run for result in results], name if name in saved else f"weka_{name}")

@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def copy_samples(folder: FilePath, *, overwrite: bool = False) -> list[Path]:
-    """Lay them out in `folder` as they are in a clone."""
+    """Copy the samples into `folder`, laid out as in a clone, and return their paths. Equal files are left alone."""
     root = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent
     sources = sorted([*root.glob("arff_samples/*"), *root.glob("scripts/studies/*")])
     contents = {Path(folder) / source.relative_to(root): source.read_bytes() for source in sources}
