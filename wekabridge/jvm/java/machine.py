@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError
@@ -32,10 +33,19 @@ def start() -> None:
     # Java runs on Python's threads here, and -Xss alone would not reach them.
     threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
+    importing = threading.Thread(target=_import_usual_modules)
+    importing.start()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
+    importing.join()
     threading.Thread(target=_keep_heap_small, daemon=True).start()
     # JPype has Python collect after each of Java's collections. With the libraries' objects set aside, that is quick.
     gc.freeze()
+
+
+def _import_usual_modules() -> None:
+    """Import what nearly every command calls first. Python would otherwise be idle while Java starts."""
+    for name in ("inspection", "classify"):
+        import_module(f"wekabridge.jvm.java.{name}")
 
 
 def _stack_bytes() -> int:
