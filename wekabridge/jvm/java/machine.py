@@ -10,10 +10,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any
-
-import jpype
-from jpype import JArray, JClass, JString
 
 from wekabridge.errors import LearnerError, UsageError, WekabridgeError
 from wekabridge.jvm.installed_java import size_in
@@ -35,10 +33,19 @@ def start() -> None:
     # Java runs on Python's threads here, and -Xss alone would not reach them.
     threading.stack_size(_stack_bytes())
     _started_with[:] = find_release().classpath()
+    importing = threading.Thread(target=_import_usual_modules)
+    importing.start()
     jvm.start(class_path=_started_with, bundled=False, packages=False, logging_level=logging.ERROR)
+    importing.join()
     threading.Thread(target=_keep_heap_small, daemon=True).start()
     # JPype has Python collect after each of Java's collections. With the libraries' objects set aside, that is quick.
     gc.freeze()
+
+
+def _import_usual_modules() -> None:
+    """Import what nearly every command calls first. Python would otherwise be idle while Java starts."""
+    for name in ("inspection", "classify"):
+        import_module(f"wekabridge.jvm.java.{name}")
 
 
 def _stack_bytes() -> int:
@@ -49,6 +56,8 @@ class Weka:
     """The classes of one release. Any but the bundled one gets a class loader of its own."""
 
     def __init__(self, classpath: tuple[str, ...]) -> None:
+        from jpype import JArray, JClass
+
         loaders = JClass("java.lang.ClassLoader")
         if list(classpath) == _started_with:
             self.loader = loaders.getSystemClassLoader()
@@ -60,13 +69,25 @@ class Weka:
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._classes:
+            from jpype import JClass
+
             self._classes[name] = JClass(name, loader=self.loader)
         return self._classes[name]
 
+    def new(self, class_name: str) -> Any:
+        """Return an object of a class, at its default options."""
+        kind = self[class_name]
+        try:
+            return kind()
+        except TypeError:  # JPype finds no constructor to call
+            raise UsageError(f"{class_name} has no public constructor without arguments, so it cannot run.") from None
+
     def create(self, scheme: Scheme) -> Any:
+        from jpype import JArray, JString
+
         if self.is_legacy and "GeneticSearch" in " ".join(scheme.options):
             self._forget_earlier_data()
-        made = self[scheme.class_name]()
+        made = self.new(scheme.class_name)
         options = JArray(JString)(scheme.options)
         early = self._simple_cart_options(options) if scheme.short_name == "SimpleCart" else []
         if isinstance(made, self["weka.core.OptionHandler"]):
@@ -118,6 +139,8 @@ def _takes_nothing(kinds: list[Any]) -> bool:
 
 
 def _takes_one_plain_value(kinds: list[Any]) -> bool:
+    from jpype import JString
+
     return len(kinds) == 1 and (kinds[0].isPrimitive() or kinds[0] == JString.class_)
 
 
@@ -131,11 +154,13 @@ def _set_property(target: Any, name: str, value: object) -> None:
         raise UsageError(f"{target.getClass().getSimpleName()} has no option {quoted(name)}. {remedy}")
     method = getattr(target, found[name].getName())
     if inner:
-        return _set_property(method(), inner, value)
+        if (part := method()) is None:
+            raise UsageError(f"{target.getClass().getSimpleName()} has no {name} yet, so its options cannot be set.")
+        return _set_property(part, inner, value)
     kind = found[name].getParameterTypes()[0].getSimpleName()
     try:
         method(int(value) if kind in ("int", "long") and isinstance(value, float) and value.is_integer() else value)
-    except TypeError:
+    except (TypeError, OverflowError):
         raise UsageError(f"The option {name} takes a value of type {kind}, not {value!r}.") from None
 
 
@@ -146,7 +171,7 @@ _loading = threading.Lock()
 @contextmanager
 def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerError) -> Iterator[Weka]:
     """Begin a job with a release's classes, as a new JVM has them. A Java exception is raised as `failure`."""
-    with _loading:
+    with _loading, _java_errors_as(failure):
         weka = _loaded(classpath)
     with on_this_thread(weka, failure):
         weka.reset_tolerance()
@@ -156,10 +181,20 @@ def using(classpath: tuple[str, ...], failure: type[WekabridgeError] = LearnerEr
 @contextmanager
 def on_this_thread(weka: Weka, failure: type[WekabridgeError] = LearnerError) -> Iterator[None]:
     """Let this thread take part in a job that has begun."""
-    JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
+    from jpype import JClass
+
+    with _java_errors_as(failure):
+        JClass("java.lang.Thread").currentThread().setContextClassLoader(weka.loader)
+        yield
+
+
+@contextmanager
+def _java_errors_as(failure: type[WekabridgeError]) -> Iterator[None]:
+    from jpype import JException
+
     try:
         yield
-    except jpype.JException as error:
+    except JException as error:
         raise _translated(error, failure) from None
 
 
@@ -183,6 +218,8 @@ def _translated(error: Any, failure: type[WekabridgeError]) -> WekabridgeError:
 
 
 def java_version() -> str:
+    from jpype import JClass
+
     return str(JClass("java.lang.System").getProperty("java.version"))
 
 
@@ -199,6 +236,8 @@ def _keep_heap_small() -> None:
     The parallel collector is the fastest for this work, but it leaves old garbage until the heap reaches its limit, a
     quarter of the machine's memory.
     """
+    from jpype import JClass
+
     time.sleep(2)  # a short command never pays for this
     pools = JClass("java.lang.management.ManagementFactory").getMemoryPoolMXBeans()
     old, alive = next(pool for pool in pools if "Old" in str(pool.getName())), 0
