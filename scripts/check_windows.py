@@ -66,7 +66,7 @@ def prepare(folder: Path) -> None:
 
 
 def run_pytest(folder: Path, arguments: list[str]) -> int:
-    command = [program("wine"), folder / "python/python.exe", "-m", "pytest", "-v", "--tb=short", *arguments]
+    command = [program("wine"), folder / "python/python.exe", "-m", "pytest", "-v", "--tb=short", "--slow", *arguments]
     # Under Wine, Python cannot start with a file or a terminal of Linux as its output.
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=ROOT, env=wine_environment(folder), **pipes) as run:

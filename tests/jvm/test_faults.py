@@ -264,7 +264,7 @@ def test_a_worker_that_never_answers_is_given_up(monkeypatch, tmp_path):
 
 
 def test_naming_the_functions_of_the_worker_does_not_load_jpype():
-    names = [module.name for module in pkgutil.iter_modules(java.__path__) if module.name != "reprint"]
+    names = [module.name for module in pkgutil.iter_modules(java.__path__)]
     done = python(
         "-c", f"import sys; from wekabridge.jvm.java import {', '.join(names)}; print('jpype' in sys.modules)"
     )

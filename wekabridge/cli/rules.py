@@ -45,8 +45,7 @@ def rules(
     from wekabridge.report.coefficients import coefficients_document, show_coefficients
     from wekabridge.report.extraction import rules_document, show_rules
     from wekabridge.report.strict_json import to_json
-    from wekabridge.workflows.extract_rules import extract_rules
-    from wekabridge.workflows.saved_coefficients import saved_coefficients
+    from wekabridge.workflows.extract_rules import extract_rules, saved_coefficients
 
     is_only_shown = not (learner or simplify or filters or costs.get("cost") or costs.get("ranks"))
     if model and is_only_shown and (frame := saved_coefficients(model, data, **reading)) is not None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from wekabridge.experiment.store import open_store
 from wekabridge.replication.audit import Audit, Replication
+from wekabridge.replication.study import runs_for_study
 from wekabridge.report.audit import cause_of, learner_of, run_name, short_name, skipped_by_reason, summary
 from wekabridge.report.figures import figure, title_of
 from wekabridge.report.flags import command_line, with_flags

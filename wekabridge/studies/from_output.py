@@ -21,7 +21,7 @@ from wekabridge.replication.outputs.releases import era_of
 from wekabridge.replication.relation import pending_filters
 from wekabridge.replication.study import split_arguments
 from wekabridge.studies.draft import Draft
-from wekabridge.studies.experimenter_splits import inferred_resampling
+from wekabridge.studies.from_experiment import inferred_resampling
 from wekabridge.utils.files import FilePath, located
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
 from wekabridge.data.costs import Costs
 from wekabridge.data.reading import read_data
 from wekabridge.errors import LearnerError, UsageError
@@ -213,3 +215,12 @@ def _best_position(comparison: Comparison, measure: str) -> int:
     if 1 not in ranks:
         raise LearnerError(comparison.results[0].error or f"No tree has a defined {measure}. Choose another `measure`.")
     return ranks.index(1)
+
+
+def saved_coefficients(model: FilePath, data: FilePath | None = None, **reading: Any) -> pd.DataFrame | None:
+    """Return the frame of `Model.coefficients`, or None if the file holds another kind of model."""
+    training = None if data is None else read_data(data, **reading)
+    try:
+        return load_model(model, data=training, engine="python").coefficients()
+    except UsageError:
+        return None

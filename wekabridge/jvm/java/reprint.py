@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from jpype import JDouble, JString
 
 from wekabridge.data.encoded import Encoded
 from wekabridge.evaluation.splits import Split
@@ -58,6 +57,8 @@ def evaluation_text(
     cost: Sequence[Sequence[float | str]] | None,
 ) -> str:
     """Return all that a release prints about these distributions, which are those of each split's test rows in turn."""
+    from jpype import JDouble
+
     by_split = np.split(predicted, np.cumsum([len(split.test) for split in splits])[:-1])
     with using(classpath) as weka:
         whole = to_instances(weka, data)
@@ -78,6 +79,8 @@ def evaluation_text(
 
 def _cost_matrix(weka: Weka, cost: Sequence[Sequence[float | str]]) -> Any:
     """A cell that is a text is an expression in a row's attributes, such as a1/1000."""
+    from jpype import JString
+
     matrix = weka["weka.classifiers.CostMatrix"](len(cost))
     for actual, row in enumerate(cost):
         for predicted, cell in enumerate(row):
