@@ -44,7 +44,9 @@ def main(way: str, python: str = sys.executable) -> None:
         print(run("replicate", "arff_samples/students-j48.txt", "--data", "arff_samples/students.arff"))
         print(run("rules", "arff_samples/kilns.arff", "-m", "weka:J48", "--simplify"), run("doctor"), flush=True)
         if way in ("lowest", "newest"):
-            subprocess.run([programs / "python", "-m", "pytest", "-q", "-n", "2", "--tb=short"], cwd=ROOT, check=True)
+            subprocess.run(
+                [programs / "python", "-m", "pytest", "-q", "-n", "auto", "--tb=short", "--slow"], cwd=ROOT, check=True
+            )
 
 
 if __name__ == "__main__":

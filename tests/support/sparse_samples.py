@@ -1,4 +1,4 @@
-"""Synthetic sparse data and texts, for the benchmark and the tests."""
+"""Synthetic sparse data."""
 
 import numpy as np
 
@@ -24,17 +24,4 @@ def sparse_arff(rows: int, width: int, filled: int, *, kind: str = "counts", see
         columns = {*random.integers(width, size=filled).tolist(), *(random.integers(12, size=3) + 8 * label).tolist()}
         cells = [f"{at} {cell(at)}" for at in sorted(columns)] + [f"{width} b"] * label
         lines.append("{" + ",".join(cells) + "}" + (f",{{{random.integers(1, 9) / 3}}}" if kind == "weights" else ""))
-    return "\n".join(lines) + "\n"
-
-
-def texts_arff(rows: int, vocabulary: int, length: int = 28, seed: int = 1) -> str:
-    """Texts of made-up words, whose frequencies fall off as those of a language do."""
-    random = np.random.default_rng(seed)
-    letters = list("abcdefghijklmnopqrstuvwxyz")
-    words = ["".join(random.choice(letters, random.integers(4, 9))) for _ in range(vocabulary + 1)]
-    shares = np.arange(1, vocabulary + 1) ** -0.9
-    lines = ["@relation synthetic", "@attribute text string", "@attribute the_class {a,b}", "@data"]
-    for drawn in random.choice(vocabulary, (rows, length), p=shares / shares.sum()).tolist():
-        label = int(random.integers(2))
-        lines.append(f"'{' '.join(words[at + label * (at % 5 == 0)] for at in drawn)}',{'ab'[label]}")
     return "\n".join(lines) + "\n"

@@ -13,9 +13,8 @@ from wekabridge.data.reading import read_data, read_test_set
 from wekabridge.errors import DataError
 from wekabridge.experiment.filters import filter_schemes
 from wekabridge.jvm import runtime
-from wekabridge.jvm.classless import Classless
 from wekabridge.jvm.java import loaders
-from wekabridge.jvm.release import Release, Scheme
+from wekabridge.jvm.release import Classless, Release, Scheme
 from wekabridge.utils.files import FilePath, path_of, read_bytes, read_text
 
 _LOADERS = {"ARFF": "ArffLoader", "CSV": "CSVLoader"}
