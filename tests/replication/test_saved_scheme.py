@@ -5,6 +5,8 @@ import tomllib
 import pytest
 
 from wekabridge import replicate
+from wekabridge.jvm.release import find_release
+from wekabridge.replication.schemes import guarded_scheme
 
 from support.explorer import explorer_buffer
 from support.helpers import LOANS, cli, random_arff, written
@@ -60,4 +62,4 @@ def test_a_learner_with_static_state_gets_one_thread(tmp_path):
     path = written(tmp_path / "out.txt", explorer_buffer("BFTree", data, release="3.6.14"))
     (done,) = replicate(path, data, jobs=8)
     assert (done.verdict, done.tries) == ("replicated", 1)
-    assert done.plan.learner.runnable.threads(8) == 1
+    assert guarded_scheme(done.run.setup.scheme, find_release("3.6.14")).runnable.threads(8) == 1
