@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wekabridge.report.learners import markdown_table
+from wekabridge.report.installation import markdown_table
 from wekabridge.workflows.learners import learners
 
 PAGE = Path(__file__).parents[1] / "docs/learners.md"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from wekabridge import compare, read_arff
 from wekabridge.evaluation.java_random import JavaRandom
 from wekabridge.evaluation.splits import cross_validation
-from wekabridge.report.figures import figure
+from wekabridge.report.scores import figure
 from wekabridge.utils.options import join_options, split_options
 from wekabridge.utils.rounding import rule_of, trimmed
 

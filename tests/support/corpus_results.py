@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from wekabridge.experiment.results import Result
-from wekabridge.report.figures import figure
+from wekabridge.report.scores import figure
 
 COLUMNS = {name: name for name in ("total", "correct", "unclassified", "kappa", "mae")} | {"weighted_auc": "weka_auc"}
 

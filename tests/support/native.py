@@ -16,7 +16,7 @@ from wekabridge.jvm.java import filters as java_filters
 from wekabridge.jvm.release import find_release
 from wekabridge.learners.base import Job
 from wekabridge.learners.selection import Selection
-from wekabridge.report.figures import figure
+from wekabridge.report.scores import figure
 
 UNSUPERVISED = "weka.filters.unsupervised.attribute"
 

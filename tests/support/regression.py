@@ -7,7 +7,7 @@ from pathlib import Path
 from wekabridge.experiment.results import Result
 from wekabridge.jvm import runtime
 from wekabridge.jvm.release import Scheme, find_release
-from wekabridge.report.figures import figure
+from wekabridge.report.scores import figure
 
 LEARNERS = ("LinearRegression", "M5P", "REPTree", "IBk", "SMOreg", "RandomForest")
 

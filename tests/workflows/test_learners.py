@@ -1,5 +1,5 @@
 from wekabridge.algorithms.registry import REGISTRY
-from wekabridge.report.learners import markdown_table
+from wekabridge.report.installation import markdown_table
 from wekabridge.workflows.learners import learners
 
 from support.helpers import ROOT, cli

@@ -8,21 +8,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import (
-    compare,
-    convert,
-    crosscheck,
-    doctor,
-    learners,
-    port,
-    predict,
-    read,
-    replicate,
-    rules,
-    samples,
-    study,
-    train,
-)
+from wekabridge.cli import convert, experiments, installation, models, ports, read, replicate
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, StudyError, WekabridgeError, shortages_named
 from wekabridge.report.flags import with_flags
@@ -37,21 +23,21 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for _command in (
-    compare.compare,
+    experiments.compare,
     read.read,
     replicate.replicate,
-    port.port,
-    crosscheck.crosscheck,
-    rules.rules,
-    study.study,
-    train.train,
-    predict.predict,
+    ports.port,
+    ports.crosscheck,
+    models.rules,
+    experiments.study,
+    models.train,
+    models.predict,
     convert.convert,
-    learners.learners,
-    samples.samples,
-    doctor.doctor,
+    installation.learners,
+    installation.samples,
+    installation.doctor,
 ):
-    app.command()(_command)
+    app.command(short_help=_command.__doc__)(_command)  # without `short_help`, Click cuts a summary to one line
 
 
 def _show_version(wanted: bool) -> None:
@@ -82,7 +68,7 @@ def _run() -> None:
 
 
 def _set_up_output() -> None:
-    """On Windows, a pipe or a file would get the system's code page, which lacks most letters. It gets UTF-8."""
+    """Make output escape what it cannot encode, and be UTF-8 on Windows, whose code page lacks most letters."""
     is_left_to_us = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -90,13 +76,13 @@ def _set_up_output() -> None:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """Windows calls a write to a pipe that nobody reads an invalid argument."""
+    """Return whether the error is of a write to a pipe that nobody reads, which Windows calls an invalid argument."""
     is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (is_invalid_write and not sys.stdout.isatty())
 
 
 def main() -> None:
-    """Exit status: 0 done; 1 a check or a learner failed; 2 bad input or usage; 130 interrupted."""
+    """Run a command, and exit with 0 if done, 1 if a check or a learner failed, 2 on bad input, 130 if interrupted."""
     _set_up_output()
     log = logging.getLogger("wekabridge")
     log.addHandler(MessageHandler())

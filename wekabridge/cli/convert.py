@@ -1,5 +1,6 @@
 """`wekabridge convert`."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,8 +8,11 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from wekabridge.cli import options
+from wekabridge.cli.common import print_json
 from wekabridge.errors import UsageError
-from wekabridge.report.terminal import say
+from wekabridge.report.document import BlankLine, Preformatted
+from wekabridge.report.terminal import show
+from wekabridge.utils.text import counted
 
 
 @options.with_groups
@@ -49,77 +53,68 @@ def convert(
 ) -> None:
     """Convert data between formats, an old WEKA run into a study file, or a model for production."""
     from wekabridge.exporters.lookup import EXPORTERS
-    from wekabridge.report.strict_json import to_json
 
     if target and (target.suffix.lower() in EXPORTERS or source.suffix.lower() == ".model"):
-        from wekabridge.report.conversion import show_export
-        from wekabridge.workflows.export_model import export_model
-
-        unfit: dict[str, object] = {
-            "check": check,
-            "test": test,
-            "scheme": scheme,
-            "folds": folds,
-            "split": split,
-            "native": native,
-        }
-        unfit |= {name: reading.get(name) for name in ("nominal", "drop", "grades")}
-        if named := [f"`{name}`" for name, value in unfit.items() if value]:
-            raise UsageError(f"A model is converted without {' or '.join(named)}. Leave that out.")
-        if data and len(data) > 1:
-            raise UsageError("A model is checked on one file. Give --data once.")
-        given: dict[str, Any] = {"data": data[0] if data else None, "dialect": dialect, "keep": keep or (), **reading}
-        export = export_model(source, target, overwrite=overwrite, weka=weka, jars=jars, **given)
-        if json:
-            print(to_json(asdict(export)))
-        else:
-            show_export(export, target)
-        raise Exit(0 if export.is_written else 1)
-    if dialect or keep:
+        unfit = {"check": check, "test": test, "scheme": scheme, "folds": folds, "split": split, "native": native}
+        _refuse("A model", unfit | {name: reading.get(name) for name in ("nominal", "drop", "grades")})
+        _convert_model(
+            source, target, data or [], json=json, dialect=dialect, keep=keep or (), weka=weka, jars=jars,
+            overwrite=overwrite, **reading,
+        )  # fmt: skip
+    elif dialect or keep:
         raise UsageError("--dialect and --keep are for a model. Give OUT the ending .json, .onnx, .py or .sql.")
-    if target and target.suffix.lower() == ".toml":
-        from wekabridge.studies.conversion import convert_to_study
-
+    elif target and target.suffix.lower() == ".toml":
         if check:
             raise UsageError("--check is for data files. Leave it out.")
-        draft = convert_to_study(
-            source,
-            target,
-            data=data or (),
-            test=test,
-            scheme=scheme,
-            folds=folds,
-            split=split,
-            weka=weka,
-            jars=jars,
-            native=native,
-            overwrite=overwrite,
-            **reading,
-        )
-        if json:
-            print(to_json({"learners": draft.schemes, "notes": draft.notes}))
-        else:
-            count = f"{len(draft.schemes)} learner{'s' * (len(draft.schemes) != 1)}"
-            say("\n".join([f"Wrote a study of {count} to {target}.", *draft.notes]), wrap=False)
-        return
-    from wekabridge.legacy.published.reader import is_table
-    from wekabridge.report.conversion import show_conversion
-    from wekabridge.workflows.convert import convert as run
-
-    if data or test or native or scheme or folds or split or weka or jars:
+        _convert_to_study(
+            source, target, json=json, data=data or (), test=test, scheme=scheme, folds=folds, split=split, weka=weka,
+            jars=jars, native=native, overwrite=overwrite, **reading,
+        )  # fmt: skip
+    elif data or test or native or scheme or folds or split or weka or jars:
         raise UsageError(
             "--data, --test, --native and the options of a run are for a study. Give OUT the ending .toml."
         )
-    may_be_claims = target and target.suffix.lower() == ".csv" and not check
-    if table is not None or (may_be_claims and is_table(source, reading.get("encoding"))):
+    elif table is not None or (not check and _is_table_to_csv(source, target, reading.get("encoding"))):
         _convert_table(source, target, table, reading, overwrite=overwrite, json=json)
-        return
-    done = run(source, target, overwrite=overwrite, check=check, **reading)
-    if json:
-        print(to_json(asdict(done)))
     else:
-        show_conversion(done, target)
-    raise Exit(1 if any(done.liac_differences.values()) else 0)
+        _convert_data(source, target, reading, overwrite=overwrite, check=check, json=json)
+
+
+def _refuse(subject: str, unfit: Mapping[str, object]) -> None:
+    """Raise if one of these options was given."""
+    if named := [f"`{name}`" for name, value in unfit.items() if value]:
+        raise UsageError(f"{subject} is converted without {' or '.join(named)}. Leave that out.")
+
+
+def _convert_model(source: Path, target: Path, data: list[Path], *, json: bool, **keywords: Any) -> None:
+    from wekabridge.report.model import export_document
+    from wekabridge.workflows.export_model import export_model
+
+    if len(data) > 1:
+        raise UsageError("A model is checked on one file. Give --data once.")
+    export = export_model(source, target, data=data[0] if data else None, **keywords)
+    if json:
+        print_json(asdict(export))
+    else:
+        show(export_document(export, target))
+    raise Exit(0 if export.is_written else 1)
+
+
+def _convert_to_study(source: Path, target: Path, *, json: bool, **keywords: Any) -> None:
+    from wekabridge.studies.conversion import convert_to_study
+
+    draft = convert_to_study(source, target, **keywords)
+    if json:
+        print_json({"learners": draft.schemes, "notes": draft.notes})
+    else:
+        written = f"Wrote a study of {counted(len(draft.schemes), 'learner')} to {target}."
+        show(map(Preformatted, [written, *draft.notes]))
+
+
+def _is_table_to_csv(source: Path, target: Path | None, encoding: str | None) -> bool:
+    from wekabridge.legacy.published.reader import is_table
+
+    return target is not None and target.suffix.lower() == ".csv" and is_table(source, encoding)
 
 
 def _convert_table(
@@ -127,19 +122,30 @@ def _convert_table(
 ) -> None:
     from wekabridge.legacy.published.claims_file import claims_text
     from wekabridge.legacy.published.reader import read_table
-    from wekabridge.report.strict_json import to_json
-    from wekabridge.report.understanding import show_understanding, understanding_document
+    from wekabridge.report.understanding import understanding_document, understanding_json
     from wekabridge.utils.files import check_not_an_input, write_text
 
     if target is None or target.suffix.lower() != ".csv":
         raise UsageError("A published table is converted into a claims file. Give OUT the ending .csv.")
-    if named := [f"`{name}`" for name, value in reading.items() if value and name != "encoding"]:
-        raise UsageError(f"A published table is converted without {' or '.join(named)}. Leave that out.")
+    _refuse("A published table", {name: value for name, value in reading.items() if name != "encoding"})
     check_not_an_input(target, source)
     table = read_table(source, choice, reading.get("encoding"))
     write_text(target, claims_text(table), overwrite=overwrite)
     if json:
-        print(to_json(understanding_document(table)))
+        print_json(understanding_json(table))
     else:
-        show_understanding(table)
-        say(f"\nWrote the claims to {target}.", wrap=False)
+        show([*understanding_document(table), BlankLine(), Preformatted(f"Wrote the claims to {target}.")])
+
+
+def _convert_data(
+    source: Path, target: Path | None, reading: options.ReadingGroup, *, overwrite: bool, check: bool, json: bool
+) -> None:
+    from wekabridge.report.dataset import conversion_document
+    from wekabridge.workflows.convert import convert as run
+
+    done = run(source, target, overwrite=overwrite, check=check, **reading)
+    if json:
+        print_json(asdict(done))
+    else:
+        show(conversion_document(done, target))
+    raise Exit(1 if any(done.liac_differences.values()) else 0)

@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from wekabridge.cli import options
+from wekabridge.cli.common import print_json
 from wekabridge.errors import UsageError
+from wekabridge.report.terminal import show
 
 
 @options.with_groups
@@ -23,9 +25,8 @@ def read(
     """Score and audit what WEKA wrote, without Java, or show how a published table is understood."""
     from wekabridge.evaluation.measures import find_measure
     from wekabridge.legacy.published.reader import is_table, read_table
-    from wekabridge.report.saved import saved_document, show_saved
-    from wekabridge.report.strict_json import to_json
-    from wekabridge.report.understanding import show_understanding, understanding_document
+    from wekabridge.report.saved import saved_document, saved_json
+    from wekabridge.report.understanding import understanding_document, understanding_json
     from wekabridge.workflows.read import read_output
 
     if table is not None or is_table(output, encoding):
@@ -33,14 +34,14 @@ def read(
             raise UsageError("A published table is read without `measure`, `cost` and `ranks`. Leave that out.")
         published = read_table(output, table, encoding)
         if json:
-            print(to_json(understanding_document(published)))
+            print_json(understanding_json(published))
         else:
-            show_understanding(published, each_figure=True)
+            show(understanding_document(published, each_figure=True))
         return
     if measure:
         find_measure(measure)
     results = read_output(output, encoding=encoding, **costs)
     if json:
-        print(to_json(saved_document(results, measure)))
+        print_json(saved_json(results, measure))
     else:
-        show_saved(results, measure)
+        show(saved_document(results, measure))

@@ -1,1 +1,1 @@
-"""Terminal tables, JSON, HTML, LaTeX and plots. Nothing here computes a measure."""
+"""Showing results: each becomes a document, which renderers turn into text, HTML or files. No measure is computed."""

@@ -10,10 +10,10 @@ from wekabridge.experiment.store import open_store
 from wekabridge.replication.folders.audit import Audit, AuditedRun
 from wekabridge.replication.folders.study import is_in_study
 from wekabridge.report.audit import cause_of, learner_of, run_name, short_name, skipped_by_reason, summary
-from wekabridge.report.figures import figure, title_of
 from wekabridge.report.flags import command_line, with_flags
 from wekabridge.report.pages import rendered
 from wekabridge.report.saved import run_heading
+from wekabridge.report.scores import figure, title_of
 from wekabridge.utils.files import FilePath, write_text
 from wekabridge.utils.provenance import library_versions
 

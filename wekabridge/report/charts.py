@@ -20,9 +20,9 @@ def set_title(ax: Axes, text: str) -> None:
 
 def name_lines(ax: Axes, names: Sequence[str], limit: int = 40) -> None:
     """Name the places 0, 1, 2 and so on, from the top. Where they are few, a long name is wrapped."""
-    room = limit * (2 if len(names) <= _FEW_NAMES else 1)
+    length = 2 * limit if len(names) <= _FEW_NAMES else limit
     ax.set_yticks(
-        range(len(names)), [textwrap.fill(shortened(name, room), limit + 6) for name in names], parse_math=False
+        range(len(names)), [textwrap.fill(shortened(name, length), limit + 6) for name in names], parse_math=False
     )
     ax.set_ylim(max(len(names), 1) - 0.4, -0.6)
 
@@ -36,20 +36,22 @@ def draw_bars(
     colours: Sequence[str] = (),
     limit: int = 40,
 ) -> None:
-    """A bar for each name and value, with its text at its end. `limit` is the length of a name."""
+    """Draw a bar for each name and value, with its text at its end. `limit` is the length of a name."""
     kept = bars[:MAX_BARS]
     values = np.array([value for _, value in kept], dtype=float)
     drawn = ax.barh(range(len(kept)), np.nan_to_num(values), color=colours[:MAX_BARS] or COLOURS[0], height=0.65)
     labels = [f"{value:.10g}" for value in values] if texts is None else texts[:MAX_BARS]
     ax.bar_label(drawn, labels, padding=3, fontsize="small", parse_math=False)
     name_lines(ax, [name for name, _ in kept], limit)
-    ax.set_xlabel(unit + f" (the first {MAX_BARS} of {len(bars)})" * (len(bars) > MAX_BARS), parse_math=False)
+    if len(bars) > MAX_BARS:
+        unit += f" (the first {MAX_BARS} of {len(bars)})"
+    ax.set_xlabel(unit, parse_math=False)
     ax.margins(x=0.25)
     ax.spines[["top", "right"]].set_visible(False)
 
 
 def draw_matrix(ax: Axes, counts: np.ndarray, labels: Sequence[str], rows: str, columns: str) -> None:
-    """Counts by two labellings, which `rows` and `columns` name."""
+    """Draw counts by two labellings, which `rows` and `columns` name."""
     ax.imshow(counts, cmap="Blues", vmin=0)
     if len(labels) <= _MAX_NAMED_CLASSES:
         names = [shortened(label, 20) for label in labels]

@@ -1,21 +1,22 @@
-"""A `Comparison`, for the terminal and as JSON."""
+"""A `Comparison` and each `Result` in it, as a document and as JSON."""
 
 from dataclasses import asdict
 from typing import Any
 
 from wekabridge.evaluation.measures import USUAL_MEASURE
 from wekabridge.experiment.results import RANKED, Comparison, Result
-from wekabridge.report.figures import figure, percent, title_of
-from wekabridge.report.scores import scores_document, show_classes, show_scores
-from wekabridge.report.terminal import say, show_table
+from wekabridge.report.document import BlankLine, Document, Heading, Paragraph, Table
+from wekabridge.report.scores import classes_document, figure, percent, scores_document, scores_json, title_of
 from wekabridge.utils.rounding import fixed
+
+_DETAILS = ("mae", "rmse", "rae", "rrse", "auc_pessimistic", "auc_optimistic", "auc_macro", "auc_hand_till")
 
 
 def _ranks(comparison: Comparison, result: Result) -> dict[str, int | None]:
     return {str(name): int(rank) or None for name, rank in comparison.rankings.loc[result.name].fillna(0).items()}
 
 
-def comparison_document(comparison: Comparison) -> dict[str, Any]:
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "weka_version": comparison.weka_version,
         "relation": comparison.relation,
@@ -37,7 +38,7 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
                 "intervals": {name: asdict(interval) for name, interval in result.intervals.items()},
                 "agreement": comparison.agreement["agreement"].get(result.name),
                 "ranks": _ranks(comparison, result),
-                **scores_document(result.scores, comparison.task),
+                **scores_json(result.scores, comparison.task),
             }
             for result in comparison.results
         ],
@@ -45,13 +46,21 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def heading(comparison: Comparison) -> str:
-    classes = f"{len(comparison.labels)} classes of {comparison.class_name}"
-    target = f"regression of {comparison.class_name}" if comparison.task == "regression" else classes
+def setting_text(comparison: Comparison) -> str:
+    """Return the size of the data, the task, the resampling and the release in one line."""
+    if comparison.task == "regression":
+        target = f"regression of {comparison.class_name}"
+    else:
+        target = f"{len(comparison.labels)} classes of {comparison.class_name}"
     return f"{comparison.rows} rows, {target}; {comparison.resampling}; WEKA {comparison.weka_version}"
 
 
-def _spread(result: Result) -> str:
+def comparison_heading(comparison: Comparison) -> Heading:
+    return Heading(f"{comparison.relation[:60]}: {setting_text(comparison)}")
+
+
+def _mean_and_deviation(result: Result) -> str:
+    """Return the mean over the folds of the accuracy or the RMSE, with its standard deviation."""
     assert result.scores is not None
     if result.task == "regression":
         values = result.scores.fold_mean("rmse"), result.scores.fold_std("rmse")
@@ -60,16 +69,29 @@ def _spread(result: Result) -> str:
     return f"{fixed(round(100 * mean, 9), 1, 'shortest')} ±{fixed(100 * spread, 1):>4}"
 
 
-def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
-    say(f"{comparison.relation[:60]}: {heading(comparison)}", style="bold")
-    say()
-    costed = comparison.cost_matrix is not None
-    measures = ["correct", "accuracy", "kappa", *(["auc", "mcm", "average_cost"] if costed else ["mae", "auc"])]
-    if comparison.task == "regression":
-        measures = ["correlation", "mae", "rmse", "rae", "rrse"]
+def comparison_document(comparison: Comparison, *, details: bool = False) -> Document:
+    yield comparison_heading(comparison)
+    yield BlankLine()
+    yield from _results_table(comparison)
+    if len(comparison.agreement):
+        shares = (f"{name} {percent(share)}" for name, share in comparison.agreement["agreement"].items())
+        yield Paragraph(f"Rows with WEKA's label: {', '.join(shares)}.")
+    for remark in comparison.remarks:
+        yield Paragraph(remark.text)
+    if details and comparison.task == "classification":
+        yield from _details(comparison)
+
+
+def _results_table(comparison: Comparison) -> Document:
+    """Yield the table with a row for each learner, then its legend and its footnotes."""
+    measures = _shown_measures(comparison)
     has_folds = any(len(scores.by_fold["total"]) > 1 for _, scores in comparison.scored())
     titles = ["Learner", *(title_of(name).replace("Average", "Avg") for name in measures)]
-    titles += ["Folds"] * has_folds + ["Ranks"]
+    legend = f"Ranks: by {' / '.join(RANKED[name] for name in comparison.rankings)}."
+    if has_folds:
+        titles.append("Folds")
+        legend += f" Folds: mean and standard deviation of {RANKED[USUAL_MEASURE[comparison.task]]}."
+    titles.append("Ranks")
     rows = []
     footnotes: list[str] = []
     for result in comparison.results:
@@ -81,49 +103,48 @@ def show_comparison(comparison: Comparison, *, details: bool = False) -> None:
             rows.append([name, "failed", *[""] * (len(titles) - 2)])
             continue
         figures = [figure(measure, result.value(measure), result.weka_version) for measure in measures]
+        if has_folds:
+            figures.append(_mean_and_deviation(result))
         ranks = "/".join(str(rank or "?") for rank in _ranks(comparison, result).values())
-        rows.append([name, *figures, *([_spread(result)] if has_folds else []), ranks])
-    show_table(titles, rows)
-    say()
-    legend = f"Ranks: by {' / '.join(RANKED[name] for name in comparison.rankings)}."
-    usual = RANKED[USUAL_MEASURE[comparison.task]]
-    say(legend + (f" Folds: mean and standard deviation of {usual}." if has_folds else ""), style="dim")
-    for footnote in footnotes:
-        say(footnote)
-    if len(comparison.agreement):
-        shares = (f"{name} {percent(share)}" for name, share in comparison.agreement["agreement"].items())
-        say(f"Rows with WEKA's label: {', '.join(shares)}.")
-    for remark in comparison.remarks:
-        say(remark.text)
-    if details and comparison.task == "classification":
-        for result, scores in comparison.scored():
-            say(f"\n{result.name}", style="bold")
-            others = ("mae", "rmse", "rae", "rrse", "auc_pessimistic", "auc_optimistic", "auc_macro", "auc_hand_till")
-            say(
-                ", ".join(
-                    f"{title_of(name)} {figure(name, scores.pooled[name], result.weka_version)}" for name in others
-                )
-            )
-            say()
-            show_classes(scores, result.weka_version)
+        rows.append([name, *figures, ranks])
+    yield Table(titles, rows)
+    yield BlankLine()
+    yield Paragraph(legend, "dim")
+    yield from map(Paragraph, footnotes)
 
 
-def show_result(result: Result) -> None:
-    say(result.name, style="bold")
+def _shown_measures(comparison: Comparison) -> list[str]:
+    if comparison.task == "regression":
+        return ["correlation", "mae", "rmse", "rae", "rrse"]
+    if comparison.cost_matrix is None:
+        return ["correct", "accuracy", "kappa", "mae", "auc"]
+    return ["correct", "accuracy", "kappa", "auc", "mcm", "average_cost"]
+
+
+def _details(comparison: Comparison) -> Document:
+    for result, scores in comparison.scored():
+        figures = (f"{title_of(name)} {figure(name, scores.pooled[name], result.weka_version)}" for name in _DETAILS)
+        yield BlankLine()
+        yield Heading(result.name)
+        yield Paragraph(", ".join(figures))
+        yield BlankLine()
+        yield from classes_document(scores, result.weka_version)
+
+
+def result_document(result: Result) -> Document:
+    yield Heading(result.name)
     if notes := _notes(result):
-        say("It failed: " * bool(result.error) + notes)
+        yield Paragraph(f"It failed: {notes}" if result.error else notes)
     if result.leaks:
-        say("Its attributes were selected with the test rows in view, which flatters it.")
+        yield Paragraph("Its attributes were selected with the test rows in view, which flatters it.")
     if result.scores:
-        say()
-        show_scores(result.scores, result.weka_version)
+        yield BlankLine()
+        yield from scores_document(result.scores, result.weka_version)
 
 
 def _notes(result: Result) -> str:
     return "; ".join(part for part in (result.error, result.note) if part)
 
 
-def show_caveats(comparison: Comparison) -> None:
-    for remark in comparison.remarks:
-        if remark.kind == "caveat":
-            say(remark.text)
+def caveats(comparison: Comparison) -> list[str]:
+    return [remark.text for remark in comparison.remarks if remark.kind == "caveat"]

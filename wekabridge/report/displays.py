@@ -1,6 +1,6 @@
 """How each kind of result is shown: as a repr, as HTML in a notebook and as a plot.
 
-The text is what the result's command prints, recorded. So all of them say the same.
+A result has one document, which its command prints too. So all of them say the same.
 """
 
 import inspect
@@ -10,19 +10,18 @@ from pkgutil import resolve_name
 from typing import Any
 
 from wekabridge.errors import UsageError
-from wekabridge.report.flags import speaking_to_python
-from wekabridge.report.terminal import plain, printed_text
-from wekabridge.report.transcript import Block, Text, abridged, recording
+from wekabridge.report.document import Block, Document, Paragraph, abridged
+from wekabridge.report.terminal import to_text
 from wekabridge.utils.text import join_names, quoted
 
 
 @dataclass(frozen=True)
 class Display:
-    """Its functions are named, and not imported, so that showing one result loads nothing for the others."""
+    """How a kind of result is shown. Its functions are named and not imported, so it loads nothing for the others."""
 
     noun: str
-    show: str
-    """The function in this package that prints it."""
+    document: str
+    """The function in this package that makes its document."""
     plots: str | None = None
     """The table in `result_plots/` of its plots."""
     files: str | None = None
@@ -30,26 +29,26 @@ class Display:
 
 
 DISPLAYS = {
-    "Dataset": Display("data set", "dataset:show_dataset", "datasets:DATASET"),
-    "Comparison": Display("comparison", "comparison:show_comparison", "scores:COMPARISON"),
-    "Result": Display("result", "comparison:show_result", "scores:RESULT"),
-    "Study": Display("study", "study:show_study", "scores:STUDY"),
+    "Dataset": Display("data set", "dataset:dataset_document", "datasets:DATASET"),
+    "Comparison": Display("comparison", "comparison:comparison_document", "scores:COMPARISON"),
+    "Result": Display("result", "comparison:result_document", "scores:RESULT"),
+    "Study": Display("study", "study:study_document", "scores:STUDY"),
     "Audit": Display("audit", "audit:show_audit", "verdicts:AUDIT"),
     "Replication": Display("replication", "replication:show_replication", "verdicts:REPLICATION"),
     "TableAudit": Display("table audit", "table_audit:show_table_audit", "verdicts:TABLE_AUDIT"),
     "JudgedClaim": Display("claim", "table_audit:show_claim"),
-    "SavedResults": Display("saved output", "saved:show_saved", "scores:SAVED_RESULTS"),
-    "SavedResult": Display("saved run", "saved:show_saved_result", "scores:SAVED_RESULT"),
+    "SavedResults": Display("saved output", "saved:saved_document", "scores:SAVED_RESULTS"),
+    "SavedResult": Display("saved run", "saved:saved_run_document", "scores:SAVED_RESULT"),
     "Crosscheck": Display(
-        "crosscheck", "crosscheck:show_crosscheck", "crosschecks:CROSSCHECK", "crosscheck:crosscheck_files"
+        "crosscheck", "crosscheck:crosscheck_document", "crosschecks:CROSSCHECK", "crosscheck:crosscheck_files"
     ),
-    "Port": Display("port", "port:show_port"),
-    "Extraction": Display("rules", "extraction:show_rules", "models:EXTRACTION"),
-    "RuleSet": Display("rules", "model:show_rule_set", "models:RULES"),
-    "Rule": Display("rule", "model:show_rule"),
-    "Model": Display("model", "model:show_model", "models:MODEL"),
-    "PredictedTable": Display("prediction", "prediction:show_prediction", "models:PREDICTION"),
-    "Export": Display("export", "conversion:show_export"),
+    "Port": Display("port", "port:port_document"),
+    "Extraction": Display("rules", "rules:extraction_document", "models:EXTRACTION"),
+    "RuleSet": Display("rules", "rules:rule_set_document", "models:RULES"),
+    "Rule": Display("rule", "rules:rule_document"),
+    "Model": Display("model", "model:model_document", "models:MODEL"),
+    "PredictedTable": Display("prediction", "prediction:prediction_document", "models:PREDICTION"),
+    "Export": Display("export", "model:export_document"),
 }
 """By the name of the result's class, or of one that it extends."""
 
@@ -58,28 +57,25 @@ def display_of(result: object) -> Display:
     return next(DISPLAYS[kind.__name__] for kind in type(result).__mro__ if kind.__name__ in DISPLAYS)
 
 
-def blocks_of(result: object) -> list[Block]:
-    with recording() as blocks:
-        resolve_name(f"{__package__}.{display_of(result).show}")(result)
-    return blocks
+def document_of(result: object) -> Document:
+    return resolve_name(f"{__package__}.{display_of(result).document}")(result)
 
 
-def _short_blocks(result: object) -> list[Block]:
+def _short_document(result: object) -> list[Block]:
     try:
-        with speaking_to_python():
-            return abridged(blocks_of(result))
+        return abridged(document_of(result))
     except Exception as error:  # a debugger or a traceback asks for a repr too, even of a half-made object
-        return [Text(plain(f"<{type(result).__name__} that cannot be shown: {error!r}>"))]
+        return [Paragraph(f"<{type(result).__name__} that cannot be shown: {error!r}>")]
 
 
 def text_of(result: object) -> str:
-    return printed_text(_short_blocks(result))
+    return to_text(_short_document(result))
 
 
 def html_of(result: object) -> str:
-    from wekabridge.report.pages import rendered
+    from wekabridge.report.pages import to_html
 
-    return rendered("blocks.html", blocks=_short_blocks(result))
+    return to_html(_short_document(result))
 
 
 def plots_of(result: object) -> Mapping[str, Callable[..., object]]:
@@ -93,15 +89,16 @@ def files_of(result: object) -> Mapping[str, str]:
 
 
 def plot(result: object, ax: Any, kind: str | None, options: Mapping[str, Any]) -> Any:
-    """Without a `kind`, draw the first that suits the result."""
+    """Draw a result and return the axes. Without a `kind`, draw the first plot that suits it."""
     plots = plots_of(result)
     if isinstance(ax, str):
         raise UsageError(f"The first argument is the Axes to draw on. Write plot(kind={quoted(ax)}).")
     if kind is not None and kind not in plots:
         raise UsageError(f"There is no plot {quoted(kind)} of this result. The kinds are {join_names(plots)}.")
-    drawings = [draw for name, draw in plots.items() if kind in (None, name) and set(options) <= _options_of(draw)]
+    candidates = list(plots.values()) if kind is None else [plots[kind]]
+    drawings = [draw for draw in candidates if set(options) <= _options_of(draw)]
     if not drawings:
-        taken = sorted({option for name in plots if kind in (None, name) for option in _options_of(plots[name])})
+        taken = sorted({option for draw in candidates for option in _options_of(draw)})
         raise UsageError(
             f"This plot does not take {join_names(options)}. It takes {join_names(taken) or 'no options'}."
         )
@@ -118,6 +115,7 @@ def plot(result: object, ax: Any, kind: str | None, options: Mapping[str, Any]) 
 
 
 def _options_of(draw: Callable[..., object]) -> set[str]:
+    """Return the names of the parameters after the axes and the result."""
     return set(list(inspect.signature(draw).parameters)[2:])
 
 

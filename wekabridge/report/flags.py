@@ -1,10 +1,8 @@
-"""The rooms below name an option by its Python keyword, in backticks. On the command line it is shown as its flag."""
+"""Options as the command line spells them. A message names an option by its Python keyword, in backticks."""
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from typing import Any
 
 from wekabridge.utils.shell import typed_command
@@ -23,44 +21,37 @@ _OTHER_SPELLING = {
     "selections": "--selection",
     "learners": "-m",
 }
-_is_python = ContextVar("is_python", default=False)
 
 
-def flag_of(keyword: str) -> str:
+def _flag_of(keyword: str) -> str:
     return _OTHER_SPELLING.get(keyword, f"--{keyword.replace('_', '-')}")
 
 
-@contextmanager
-def speaking_to_python() -> Iterator[None]:
-    """Within it, messages keep their keywords."""
-    token = _is_python.set(True)
-    try:
-        yield
-    finally:
-        _is_python.reset(token)
-
-
 def with_flags(message: str) -> str:
-    return message if _is_python.get() else _NAMED.sub(lambda match: flag_of(match[1]), message)
-
-
-def where_all_are(attribute: str) -> str:
-    """What lists all the items of which only some are shown."""
-    return f".{attribute}" if _is_python.get() else "--json"
+    return _NAMED.sub(lambda match: _flag_of(match[1]), message)
 
 
 def command_line(command: str, data: object, **keywords: Any) -> str:
-    """The command that does what its Python function does with these arguments."""
+    """Return the command that does what its Python function does with these arguments."""
     words = ["wekabridge", command, _word(data, "DATA")]
     for keyword, value in keywords.items():
-        for item in value if isinstance(value, list | tuple) else [value] * (value is not None and value is not False):
-            words += [flag_of(keyword)] if item is True else [flag_of(keyword), _word(item, keyword.upper())]
+        if value is None or value is False:
+            continue
+        items = value if isinstance(value, list | tuple) else [value]
+        for item in items:
+            words.append(_flag_of(keyword))
+            if item is not True:
+                words.append(_word(item, keyword.upper()))
     return typed_command(words)
 
 
-def _word(value: object, stand_in: str) -> str:
+def _word(value: object, placeholder: str) -> str:
+    """Return a value as it is typed, or the placeholder for one that cannot be, such as a frame."""
     if isinstance(value, Mapping):
         return ",".join(f"{name}={number}" for name, number in value.items())
     if isinstance(value, float):
         return f"{value:.10g}"
-    return str(value) if isinstance(value, str | int | os.PathLike) else stand_in
+    return str(value) if isinstance(value, str | int | os.PathLike) else placeholder
+
+
+where_all_are = str  # SHIM

@@ -32,7 +32,7 @@ _PAGE_WIDTH = 9.6
 """In inches, as are all sizes here."""
 
 
-def as_image(draw: Callable[..., Figure]) -> Callable[..., str]:
+def _as_image(draw: Callable[..., Figure]) -> Callable[..., str]:
     """Make a function that draws a figure return it as a data address."""
 
     @wraps(draw)
@@ -59,7 +59,7 @@ def _fitted(figure: Figure, ax: Axes, width: float, height: float, above: float 
     return figure
 
 
-@as_image
+@_as_image
 def roc_curves(results: Sequence[Result]) -> Figure:
     figure = Figure()
     ax = figure.add_subplot()
@@ -69,7 +69,7 @@ def roc_curves(results: Sequence[Result]) -> Figure:
     return _fitted(figure, ax, max(side * columns, 7.5), 1.1 * side * rows + 0.1, 0.1 + 0.2 * legend_lines)
 
 
-@as_image
+@_as_image
 def tree(model: TreeArrays) -> Figure:
     figure = Figure()
     ax = figure.add_subplot()
@@ -77,7 +77,7 @@ def tree(model: TreeArrays) -> Figure:
     return _fitted(figure, ax, 1.52 * (columns + 0.4), 0.37 * (lines + 0.2))
 
 
-@as_image
+@_as_image
 def critical_difference(analysis: Analysis) -> Figure:
     figure = Figure()
     ax = figure.add_subplot()
@@ -85,9 +85,9 @@ def critical_difference(analysis: Analysis) -> Figure:
     return _fitted(figure, ax, _PAGE_WIDTH, 0.24 * ax.get_ylim()[0] + 0.2, 0.6)
 
 
-@as_image
+@_as_image
 def predicted_against_true(results: Sequence[Result], class_name: str) -> Figure:
-    """One panel for each learner. All have the same scale, so that their errors can be compared by eye."""
+    """Draw one panel for each learner. All have the same scale, so that their errors can be compared by eye."""
     columns = min(len(results), 3)
     rows = math.ceil(len(results) / columns)
     figure = Figure((3.2 * columns, 3.7 * rows), layout="constrained")
@@ -97,9 +97,9 @@ def predicted_against_true(results: Sequence[Result], class_name: str) -> Figure
     return figure
 
 
-@as_image
+@_as_image
 def trade_offs(comparison: Comparison, numbers: Mapping[str, int]) -> Figure:
-    """Accuracy against AUC and against cost, with one legend at the right."""
+    """Draw accuracy against AUC and against cost, with one legend at the right."""
     measures = [str(name) for name in comparison.rankings if name != "accuracy"]
     panel, legend = (3.65 if len(measures) > 1 else 4.8), 2.9
     width = panel * len(measures) + legend
@@ -107,4 +107,17 @@ def trade_offs(comparison: Comparison, numbers: Mapping[str, int]) -> Figure:
     for place, measure in enumerate(measures):
         ax = figure.add_axes(((place * panel + 0.7) / width, 0.13, (panel - 0.8) / width, 0.85))
         plots.draw_trade_off(ax, comparison, measure, numbers, legend=measure == measures[-1])
+    return figure
+
+
+@_as_image
+def of_result(draw: Callable[..., object], result: object) -> Figure:
+    """Draw one of the plots that a result has."""
+    figure = Figure((8, 4), layout="constrained")
+    ax = figure.add_subplot()
+    draw(ax, result)
+    if ax.containers and ax.yaxis_inverted():  # bars, each on a line of its own
+        figure.set_figheight(0.9 + 0.36 * len(ax.get_yticks()))
+    elif not ax.axison:  # a tree, or the panels of ROC curves
+        figure.set_figheight(5.5)
     return figure

@@ -10,7 +10,7 @@ from wekabridge.replication.tables.verdicts import TableAudit
 from wekabridge.report.audit_page import folder_remover
 from wekabridge.report.flags import with_flags
 from wekabridge.report.pages import rendered
-from wekabridge.report.tables import Table, latex_text
+from wekabridge.report.table_files import Table, latex_text
 from wekabridge.utils.files import FilePath, write_text
 from wekabridge.utils.provenance import library_versions
 

@@ -2,16 +2,37 @@
 
 from collections.abc import Iterator
 
+from wekabridge.algorithms.registry import algorithm_named
 from wekabridge.evaluation.significance import DRAWS, LEVEL
-from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study
 from wekabridge.learners.lookup import weka_class_of
 from wekabridge.learners.selection import RANKERS
-from wekabridge.report.data_tables import data_text, distinct_data
-from wekabridge.report.references import Citations
+from wekabridge.report.study_tables import data_text, distinct_data
 from wekabridge.utils.provenance import library_versions
 from wekabridge.utils.text import counted, join_with_and
+
+REFERENCES = {
+    "WEKA": "Hall, M., Frank, E., Holmes, G., Pfahringer, B., Reutemann, P. and Witten, I. H. (2009). The WEKA data "
+    "mining software: an update. SIGKDD Explorations, 11(1), 10-18.",
+    "scikit-learn": "Pedregosa, F. et al. (2011). Scikit-learn: machine learning in Python. Journal of Machine "
+    "Learning Research, 12, 2825-2830.",
+    # Selections
+    "cfs": "Hall, M. A. (1999). Correlation-based Feature Selection for Machine Learning. PhD thesis, University of "
+    "Waikato.",
+    "consistency": "Liu, H. and Setiono, R. (1996). A probabilistic approach to feature selection: a filter solution. "
+    "Thirteenth International Conference on Machine Learning, 319-327.",
+    # Measures and tests
+    "mcm": "Ramaswami, M. Validating predictive performance of classifier models for multiclass problem in "
+    "educational data mining. International Journal of Computer Science Issues.",
+    "t-test": "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine Learning, 52(3), "
+    "239-281.",
+    "McNemar": "McNemar, Q. (1947). Note on the sampling error of the difference between correlated proportions or "
+    "percentages. Psychometrika, 12(2), 153-157.",
+    "Friedman": "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. Journal of "
+    "Machine Learning Research, 7, 1-30.",
+}
+"""The works that the paragraph cites, by what they are cited for. A learner's is in its `Algorithm`."""
 
 _SELECTIONS = {
     "cfs": "correlation-based feature selection",
@@ -22,8 +43,25 @@ _SELECTIONS = {
 }
 
 
+class Citations:
+    """Numbers the works in the order in which they are first cited."""
+
+    def __init__(self) -> None:
+        self.works: list[str] = []
+
+    def __call__(self, subject: str | None) -> str:
+        """Return a mark such as " [2]", or nothing if no work is listed for the subject."""
+        algorithm = algorithm_named(subject or "")
+        work = algorithm.reference if algorithm else REFERENCES.get(subject or "")
+        if work is None:
+            return ""
+        if work not in self.works:
+            self.works.append(work)
+        return f" [{self.works.index(work) + 1}]"
+
+
 def method(study: Study) -> tuple[str, list[str]]:
-    """The paragraph, and the works that it cites by number."""
+    """Return the paragraph, and the works that it cites by number."""
     cite = Citations()
     results = [result for comparison in study.comparisons for result, _ in comparison.scored()]
     if not results:
@@ -42,7 +80,7 @@ def method(study: Study) -> tuple[str, list[str]]:
 
 
 def versions_of(results: list[Result]) -> dict[str, list[str]]:
-    """Cells that were reused, and learners that need another WEKA release, may give one name several versions."""
+    """Return the versions of each tool. Reused cells, and learners that need another release, may make them several."""
     versions: dict[str, list[str]] = {}
     for name, version in (pair for result in results for pair in result.versions.items()):
         if version and version not in versions.setdefault(name, []):
@@ -74,19 +112,21 @@ def _learners(results: list[Result], cite: Citations) -> Iterator[str]:
             yield f"We ran scikit-learn{cite('scikit-learn')} counterparts of WEKA's {join_with_and(schemes)}."
         elif family:
             whose = f"WEKA's{cite('WEKA')}"
-            whose = whose if family == "weka" else f"wekabridge's own implementations of {whose}"
+            if family == "native":
+                whose = f"wekabridge's own implementations of {whose}"
             named = join_with_and([scheme + cite(weka_class_of(f"{family}:{scheme}")) for scheme in schemes])
-            others = " apart from those shown" * any(" " in scheme for scheme in schemes)
+            others = " apart from those shown" if any(" " in scheme for scheme in schemes) else ""
             yield f"We ran {whose} {named}, with default options{others}."
         else:
-            yield f"We {'also ' * (len(families) > 1)}evaluated {join_with_and(schemes)}."
+            verb = "also evaluated" if len(families) > 1 else "evaluated"
+            yield f"We {verb} {join_with_and(schemes)}."
     notes = (f"{r.learner} ({r.note})" for r in results if r.note and not r.learner.startswith("sklearn:"))
     if noted := list(dict.fromkeys(notes)):
         yield f"Special treatment applied to {join_with_and(noted)}."
 
 
 def _method_of(selection: str) -> str:
-    """A selection's name without its mark, as in "cfs, leaking"."""
+    """Return a selection's name without its mark, as in "cfs, leaking"."""
     return selection.partition(",")[0]
 
 
@@ -95,8 +135,12 @@ def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
     if not methods:
         return
     named = join_with_and([_SELECTIONS.get(name, name) + cite(name) for name in methods])
-    ways = "on all attributes, and " * any(result.selection is None for result in results)
-    yield f"Each learner was run {ways}on the attributes chosen by {'each of ' * (len(methods) > 1)}{named}."
+    if len(methods) > 1:
+        named = f"each of {named}"
+    if any(result.selection is None for result in results):
+        yield f"Each learner was run on all attributes, and on the attributes chosen by {named}."
+    else:
+        yield f"Each learner was run on the attributes chosen by {named}."
     if any(result.leaks for result in results):
         yield "Attributes were selected on all rows, the test rows among them, so these estimates are optimistic."
     else:
@@ -104,7 +148,7 @@ def _selections(results: list[Result], cite: Citations) -> Iterator[str]:
 
 
 def _ranked_counts(study: Study) -> Iterator[str]:
-    """A ranking keeps as many attributes in every split, unless the data has fewer."""
+    """Yield how many attributes a ranking kept. That is the same in every split, unless the data has fewer."""
     counts = [
         sum(result.kept.values()) // comparison.resampling.split_count
         for comparison in study.comparisons
@@ -112,33 +156,42 @@ def _ranked_counts(study: Study) -> Iterator[str]:
         if result.kept and result.selection and _method_of(result.selection) in RANKERS
     ]
     if counts:
-        yield f"A ranking kept {'up to ' * (len(set(counts)) > 1)}the best {counted(max(counts), 'attribute')}."
+        which = "up to the best" if len(set(counts)) > 1 else "the best"
+        yield f"A ranking kept {which} {counted(max(counts), 'attribute')}."
 
 
 def _evaluation(study: Study) -> Iterator[str]:
-    ways: dict[str, list[str]] = {}
+    data_by_resampling: dict[str, list[str]] = {}
     for comparison in study.comparisons:
-        ways.setdefault(_resampling_text(comparison.resampling, comparison), []).append(comparison.name)
+        data_by_resampling.setdefault(_resampling_text(comparison), []).append(comparison.name)
     count = len(distinct_data(study))
-    texts = [way if len(names) == count else f"{way} for {join_with_and(names)}" for way, names in ways.items()]
+    texts = [
+        text if len(names) == count else f"{text} for {join_with_and(names)}"
+        for text, names in data_by_resampling.items()
+    ]
     yield f"All learners were evaluated on the same rows, by {' and by '.join(texts)}."
 
 
-def _resampling_text(resampling: Resampling, comparison: Comparison) -> str:
+def _resampling_text(comparison: Comparison) -> str:
+    resampling = comparison.resampling
     if resampling.method == "test":
         return "a separate test set"
     if resampling.method == "train":
         return "testing on the training rows (an optimistic estimate)"
     if resampling.method == "folds":
-        text = f"{'stratified ' * bool(comparison.labels)}{resampling.folds}-fold cross-validation"
+        text = f"{resampling.folds}-fold cross-validation"
+        if comparison.labels:
+            text = f"stratified {text}"
+    elif resampling.order == "stratified" and comparison.labels:
+        text = f"a stratified random split with {resampling.percent:g}% for training"
+    elif resampling.is_random:
+        text = f"a random split with {resampling.percent:g}% for training"
     else:
-        is_stratified = resampling.order == "stratified" and comparison.labels
-        kind = "stratified random " if is_stratified else "random " * resampling.is_random
-        text = f"a {kind}split{' in file order' * (not resampling.is_random)} with {resampling.percent:g}% for training"
+        text = f"a split in file order with {resampling.percent:g}% for training"
     if resampling.repeats > 1:
         last = resampling.seed + resampling.repeats - 1
         return f"{text} (repeated {resampling.repeats} times, with seeds {resampling.seed} to {last})"
-    return text + f" (seed {resampling.seed})" * resampling.is_random
+    return f"{text} (seed {resampling.seed})" if resampling.is_random else text
 
 
 def _measures(study: Study, cite: Citations) -> Iterator[str]:
@@ -181,8 +234,8 @@ def _software(results: list[Result], cite: Citations) -> Iterator[str]:
     versions = versions_of(results)
     in_weka = versions_of([result for result in results if result.versions.get("java")])
     in_python = [r for r in results if not r.versions.get("java") and not r.learner.startswith(("native:", "file:"))]
-    own = versions.get("wekabridge") or [str(library_versions()["wekabridge"])]
-    tools = [f"wekabridge {join_with_and(own)}"]
+    ours = versions.get("wekabridge") or [str(library_versions()["wekabridge"])]
+    tools = [f"wekabridge {join_with_and(ours)}"]
     if "weka" in in_weka:
         tools.append(f"WEKA {join_with_and(in_weka['weka'])}{cite('WEKA')}")
     add_ons = [name for name in in_weka if name not in ("weka", "java", *library_versions())]

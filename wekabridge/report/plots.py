@@ -13,8 +13,8 @@ from matplotlib.transforms import Affine2D
 from wekabridge.evaluation.curves import ranking
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import Comparison, Result
-from wekabridge.report.figures import figure, title_of
-from wekabridge.report.terminal import plain
+from wekabridge.report.scores import figure, title_of
+from wekabridge.report.terminal import printable
 from wekabridge.utils.rounding import fixed
 
 COLOURS = ("#1f5fa8", "#d1621b", "#2e8b57", "#8a4fa3", "#b8960c", "#c2305c", "#2aa3b5", "#6b6b6b")
@@ -27,8 +27,8 @@ _LARGEST_ERRORS = 20
 
 
 def shortened(text: str, limit: int = 34) -> str:
-    """One line, with its middle left out if it is too long."""
-    text = plain(text).replace("\n", " ")
+    """Return the text as one line, with its middle left out if it is too long."""
+    text = printable(text).replace("\n", " ")
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
 
 
@@ -50,11 +50,12 @@ def legend_at_right(ax: Axes, handles: Sequence[Line2D], names: Sequence[str], l
 
 
 def legend_columns(names: Sequence[str]) -> int:
-    """How many of these names fit side by side above the ROC curves."""
+    """Return how many of these names fit side by side above the ROC curves."""
     return 100 // (8 + min(max(map(len, names)), _LEGEND_LIMIT))
 
 
 def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return few enough points of a ROC curve to draw, spread evenly along it."""
     if len(x) <= _CURVE_POINTS:
         return x, y
     after = np.searchsorted(x + y, np.linspace(0, 2, _CURVE_POINTS)).clip(1, len(x) - 1)
@@ -63,7 +64,7 @@ def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def draw_roc_curves(ax: Axes, results: Sequence[Result]) -> tuple[int, int]:
-    """One panel for each class. Each learner's band runs from its pessimistic to its optimistic curve.
+    """Draw one panel for each class. Each learner's band runs from its pessimistic to its optimistic curve.
 
     All panels lie on the one set of axes, since making axes takes most of Matplotlib's time.
     Return the numbers of their rows and columns.
@@ -71,7 +72,7 @@ def draw_roc_curves(ax: Axes, results: Sequence[Result]) -> tuple[int, int]:
     made = [whole.take(whole.repeat == 0) for whole in (result.predictions for result in results)]
     labels = made[0].labels
     present = np.flatnonzero(np.bincount(made[0].actual[made[0].actual >= 0], minlength=len(labels)))[:MAX_PANELS]
-    columns = len(present) if len(present) <= 4 else 3 if len(present) <= 6 else 5
+    columns = _panel_columns(len(present))
     rows = math.ceil(len(present) / columns)
     left_edge, right_edge, bottom_edge = -0.2, 1.2 * columns - 0.15, 1.1 - 1.35 * rows
     ax.set(xlim=(left_edge, right_edge), ylim=(bottom_edge, 1.2), aspect="equal")
@@ -100,8 +101,14 @@ def draw_roc_curves(ax: Axes, results: Sequence[Result]) -> tuple[int, int]:
     return rows, columns
 
 
+def _panel_columns(panels: int) -> int:
+    if panels <= 4:
+        return panels
+    return 3 if panels <= 6 else 5
+
+
 def scatter_points(result: Result) -> np.ndarray:
-    """The true and the predicted values to draw, as two rows."""
+    """Return the true and the predicted values to draw, as two rows."""
     made = result.predictions
     points = np.array([made.actual, made.predicted])[:, made.repeat == 0]
     points = points[:, np.isfinite(points).all(axis=0)]
@@ -121,7 +128,7 @@ def limits_around(values: np.ndarray) -> tuple[float, float]:
 def draw_predicted_against_true(
     ax: Axes, result: Result, class_name: str, limits: tuple[float, float] | None = None
 ) -> None:
-    """One learner's predictions of a number. `limits` gives several panels the same scale."""
+    """Draw one learner's predictions of a number. `limits` gives several panels the same scale."""
     points = scatter_points(result)
     limits = limits or limits_around(points)
     ax.set(xlim=limits, ylim=limits, aspect="equal")
@@ -136,7 +143,7 @@ def draw_predicted_against_true(
 def draw_trade_off(
     ax: Axes, comparison: Comparison, measure: str, numbers: Mapping[str, int] | None = None, *, legend: bool = True
 ) -> None:
-    """Accuracy against another measure, with a colour for each learner and a shape for each selection.
+    """Draw accuracy against another measure, with a colour for each learner and a shape for each selection.
 
     Where the learners are too many for the colours, each point has its number from `numbers` instead, by default its
     place in the comparison.
@@ -155,18 +162,20 @@ def draw_trade_off(
     if not has_colours:
         numbers = numbers or {result.name: place for place, result in enumerate(comparison.results, 1)}
         _number_points(ax, points, [numbers[result.name] for result in results])
-    ax.set(xlabel="Accuracy %", ylabel=title_of(measure) + " (lower is better)" * (measure == "mcm"))
+    title = title_of(measure)
+    ax.set(xlabel="Accuracy %", ylabel=f"{title} (lower is better)" if measure == "mcm" else title)
     ax.margins(0.1)
     ax.grid(color="#eeeeee")
     if not legend:
         return
-    keys = {name: Line2D([], [], color=colour, marker="o", linestyle="") for name, colour in colours.items()}
+    keys = {}
+    if has_colours or len(colours) > 1:
+        keys = {name: Line2D([], [], color=colour, marker="o", linestyle="") for name, colour in colours.items()}
     if len(selections) > 1:
         for name, shape in shapes.items():
             keys[name or "all attributes"] = Line2D([], [], color="#555555", marker=shape, fillstyle="none", ls="")
-    names = list(keys) if has_colours or len(colours) > 1 else list(keys)[1:]
-    if names:
-        legend_at_right(ax, [keys[name] for name in names], names)
+    if keys:
+        legend_at_right(ax, list(keys.values()), list(keys))
 
 
 def _number_points(ax: Axes, points: np.ndarray, numbers: Sequence[int]) -> None:
@@ -182,34 +191,34 @@ def _number_points(ax: Axes, points: np.ndarray, numbers: Sequence[int]) -> None
 
 
 def draw_critical_difference(ax: Axes, analysis: Analysis) -> None:
-    """Mean ranks on an axis. A bar joins the learners that Nemenyi's test cannot tell apart."""
+    """Draw the mean ranks on an axis. A bar joins the learners that Nemenyi's test cannot tell apart."""
     found = analysis.friedman
     assert found is not None
-    order, count, gap = np.argsort(found.mean_ranks, kind="stable"), len(analysis.ranked), found.critical_difference
+    order, count = np.argsort(found.mean_ranks, kind="stable"), len(analysis.ranked)
     ranks = found.mean_ranks[order]
-    ends = np.searchsorted(ranks, ranks + gap, side="right") - 1
-    bars = [(start, end) for start, end in enumerate(ends) if end > start and (not start or end > ends[start - 1])]
+    bars = _indistinct_groups(ranks, found.critical_difference)
     half, top, span = math.ceil(count / 2), 0.45 * len(bars) + 0.9, count - 1
     ax.set(xlim=(1 - 0.7 * span, count + 0.7 * span), ylim=(top + half - 0.5, 0), yticks=[])
     ax.xaxis.tick_top()
     ax.set_xticks(range(1, count + 1, 1 + count // 16))
-    ax.set_title(f"Mean rank (critical difference {gap:.2f})", fontsize="medium", pad=22)
+    ax.set_title(f"Mean rank (critical difference {found.critical_difference:.2f})", fontsize="medium", pad=22)
     for side, spine in ax.spines.items():
         spine.set_visible(side == "top")
     ax.spines["top"].set_bounds(1, count)
     for place, rank in enumerate(ranks):
-        is_left = place < half
-        edge, depth = (1 - 0.03 * span, top + place) if is_left else (count + 0.03 * span, top + span - place)
+        if place < half:
+            edge, depth, margin, alignment = 1 - 0.03 * span, top + place, -0.015 * span, "right"
+        else:
+            edge, depth, margin, alignment = count + 0.03 * span, top + span - place, 0.015 * span, "left"
         ax.plot([rank, rank, edge], [0, depth, depth], color="#555555", linewidth=0.8)
         text = f"{shortened(analysis.ranked[order[place]], 30)} ({fixed(rank, 2)})"
-        ax.text(
-            edge + 0.015 * span * (-1 if is_left else 1),
-            depth,
-            text,
-            ha="right" if is_left else "left",
-            va="center",
-            parse_math=False,
-        )
+        ax.text(edge + margin, depth, text, ha=alignment, va="center", parse_math=False)
     for level, (start, end) in enumerate(bars):
         heights = [0.45 * (level + 1)] * 2
         ax.plot([ranks[start], ranks[end]], heights, color=COLOURS[0], linewidth=3.5, solid_capstyle="round")
+
+
+def _indistinct_groups(ranks: np.ndarray, critical_difference: float) -> list[tuple[int, int]]:
+    """Return the first and last position of each longest run of sorted ranks that lie within the difference."""
+    ends = np.searchsorted(ranks, ranks + critical_difference, side="right") - 1
+    return [(start, end) for start, end in enumerate(ends) if end > start and (not start or end > ends[start - 1])]

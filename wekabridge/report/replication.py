@@ -5,9 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from wekabridge.replication.replicate import Replication
-from wekabridge.report.figures import figure
 from wekabridge.report.flags import command_line, where_all_are
 from wekabridge.report.saved import run_heading
+from wekabridge.report.scores import figure
 from wekabridge.report.terminal import say, show_table
 
 _MAX_ROWS = 16

@@ -1,4 +1,4 @@
-"""Saved results, for the terminal and as JSON."""
+"""What was read from a saved output, as a document and as JSON."""
 
 import math
 import re
@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from wekabridge.legacy.output.run import Run
-from wekabridge.report.figures import figure, title_of
-from wekabridge.report.scores import scores_document, show_classes
-from wekabridge.report.terminal import say, show_table
+from wekabridge.report.document import BlankLine, Document, Heading, Paragraph, Table
+from wekabridge.report.scores import classes_document, pooled_table, scores_json
 from wekabridge.workflows.read import SavedResult, analysis_of
 
 _SHOWN = (
@@ -25,33 +24,40 @@ _MODES = {
 
 
 def run_heading(run: Run) -> str:
+    """Return the run's scheme, its relation and its test mode, as far as they are known."""
     setup = run.setup
-    size = f"{setup.folds}-fold " if setup.folds else f"{setup.percent:g}% " if setup.percent else ""
-    mode = run.mode and (size if run.mode in ("folds", "split") else "") + _MODES[run.mode]
-    mode = mode and mode.replace("% percentage", "%")
-    mode = None if run.task == "association" else mode
     name = " with ".join(_PACKAGE.sub("", text) for text in (setup.scheme, setup.search) if text)
     name = name or run.title or (run.kind if run.predicts else run.task).capitalize()
-    return "; ".join(part[:200] for part in (name, setup.relation, mode) if part)
+    return "; ".join(part[:200] for part in (name, setup.relation, _mode_text(run)) if part)
+
+
+def _mode_text(run: Run) -> str | None:
+    if not run.mode or run.task == "association":
+        return None
+    if run.mode == "folds" and run.setup.folds:
+        return f"{run.setup.folds}-fold cross-validation"
+    if run.mode == "split" and run.setup.percent:
+        return f"{run.setup.percent:g}% split"
+    return _MODES[run.mode]
 
 
 def rounding_release(run: Run) -> str | None:
-    """A release that rounds as the one that printed this run."""
+    """Return a release that rounds as the one that printed this run."""
     return "3.6" if run.is_legacy else None
 
 
-def saved_document(results: Sequence[SavedResult], measure: str | None) -> dict[str, Any]:
+def saved_json(results: Sequence[SavedResult], measure: str | None) -> dict[str, Any]:
     statistics = {}
     if results[0].run.kind == "experiment":
-        from wekabridge.report.analysis import analysis_document
+        from wekabridge.report.study import analysis_json
 
-        statistics = {"statistics": [analysis_document(analysis_of(results, measure))]}
+        statistics = {"statistics": [analysis_json(analysis_of(results, measure))]}
     names = ("scheme", "relation", "labels", "cost_matrix", "partial", "inconsistencies", "notes")
     return {
         "runs": [
             {name: getattr(result, name) for name in names}
             | {name: getattr(result.run, name) for name in ("kind", "line", "title", "mode")}
-            | scores_document(result.scores)
+            | scores_json(result.scores)
             | {"task": result.task, "search": result.run.setup.search}
             | result.tables
             for result in results
@@ -60,72 +66,77 @@ def saved_document(results: Sequence[SavedResult], measure: str | None) -> dict[
     }
 
 
-def show_saved(results: Sequence[SavedResult], measure: str | None = None) -> None:
+def saved_document(results: Sequence[SavedResult], measure: str | None = None) -> Document:
     if results[0].run.kind == "experiment":
-        _show_experiment(results, measure)
+        yield from _experiment(results, measure)
+    elif len(results) == 1:
+        yield from saved_run_document(results[0])
     else:
-        _show_runs(results)
+        for position, result in enumerate(results):
+            if position:
+                yield BlankLine()
+            yield from saved_run_document(result, place=f" (line {result.run.line})")
 
 
-def show_saved_result(result: SavedResult) -> None:
-    _show_runs([result])
+def saved_run_document(result: SavedResult, place: str = "") -> Document:
+    run = result.run
+    yield Heading(run_heading(run) + place)
+    yield from _evaluation(result) if run.predicts else _description(result)
+    yield BlankLine()
+    yield from map(Paragraph, _remarks(result))
+    if run.predicts and run.figures and run.confusion and not result.inconsistencies:
+        yield Paragraph("Every printed figure that the matrix determines agrees with it.")
 
 
-def _show_runs(results: Sequence[SavedResult]) -> None:
-    for position, result in enumerate(results):
-        scores = result.scores
-        place = f" (line {result.run.line})" if len(results) > 1 else ""
-        say("\n" * bool(position) + run_heading(result.run) + place, style="bold")
-        if not result.run.predicts:
-            _show_description(result)
-            continue
-        hidden = ("rae", "rrse") if result.task == "classification" else ()
-        names = [n for n in _SHOWN.split() if n not in hidden and not math.isnan(scores.pooled.get(n, math.nan))]
-        repeated = ("unclassified", 0), ("weka_auc", scores.pooled.get("auc"))
-        names = [name for name in names if (name, scores.pooled[name]) not in repeated]
-        version = rounding_release(result.run)
-        if names:
-            say()
-            show_table(
-                list(map(title_of, names)), [[figure(n, scores.pooled[n], version) for n in names]], text_columns=0
-            )
-        if scores.confusion and scores.confusion.total:
-            say()
-            show_classes(scores, version)
-        say()
-        _show_remarks(result)
-        if result.run.figures and result.run.confusion and not result.inconsistencies:
-            say("Every printed figure that the matrix determines agrees with it.")
+def _evaluation(result: SavedResult) -> Document:
+    scores, version = result.scores, rounding_release(result.run)
+    if measures := _shown_measures(result):
+        yield BlankLine()
+        yield pooled_table(scores, measures, version)
+    if scores.confusion and scores.confusion.total:
+        yield BlankLine()
+        yield from classes_document(scores, version)
 
 
-def _show_description(result: SavedResult) -> None:
+def _shown_measures(result: SavedResult) -> list[str]:
+    """Return the measures that the run has, without those that would add nothing."""
+    pooled = result.scores.pooled
+    hidden = {"rae", "rrse"} if result.task == "classification" else set()
+    if pooled.get("unclassified") == 0:
+        hidden.add("unclassified")
+    if pooled.get("weka_auc") == pooled.get("auc"):
+        hidden.add("weka_auc")
+    return [name for name in _SHOWN.split() if name not in hidden and not math.isnan(pooled.get(name, math.nan))]
+
+
+def _description(result: SavedResult) -> Document:
+    """Yield what a run found that predicts nothing: its clusters, its association rules or its ranking."""
     for name, value in result.scores.pooled.items():
-        say(f"{_title(name)}: {value:.10g}")
-    for name, rows in result.tables.items():
-        keys = list(dict.fromkeys(key for row in rows for key in row))
-        cells = [[row.get(key, "") for key in keys] for row in rows]
-        titles = keys if name == "centroids" else list(map(_title, keys))
-        if name == "centroids":  # data has more attributes than a model has clusters
-            titles, *cells = map(list, zip(["Centroid", *keys[1:]], *cells, strict=True))
-        say()
-        show_table(list(map(str, titles)), cells, text_columns=2 if name == "rules" else 1)
-    say()
-    _show_remarks(result)
+        yield Paragraph(f"{_title(name)}: {value:.10g}")
+    for name, records in result.tables.items():
+        keys = list(dict.fromkeys(key for record in records for key in record))
+        rows = [[str(record.get(key, "")) for key in keys] for record in records]
+        if name == "centroids":  # transposed, since data has more attributes than a model has clusters
+            titles, *rows = map(list, zip(["Centroid", *keys[1:]], *rows, strict=True))
+        else:
+            titles = list(map(_title, keys))
+        yield BlankLine()
+        yield Table(titles, rows, text_columns=2 if name == "rules" else 1)
 
 
 def _title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _show_remarks(result: SavedResult, prefix: str = "") -> None:
+def _remarks(result: SavedResult) -> list[str]:
     partial = ["Partial: the file lacks part of this run."] if result.partial else []
-    for remark in [*partial, *result.notes, *(f"Inconsistent: {text}" for text in result.inconsistencies)]:
-        say(prefix + remark)
+    return [*partial, *result.notes, *(f"Inconsistent: {text}" for text in result.inconsistencies)]
 
 
-def _show_experiment(results: Sequence[SavedResult], measure: str | None) -> None:
-    from wekabridge.report.analysis import show_analysis
+def _experiment(results: Sequence[SavedResult], measure: str | None) -> Document:
+    from wekabridge.report.study import analysis_document
 
-    show_analysis(analysis_of(results, measure))
+    yield from analysis_document(analysis_of(results, measure))
     for result in results:
-        _show_remarks(result, f"{run_heading(result.run)}: ")
+        for remark in _remarks(result):
+            yield Paragraph(f"{run_heading(result.run)}: {remark}")

@@ -1,4 +1,4 @@
-"""The one JSON document of a command."""
+"""Writing the JSON of a command."""
 
 import json
 import math
@@ -8,27 +8,12 @@ import numpy as np
 
 from wekabridge.report.flags import with_flags
 
-_MESSAGES = ("error", "note", "notes", "causes", "remarks", "remedy", "reason")
+_MESSAGE_KEYS = ("error", "note", "notes", "causes", "remarks", "remedy", "reason")
 
 
-def to_json(document: Any) -> str:
-    """Strict JSON, with null for what is undefined."""
-    return _indented(_jsonable(document), "\n")
-
-
-def _indented(value: Any, margin: str) -> str:
-    """As `json.dumps` with `indent=2`, which is several times slower, since it then goes without its encoder in C."""
-    if not (value and isinstance(value, dict | list)):
-        return json.dumps(value)
-    inner = margin + "  "
-    if {dict, list}.isdisjoint(map(type, value.values() if isinstance(value, dict) else value)):
-        text = json.dumps(value, separators=("," + inner, ": "))
-        return f"{text[0]}{inner}{text[1:-1]}{margin}{text[-1]}"
-    if isinstance(value, list):
-        return f"[{inner}{(',' + inner).join(_indented(item, inner) for item in value)}{margin}]"
-    # A key that is no text becomes one, as in any other dictionary.
-    pairs = (json.dumps({key: 0})[1:-2] + _indented(item, inner) for key, item in value.items())
-    return f"{{{inner}{(',' + inner).join(pairs)}{margin}}}"
+def to_json(content: object) -> str:
+    """Return strict JSON, with null for what is undefined. Its messages name options by their flags."""
+    return json.dumps(_jsonable(content), indent=2)
 
 
 def _jsonable(value: Any) -> Any:
@@ -37,7 +22,7 @@ def _jsonable(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, dict):
-        return {key: _jsonable(_as_message(item) if key in _MESSAGES else item) for key, item in value.items()}
+        return {key: _jsonable(_as_message(item) if key in _MESSAGE_KEYS else item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_jsonable(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,51 +1,58 @@
-"""The folder tables/ of a report: one workbook with every table, and the main ones as CSV and LaTeX."""
+"""Rendering a table as CSV and as LaTeX. Users' text is never read as a formula or as a command."""
 
 import re
-from pathlib import Path
+from collections.abc import Sequence
 
-from wekabridge.experiment.study import Study
-from wekabridge.report import data_tables, detail_tables
-from wekabridge.report.tables import TABLE_FORMATS, Table, ranking_table, significance_table
-from wekabridge.report.workbook import write_workbook
-from wekabridge.utils.files import write_text
+import pandas as pd
 
-WORKBOOK_NAME = "all.xlsx"
-_OWN_STEM = re.compile(r"(ranking|significance|sensitivity|specificity|kept|grid-[a-z]+)-\d+(-[a-z\d-]*)?")
+from wekabridge.data.spreadsheet import inert_csv
+from wekabridge.report.document import Table
 
-
-def write_tables(study: Study, folder: Path) -> None:
-    """Replace the tables that an earlier report left, and no other file."""
-    rankings: dict[str, Table] = {}
-    by_class: dict[str, Table] = {}
-    by_selection: dict[str, Table] = {}
-    for number, comparison in enumerate(study.comparisons, 1):
-        ending = f"{number}-{re.sub(r'[^a-z0-9]+', '-', comparison.name.lower())[:40]}"
-        rankings[f"ranking-{ending}"] = ranking_table(comparison)
-        by_class |= {f"{name}-{ending}": table for name, table in detail_tables.class_tables(comparison).items()}
-        for name, table in detail_tables.grid_tables(comparison).items():
-            by_selection[f"grid-{name}-{ending}"] = table
-        if kept := detail_tables.kept_table(comparison):
-            by_selection[f"kept-{ending}"] = kept
-    tests = {f"significance-{n}": significance_table(analysis) for n, analysis in enumerate(study.analyses, 1)}
-    for old in folder.glob("*"):
-        if _OWN_STEM.fullmatch(old.stem) and old.suffix[1:] in TABLE_FORMATS:
-            old.unlink()
-    for name, table in (rankings | by_class | by_selection | tests).items():
-        for suffix, text_of in TABLE_FORMATS.items():
-            write_text(folder / f"{name}.{suffix}", text_of(table))
-    data, comparisons = data_tables.distinct_data(study), study.comparisons
-    sheets: dict[str, list[Table | None]] = {
-        "Ranking": [*rankings.values()],
-        "Data and baseline": [data_tables.overview_table(study)],
-        "Class counts": [*map(data_tables.class_count_table, data)],
-        "Attributes": [*map(data_tables.attribute_table, data)],
-        "Selections": [*by_selection.values()],
-        "By class": [*by_class.values()],
-        "Confusion": [table for comparison in comparisons for table in detail_tables.confusion_tables(comparison)],
-        "Beside WEKA": [*map(detail_tables.pairs_table, comparisons)],
-        "Significance": [*tests.values()],
-        "Rules": list(
-            {table.caption: table for table in map(detail_tables.rules_table, comparisons) if table}.values()
-        ),
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{character: "\\" + character for character in "&%$#_{}"},
+        "[": "{[}",
+        "]": "{]}",
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
     }
-    write_workbook({name: list(filter(None, tables)) for name, tables in sheets.items()}, folder / WORKBOOK_NAME)
+)
+
+
+def to_csv(table: Table) -> str:
+    return inert_csv(pd.DataFrame(list(table.rows), columns=list(table.titles)))
+
+
+def to_latex(table: Table) -> str:
+    alignments = ("l" * table.text_columns).ljust(len(table.titles), "r")
+    lines = [
+        r"\begin{table}",
+        rf"\caption{{{latex_text(table.caption)}}}",
+        r"\centering",
+        rf"\begin{{tabular}}{{{alignments}}}",
+        r"\hline",
+        _latex_row(table.titles),
+        r"\hline",
+        *map(_latex_row, table.rows),
+        r"\hline",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _latex_row(cells: Sequence[str]) -> str:
+    # The empty group keeps the line break before it from taking a leading * as its own.
+    return "{}" + " & ".join(map(latex_text, cells)) + r" \\"
+
+
+def latex_text(text: str) -> str:
+    return re.sub(r"[\x00-\x1f]", " ", text.translate(_LATEX_ESCAPES))
+
+
+TABLE_FORMATS = {"csv": to_csv, "tex": to_latex}
+"""The files that each main table of a study is written as, by their endings."""

@@ -22,7 +22,7 @@ _LAST_COLUMN = 1.35
 @dataclass
 class _Box:
     node: int | None
-    """None where it stands for several branches that there is no room for."""
+    """None where it stands for several branches that do not fit."""
     depth: int
     test: str = ""
     children: list["_Box"] = field(default_factory=list)
@@ -51,18 +51,20 @@ def draw_tree(ax: Axes, tree: TreeArrays, max_lines: int = MAX_LINES, max_depth:
 
 
 def _unfolded(tree: TreeArrays, max_lines: int, max_depth: int) -> list[_Box]:
-    """Open the nodes with the most training rows first, for as long as there is room. The root is the first box."""
+    """Open the nodes with the most training rows first, for as long as they fit. The root is the first box."""
     weights = np.nan_to_num(tree.nodes["total"])
     boxes, lines = [_Box(0, 0)], 1
     waiting = [(0.0, 0, 0)]
     while waiting:
         _, place, node = heapq.heappop(waiting)
         box, children = boxes[place], tree.children(node)
-        room = max(max_lines - lines + 1, 2 * (node == 0))
-        if not children or box.depth >= max_depth or (len(children) > room and node):
+        free_lines = max_lines - lines + 1
+        if node == 0:  # the root is always opened
+            free_lines = max(free_lines, 2)
+        if not children or box.depth >= max_depth or (len(children) > free_lines and node != 0):
             continue
         widest = sorted(children, key=lambda child: -weights[child])
-        shown = children if len(children) <= room else sorted(widest[: room - 1])
+        shown = children if len(children) <= free_lines else sorted(widest[: free_lines - 1])
         for child in shown:
             box.children.append(_Box(child, box.depth + 1, branch_text(tree, node, child - children[0]).strip()))
             heapq.heappush(waiting, (-weights[child], len(boxes) + len(box.children) - 1, child))
@@ -75,7 +77,7 @@ def _unfolded(tree: TreeArrays, max_lines: int, max_depth: int) -> list[_Box]:
 
 def _place(box: _Box, first_line: int) -> int:
     """Give each end a line of its own, and put each other box amid its children. Return the next free line."""
-    next_line = first_line + (not box.children)
+    next_line = first_line if box.children else first_line + 1
     for child in box.children:
         next_line = _place(child, next_line)
     box.line = (box.children[0].line + box.children[-1].line) / 2 if box.children else first_line
@@ -83,7 +85,7 @@ def _place(box: _Box, first_line: int) -> int:
 
 
 def _label(tree: TreeArrays, box: _Box) -> tuple[str, str]:
-    """The text of a box, and its colour."""
+    """Return the text of a box, and its colour."""
     if box.node is None:
         return "…", "#bbbbbb"
     entry = tree.nodes[box.node]
@@ -92,18 +94,26 @@ def _label(tree: TreeArrays, box: _Box) -> tuple[str, str]:
         if box.children:
             return shortened(name, _TEXT_LIMIT - 3), "#555555"
         return f"{shortened(name, _TEXT_LIMIT - 6)} … {_leaf_count(tree, box.node)} leaves", "#bbbbbb"
-    label, total = tree.class_of(box.node), float(entry["total"])
+    return _leaf_label(tree, box.node)
+
+
+def _leaf_label(tree: TreeArrays, node: int) -> tuple[str, str]:
+    label, total = tree.class_of(node), float(tree.nodes[node]["total"])
     counts = [] if np.isnan(total) else [total]
-    if model := tree.model_at(box.node):
-        answer, colour = "naive Bayes" if tree.kind == "NBTree" else "formula" if formulas_of(model) else "model", 0
+    model = tree.model_at(node)
+    if model and tree.kind == "NBTree":
+        answer, colour = "naive Bayes", 0
+    elif model:
+        answer, colour = "formula" if formulas_of(model) else "model", 0
     elif not tree.labels:
-        answer, colour = f"{tree.probabilities[box.node, 0]:.5g}".replace("nan", "no answer"), 0
+        answer, colour = f"{tree.probabilities[node, 0]:.5g}".replace("nan", "no answer"), 0
     elif label < 0:
         answer, colour = "unclassified", -1
     else:
         answer, colour = shortened(tree.labels[label], _TEXT_LIMIT - 6), label
-        wrong = total - float(tree.counts[box.node, label])
-        counts += [wrong] * (wrong >= 0.05)
+        wrong = total - float(tree.counts[node, label])
+        if wrong >= 0.05:
+            counts.append(wrong)
     figures = f" ({'/'.join(trimmed(count, 1) for count in counts)})" if counts else ""
     return answer + figures, COLOURS[colour % len(COLOURS)]
 
@@ -112,7 +122,8 @@ def _leaf_count(tree: TreeArrays, node: int) -> int:
     count, waiting = 0, [node]
     while waiting:
         children = tree.children(waiting.pop())
-        count += not children
+        if not children:
+            count += 1
         waiting += children
     return count
 

@@ -1,19 +1,18 @@
-"""How a published table was understood."""
+"""How a published table was understood, as a document and as JSON."""
 
-from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
 from wekabridge.evaluation.claims import Origin
 from wekabridge.legacy.published.claims_file import record_of
 from wekabridge.legacy.published.table import Entry, PublishedTable
-from wekabridge.report.terminal import say, show_table
-from wekabridge.utils.text import quoted
+from wekabridge.report.document import BlankLine, Document, Paragraph, Table
+from wekabridge.utils.text import counted, quoted
 
 _MODES = {"folds": "cross-validation", "split": "a split", "train": "the training set", "test": "a test set"}
 
 
-def understanding_document(table: PublishedTable) -> dict[str, Any]:
+def understanding_json(table: PublishedTable) -> dict[str, Any]:
     return {
         "caption": table.caption,
         "claims": [record_of(entry) | {"row": entry.row, "column": entry.column} for entry in table.entries],
@@ -22,10 +21,10 @@ def understanding_document(table: PublishedTable) -> dict[str, Any]:
     }
 
 
-def show_understanding(table: PublishedTable, *, each_figure: bool = False) -> None:
-    """Say what the labels were taken for, and what was not understood."""
+def understanding_document(table: PublishedTable, *, each_figure: bool = False) -> Document:
+    """Yield what the labels were taken for, and what was not understood."""
     entries = table.entries
-    say(f"Read {len(entries)} figure{'s' * (len(entries) != 1)} from the table.")
+    yield Paragraph(f"Read {counted(len(entries), 'figure')} from the table.")
     facts: dict[str, list[str | None]] = {
         "Data": [entry.data for entry in entries],
         "Measures": [measure_text(entry) for entry in entries],
@@ -34,34 +33,39 @@ def show_understanding(table: PublishedTable, *, each_figure: bool = False) -> N
     }
     for title, texts in facts.items():
         if any(texts):
-            say(f"{title}: {'; '.join(text for text in Counter(texts) if text)}")
+            yield Paragraph(f"{title}: {'; '.join(text for text in dict.fromkeys(texts) if text)}")
     if learners := {entry.learner: " or ".join(entry.schemes) or "?" for entry in entries}:
-        say()
-        show_table(["Learner", "Read as"], learners.items(), text_columns=2)
+        yield BlankLine()
+        yield Table(["Learner", "Read as"], list(learners.items()), text_columns=2)
     if each_figure and entries:
         varying = {title: texts for title, texts in facts.items() if len(set(texts)) > 1}
         rows = [
             [entry.learner, *(texts[position] or "" for texts in varying.values()), _figure(entry)]
             for position, entry in enumerate(entries)
         ]
-        say()
-        show_table(["Learner", *varying, "Claimed"], rows, text_columns=len(varying) + 1)
+        yield BlankLine()
+        yield Table(["Learner", *varying, "Claimed"], rows, text_columns=len(varying) + 1)
     for note in table.notes:
-        say(f"\n{note}")
-    show_not_understood(table)
-
-
-def show_not_understood(table: PublishedTable) -> None:
+        yield BlankLine()
+        yield Paragraph(note)
     if table.not_understood:
-        say("\nNot understood:")
-        for item in table.not_understood:
-            say(f"- {quoted(item.text)}: {item.reason}" if item.text else f"- {item.reason}")
-        say("To correct that, edit the file that 'wekabridge convert TABLE claims.csv' writes, and give it instead.")
+        yield from _not_understood(table)
+
+
+def _not_understood(table: PublishedTable) -> Document:
+    yield BlankLine()
+    yield Paragraph("Not understood:")
+    for item in table.not_understood:
+        yield Paragraph(f"- {quoted(item.text)}: {item.reason}" if item.text else f"- {item.reason}")
+    yield Paragraph(
+        "To correct that, edit the file that 'wekabridge convert TABLE claims.csv' writes, and give it instead."
+    )
 
 
 def measure_text(entry: Entry) -> str:
     scale = {"percent": " in %", None: " (percent or fraction)"}.get(entry.scale, "")
-    return entry.measure + f" of {entry.class_label}" * bool(entry.class_label) + scale
+    measure = f"{entry.measure} of {entry.class_label}" if entry.class_label else entry.measure
+    return measure + scale
 
 
 def _figure(entry: Entry) -> str:

@@ -1,4 +1,4 @@
-"""Tables as one Excel workbook. Figures are numbers with their printed digits, and users' text stays text."""
+"""Rendering tables as an Excel workbook. Figures are numbers with their printed digits, and users' text stays text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from wekabridge.data.tables.excel import full_disk_as_os_error, sheet_cell
-from wekabridge.report.tables import Table
+from wekabridge.report.document import Table
 from wekabridge.utils.files import FilePath, atomic
 
 _FIGURE = re.compile(r"-?\d+(?:\.(\d+))?")
@@ -18,7 +18,7 @@ _BOLD = Font(name="Calibri", size=11, bold=True)
 
 
 def write_workbook(sheets: Mapping[str, Sequence[Table]], path: FilePath) -> None:
-    """The tables of a sheet stand one below the other, each under its caption. A sheet without any is left out."""
+    """Write the tables of each sheet one below the other, under their captions. A sheet without any is left out."""
     with atomic(path) as temporary, full_disk_as_os_error():
         book = Workbook(write_only=True)
         for name, tables in sheets.items():

@@ -1,12 +1,11 @@
 """Plots of a data set."""
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from wekabridge.data.dataset import Dataset
 from wekabridge.errors import UsageError
 from wekabridge.report.charts import draw_bars, draw_histogram, set_title
-from wekabridge.report.dataset import class_counts
+from wekabridge.report.dataset import class_counts, missing_count
 
 
 def _classes(ax: Axes, data: Dataset) -> None:
@@ -20,7 +19,7 @@ def _classes(ax: Axes, data: Dataset) -> None:
 
 
 def _missing(ax: Axes, data: Dataset) -> None:
-    counts = [(str(name), int(np.asarray(column.isna()).sum())) for name, column in data.frame.items()]
+    counts = [(attribute.name, missing_count(data, attribute.name)) for attribute in data.attributes]
     draw_bars(ax, sorted(counts, key=lambda pair: -pair[1]), "Missing values")
 
 

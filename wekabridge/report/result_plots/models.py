@@ -35,22 +35,22 @@ def _importances(ax: Axes, model: Model) -> None:
 
 
 def _coverage(ax: Axes, rules: RuleSet) -> None:
-    """The widest rules, numbered as in the text, with a colour for each class."""
+    """Draw the widest rules, numbered as in the text, with a colour for each class."""
     numbered = [(number, rule) for number, rule in enumerate(rules.rules, 1) if not math.isnan(rule.coverage)]
     if not numbered:
         raise UsageError("This model does not keep how many rows its rules cover, so there is nothing to draw.")
     numbered.sort(key=lambda pair: -pair[1].coverage)
     bars = [(f"{number}. {rule.to_record()['if']}", rule.coverage) for number, rule in numbered]
-    texts, colours = [_answer(rule) for _, rule in numbered], [COLOURS[r.label % len(COLOURS)] for _, r in numbered]
+    texts = [_answer(rule) for _, rule in numbered]
+    colours = [COLOURS[rule.label % len(COLOURS)] for _, rule in numbered]
     draw_bars(ax, bars, "Training rows covered", texts=texts, colours=colours, limit=52)
 
 
 def _answer(rule: Rule) -> str:
     if rule.label < 0:
         return ""
-    return shortened(rule.model.labels[rule.label], 16) + (
-        "" if math.isnan(rule.confidence) else f" {rule.confidence:.0%}"
-    )
+    label = shortened(rule.model.labels[rule.label], 16)
+    return label if math.isnan(rule.confidence) else f"{label} {rule.confidence:.0%}"
 
 
 MODEL = {"tree": _tree, "importances": _importances, "rules": lambda ax, model: _coverage(ax, model.to_rules())}

@@ -12,8 +12,8 @@ from wekabridge.experiment.results import Comparison, Result
 from wekabridge.experiment.study import Study
 from wekabridge.report import plots
 from wekabridge.report.charts import draw_bars, draw_matrix, name_lines, set_title
-from wekabridge.report.figures import figure, title_of
 from wekabridge.report.saved import rounding_release, run_heading
+from wekabridge.report.scores import figure, title_of
 from wekabridge.utils.text import join_names, quoted
 from wekabridge.workflows.read import SavedResult
 
@@ -23,7 +23,7 @@ def _scale(measure: str) -> int:
 
 
 def _measure_bars(ax: Axes, values: Sequence[tuple[str, float, str | None]], measure: str) -> None:
-    """Each has a name, a value and the WEKA release by which it is rounded."""
+    """Draw a bar for each name, value and WEKA release, which decides how the value is rounded."""
     bars = [(name, _scale(measure) * value) for name, value, _ in values]
     draw_bars(ax, bars, title_of(measure), texts=[figure(measure, value, version) for _, value, version in values])
 
@@ -60,7 +60,7 @@ def _measure_of(comparison: Comparison, name: str | None) -> str:
 
 
 def _chosen(comparison: Comparison, learner: str | None) -> Result:
-    """The named learner's result, or else the best one."""
+    """Return the named learner's result, or else the best one."""
     names = [result.name for result, _ in comparison.scored()]
     if not names:
         raise UsageError("No learner finished, so there is nothing to draw.")
@@ -104,7 +104,7 @@ COMPARISON = {
 
 
 def _study_scores(ax: Axes, study: Study, measure: str | None = None) -> None:
-    """A line for each learner, with a point for each data set and resampling of the first one's task."""
+    """Draw a line for each learner, with a point for each data set and resampling of the first one's task."""
     first = study.comparisons[0]
     name = _measure_of(first, measure or study.measure)
     comparisons = [comparison for comparison in study.comparisons if comparison.task == first.task]

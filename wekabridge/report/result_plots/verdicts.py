@@ -7,8 +7,8 @@ from wekabridge.replication.folders.audit import Audit
 from wekabridge.replication.replicate import Replication
 from wekabridge.replication.tables.verdicts import TableAudit
 from wekabridge.report.charts import MAX_BARS, draw_bars, draw_matrix, set_title
-from wekabridge.report.figures import figure, title_of
 from wekabridge.report.saved import run_heading
+from wekabridge.report.scores import figure, title_of
 from wekabridge.report.understanding import measure_text
 
 _COLOURS = {"replicated": "#166534", "inconclusive": "#b8960c", "plausible": "#b8960c", "differs": "#c2410c"}

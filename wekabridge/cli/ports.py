@@ -1,4 +1,4 @@
-"""`wekabridge crosscheck`."""
+"""`wekabridge port` and `crosscheck`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,40 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from wekabridge.cli import options
-from wekabridge.cli.common import progress_bar, start_java, store_report
+from wekabridge.cli.common import print_json, progress_bar, start_java, store_report
+from wekabridge.report.terminal import show
+
+
+@options.with_groups
+def port(
+    data: options.Data,
+    learner: Annotated[str, Argument(metavar="LEARNER", help='Such as "weka:SMO -C 2", or a saved output.')],
+    *,
+    out: Annotated[Path, Option(metavar="FILE", help="The .py file to write.")] = Path("port.py"),
+    overwrite: options.Overwrite = False,
+    reading: options.ReadingGroup,
+    folds: Annotated[
+        int | None, Option(metavar="N", help="Cross-validation folds. [default: the saved output's, or 10]")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The seed of the folds.")] = 1,
+    weka: options.Weka = None,
+    limits: options.LimitsGroup,
+    json: options.Json = False,
+) -> None:
+    """Write a WEKA learner as a scikit-learn module, and run it beside WEKA."""
+    start_java(None, data)
+    from wekabridge.report.port import port_document, port_json
+    from wekabridge.workflows.port import port as run
+
+    with progress_bar() as progress:
+        found = run(
+            data, learner, out=out, overwrite=overwrite, folds=folds, seed=seed, weka=weka, progress=progress,
+            **reading, **limits,
+        )  # fmt: skip
+    if json:
+        print_json(port_json(found))
+    else:
+        show(port_document(found))
 
 
 @options.with_groups
@@ -46,8 +79,7 @@ def crosscheck(
     """Run a port beside WEKA, and explain why they disagree."""
     start_java([reference, port], data)
     from wekabridge.crosschecks.crosscheck import crosscheck as run
-    from wekabridge.report.crosscheck import crosscheck_document, show_crosscheck
-    from wekabridge.report.strict_json import to_json
+    from wekabridge.report.crosscheck import crosscheck_document, crosscheck_json
 
     with progress_bar() as progress:
         found = run(
@@ -56,9 +88,9 @@ def crosscheck(
             progress=progress, **reading, **resampling, **costs, **limits,
         )  # fmt: skip
     if json:
-        print(to_json(crosscheck_document(found)))
+        print_json(crosscheck_json(found))
     else:
-        show_crosscheck(found)
+        show(crosscheck_document(found))
     if out:
         store_report(found, out)
     raise Exit(0 if found.passed else 1)
