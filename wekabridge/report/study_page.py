@@ -158,6 +158,7 @@ def _details(study: Study, comparison: Comparison) -> dict[str, Any]:
     map_count = _MATRIX_CELLS // min(len(study.comparisons), DETAILED) // classes**2 if has_maps else 0
     by_class = study_tables.class_tables(comparison)
     shown = {title_of(name): _first_rows(table, 2 * _MAX_LISTED) for name, table in by_class.items()}
+    confusion = _confusion_maps(_leaders_first(comparison, ranked)[:map_count])
     return details | {
         "by_class": shown,
         "is_by_class_cut": list(shown.values()) != list(by_class.values()),
@@ -167,10 +168,18 @@ def _details(study: Study, comparison: Comparison) -> dict[str, Any]:
         "has_all_curves": len(curves) == len(ranked),
         "is_roc_cut": classes > plots.MAX_PANELS,
         "has_unclassified": any(result.value("unclassified") for result in ranked),
-        "confusion": _confusion_maps(_leaders_first(comparison, ranked)[:map_count]),
+        "confusion": confusion,
+        "unfolded_matrices": _unfolded_matrices(len(confusion), classes),
         "has_all_matrices": len(ranked) <= map_count,
         "costs": _cost_maps(comparison) if has_maps else [],
     }
+
+
+def _unfolded_matrices(count: int, classes: int) -> int:
+    """Return how many of so many confusion matrices are shown before the others are folded away."""
+    if classes > 10:
+        return 2
+    return count if count <= 12 else 6
 
 
 def _leaders_first(comparison: Comparison, ranked: list[Result]) -> list[Result]:
