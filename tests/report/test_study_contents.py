@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 
 from wekabridge import compare, read_tree, run_study, write_report
 from wekabridge.experiment.study import baseline
-from wekabridge.report.plots import draw_trade_off
-from wekabridge.report.tree_plot import draw_tree
+from wekabridge.report.plots.drawings import draw_trade_off
+from wekabridge.report.plots.tree import draw_tree
 
 from support.helpers import KILNS, LOANS, ROOT, STUDENTS, cli, random_arff, study_file, written
 from support.weka_command import run_weka

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from wekabridge.cli import convert, experiments, installation, models, ports, read, replicate
+from wekabridge.cli import convert, experiments, installation, models, ports, replicate
 from wekabridge.cli.common import MessageHandler, complain
 from wekabridge.errors import LearnerError, SetupError, StudyError, WekabridgeError, shortages_named
 from wekabridge.report.flags import with_flags
@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for _command in (
     experiments.compare,
-    read.read,
+    replicate.read,
     replicate.replicate,
     ports.port,
     ports.crosscheck,

@@ -112,8 +112,7 @@ def rules(
         start_java([learner] if learner else None, data)
     from wekabridge.report.model import coefficients_document, coefficients_json
     from wekabridge.report.rules import extraction_document, extraction_json
-    from wekabridge.workflows.extract_rules import extract_rules
-    from wekabridge.workflows.saved_coefficients import saved_coefficients
+    from wekabridge.workflows.extract_rules import extract_rules, saved_coefficients
 
     is_only_shown = not (learner or simplify or filters or costs.get("cost") or costs.get("ranks"))
     if model and is_only_shown and (frame := saved_coefficients(model, data, **reading)) is not None:

@@ -1,12 +1,54 @@
-"""`wekabridge replicate`."""
+"""`wekabridge read` and `replicate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from wekabridge.cli import options
-from wekabridge.cli.common import complain, progress_bar, start_java
+from wekabridge.cli.common import complain, print_json, progress_bar, start_java
+from wekabridge.errors import UsageError
+from wekabridge.report.terminal import show
+
+if TYPE_CHECKING:
+    from wekabridge.replication.audit import Audit
+
+
+@options.with_groups
+def read(
+    output: options.Output,
+    *,
+    costs: options.CostsGroup,
+    measure: Annotated[
+        str | None, Option(metavar="NAME", help="The measure to test an experiment by. [default: accuracy, or rmse]")
+    ] = None,
+    table: options.TableChoice = None,
+    encoding: options.Encoding = None,
+    json: options.Json = False,
+) -> None:
+    """Score and audit what WEKA wrote, without Java, or show how a published table is understood."""
+    from wekabridge.evaluation.measures import find_measure
+    from wekabridge.legacy.published.reader import is_table, read_table
+    from wekabridge.report.saved import saved_document, saved_json
+    from wekabridge.report.understanding import understanding_document, understanding_json
+    from wekabridge.workflows.read import read_output
+
+    if table is not None or is_table(output, encoding):
+        if measure or costs.get("cost") or costs.get("ranks"):
+            raise UsageError("A published table is read without `measure`, `cost` and `ranks`. Leave that out.")
+        published = read_table(output, table, encoding)
+        if json:
+            print_json(understanding_json(published))
+        else:
+            show(understanding_document(published, each_figure=True))
+        return
+    if measure:
+        find_measure(measure)
+    results = read_output(output, encoding=encoding, **costs)
+    if json:
+        print_json(saved_json(results, measure))
+    else:
+        show(saved_document(results, measure))
 
 
 @options.with_groups
@@ -46,10 +88,7 @@ def replicate(
     """Re-run saved outputs or a published table with real WEKA, and say whether they hold."""
     if scheduler is None:
         start_java(None, *(data or ()))
-    from wekabridge.replication.tables.verdicts import TableAudit
-    from wekabridge.report.audit import audit_document, show_audit
-    from wekabridge.report.strict_json import to_json
-    from wekabridge.report.table_audit import show_table_audit, table_audit_document
+    from wekabridge.report.audit import audit_document, audit_json
     from wekabridge.workflows.replicate import replicate as run
 
     with progress_bar() as progress:
@@ -58,25 +97,22 @@ def replicate(
             filters=filters or (), budget=budget, table=table, out=out, scheduler=scheduler, progress=progress,
             **reading, **limits,
         )  # fmt: skip
-    if isinstance(audit, TableAudit):
-        if json:
-            print(to_json(table_audit_document(audit)))
-        else:
-            show_table_audit(audit)
-        if out is not None:
-            from wekabridge.report.marked_table import write_marked_table
-
-            study = f" {audit.study} repeats its runs." if audit.study else ""
-            complain(f"The marked table is {write_marked_table(audit, out)}, with its LaTeX beside it.{study}")
-        is_replicated = audit and all(claim.verdict == "replicated" for claim in audit)
-        raise Exit(0 if is_replicated and not audit.misprints else 1)
     if json:
-        print(to_json(audit_document(audit)))
+        print_json(audit_json(audit))
     else:
-        show_audit(audit, is_data_named=len(data or []) == 1 and all(path.is_file() for path in data or []))
+        is_data_named = data is not None and len(data) == 1 and data[0].is_file()
+        show(audit_document(audit, is_data_named=is_data_named))
     if out is not None:
-        from wekabridge.report.audit_page import write_audit
+        _store_audit(audit, out)
+    raise Exit(0 if audit.is_replicated else 1)
 
-        study = f" {audit.study} repeats what replicated." if audit.study else ""
-        complain(f"The audit is {write_audit(audit, out)}.{study}")
-    raise Exit(0 if audit and all(done.verdict == "replicated" for done in audit) else 1)
+
+def _store_audit(audit: "Audit", out: Path) -> None:
+    from wekabridge.report.audit_page import write_audit
+
+    page = write_audit(audit, out)
+    if audit.table:
+        written, repeated = f"The marked table is {page}, with its LaTeX beside it.", "its runs"
+    else:
+        written, repeated = f"The audit is {page}.", "what replicated"
+    complain(f"{written} {audit.study} repeats {repeated}." if audit.study else written)

@@ -23,20 +23,19 @@ class Display:
     document: str
     """The function in this package that makes its document."""
     plots: str | None = None
-    """The table in `result_plots/` of its plots."""
+    """The table in `plots/` of its plots."""
     files: str | None = None
     """The function that gives the files beside its page, by their names."""
 
 
 DISPLAYS = {
-    "Dataset": Display("data set", "dataset:dataset_document", "datasets:DATASET"),
+    "Dataset": Display("data set", "dataset:dataset_document", "models:DATASET"),
     "Comparison": Display("comparison", "comparison:comparison_document", "scores:COMPARISON"),
     "Result": Display("result", "comparison:result_document", "scores:RESULT"),
     "Study": Display("study", "study:study_document", "scores:STUDY"),
-    "Audit": Display("audit", "audit:show_audit", "verdicts:AUDIT"),
-    "Replication": Display("replication", "replication:show_replication", "verdicts:REPLICATION"),
-    "TableAudit": Display("table audit", "table_audit:show_table_audit", "verdicts:TABLE_AUDIT"),
-    "JudgedClaim": Display("claim", "table_audit:show_claim"),
+    "Audit": Display("audit", "audit:audit_document", "verdicts:AUDIT"),
+    "Replication": Display("replication", "audit:replication_document", "verdicts:REPLICATION"),
+    "JudgedClaim": Display("claim", "audit:claim_document"),
     "SavedResults": Display("saved output", "saved:saved_document", "scores:SAVED_RESULTS"),
     "SavedResult": Display("saved run", "saved:saved_run_document", "scores:SAVED_RESULT"),
     "Crosscheck": Display(
@@ -80,7 +79,7 @@ def html_of(result: object) -> str:
 
 def plots_of(result: object) -> Mapping[str, Callable[..., object]]:
     table = display_of(result).plots
-    return resolve_name(f"{__package__}.result_plots.{table}") if table else {}
+    return resolve_name(f"{__package__}.plots.{table}") if table else {}
 
 
 def files_of(result: object) -> Mapping[str, str]:

@@ -52,6 +52,3 @@ def _word(value: object, placeholder: str) -> str:
     if isinstance(value, float):
         return f"{value:.10g}"
     return str(value) if isinstance(value, str | int | os.PathLike) else placeholder
-
-
-where_all_are = str  # SHIM

@@ -5,13 +5,16 @@ A page may also hold the blocks that are defined here, which a terminal cannot s
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wekabridge.report.document import Block, Document
 from wekabridge.report.terminal import printable
 from wekabridge.utils.provenance import library_versions
+
+if TYPE_CHECKING:
+    from wekabridge.replication.verdicts import Verdict
 
 PAGE_MARK = b'<meta name="generator" content="wekabridge">'
 """What every page holds, so that it can be told from a user's file."""
@@ -45,7 +48,7 @@ class VerdictCounts:
 @dataclass(frozen=True)
 class MarkedCell:
     text: str
-    verdict: str | None = None
+    verdict: "Verdict | None" = None
     """What gives the cell its colour."""
     details: Sequence[str] = ()
     """Lines in small print below the text."""

@@ -11,12 +11,13 @@ from wekabridge.evaluation.confusion import ratio
 from wekabridge.experiment.analysis import Analysis
 from wekabridge.experiment.results import RANKED, Comparison, Result
 from wekabridge.experiment.study import DETAILED, Study
-from wekabridge.report import images, plots, study_tables
+from wekabridge.report import study_tables
 from wekabridge.report.comparison import setting_text
 from wekabridge.report.document import Table
 from wekabridge.report.flags import with_flags
 from wekabridge.report.method import method, versions_of
 from wekabridge.report.pages import rendered
+from wekabridge.report.plots import drawings, images
 from wekabridge.report.scores import title_of
 from wekabridge.report.study import baseline_text, friedman_text, headline, lead_text, value_text
 from wekabridge.report.study_tables import in_rank_order, ranking_table, significance_table
@@ -55,7 +56,7 @@ def study_page(study: Study, command: str | None) -> str:
         references=references,
         command=command,
         workbook=WORKBOOK_PATH,
-        max_points=plots.MAX_POINTS,
+        max_points=drawings.MAX_POINTS,
         versions={name: ", ".join(found) for name, found in versions_of(results).items()},
     )
 
@@ -163,10 +164,10 @@ def _details(study: Study, comparison: Comparison) -> dict[str, Any]:
         "by_class": shown,
         "is_by_class_cut": list(shown.values()) != list(by_class.values()),
         "trade_offs": images.trade_offs(comparison, numbers) if len(curves) > 1 or len(ranked) > 2 else None,
-        "is_numbered": len({result.learner for result in ranked}) > len(plots.COLOURS),
+        "is_numbered": len({result.learner for result in ranked}) > len(drawings.COLOURS),
         "roc": images.roc_curves(curves) if curves else None,
         "has_all_curves": len(curves) == len(ranked),
-        "is_roc_cut": classes > plots.MAX_PANELS,
+        "is_roc_cut": classes > drawings.MAX_PANELS,
         "has_unclassified": any(result.value("unclassified") for result in ranked),
         "confusion": confusion,
         "unfolded_matrices": _unfolded_matrices(len(confusion), classes),
@@ -201,14 +202,14 @@ def _with_curves(comparison: Comparison) -> list[Result]:
     Otherwise each learner has its best selection, and the equivalents are the first to be left out.
     """
     measured = [result for result in comparison.results if not math.isnan(result.value("auc"))]
-    if len(measured) <= len(plots.COLOURS):
+    if len(measured) <= len(drawings.COLOURS):
         return measured
     best = _first_of_each_learner(sorted(measured, key=lambda result: -result.value("auc")))
     first, *others = best
-    if len(best) > len(plots.COLOURS):
+    if len(best) > len(drawings.COLOURS):
         others = [result for result in others if result.name not in comparison.agreement.index]
     order = list(dict.fromkeys(result.learner for result in measured))
-    return sorted([first, *others][: len(plots.COLOURS)], key=lambda result: order.index(result.learner))
+    return sorted([first, *others][: len(drawings.COLOURS)], key=lambda result: order.index(result.learner))
 
 
 @dataclass(frozen=True)

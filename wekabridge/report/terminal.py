@@ -103,10 +103,3 @@ def _aligned_right(column: Sequence[str]) -> list[str]:
     widths = list(map(cell_len, cells))
     widest = max(widths)
     return [" " * (widest - width) + cell for cell, width in zip(cells, widths, strict=True)]
-
-
-def say(text: str = "", *, style: str | None = None, wrap: bool = True) -> None:  # SHIM
-    raise NotImplementedError
-
-
-show_table = say

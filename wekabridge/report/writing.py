@@ -9,14 +9,13 @@ from wekabridge.errors import DataError, UsageError
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import Study
-from wekabridge.replication.folders.audit import Audit
-from wekabridge.replication.tables.verdicts import TableAudit
-from wekabridge.report import images, study_tables
+from wekabridge.replication.audit import Audit
+from wekabridge.report import study_tables
 from wekabridge.report.audit_page import write_audit
 from wekabridge.report.displays import display_of, document_of, files_of, plots_of
 from wekabridge.report.document import Paragraph, Preformatted, Table, for_command_line
-from wekabridge.report.marked_table import write_marked_table
 from wekabridge.report.pages import PAGE_MARK, PageBlock, Picture, Section, to_page
+from wekabridge.report.plots import images
 from wekabridge.report.study_page import WORKBOOK_PATH, study_page
 from wekabridge.report.table_files import TABLE_FORMATS
 from wekabridge.report.workbook import write_workbook
@@ -64,9 +63,7 @@ def write_report(
         study = results if isinstance(results, Study) else Study(results.name, (results,))
         return _write_study(study, Path(out), command, scores_json)
     if isinstance(results, Audit):
-        return write_audit(results, out)
-    if isinstance(results, TableAudit):
-        return write_marked_table(results, out)
+        return write_audit(results, Path(out))
     return _write_page(results, Path(out), command)
 
 
