@@ -71,7 +71,7 @@ SAYS = {
     "Replication": "Replicated on WEKA",
     "Audit of a table": "77.8333",
     "Replication of a table": "claimed 77.8333, found 77.8333",
-    "JudgedClaim of an output": "replicated (claimed",
+    "JudgedClaim of an output": "Correctly Classified Instances: replicated",
     "JudgedClaim": "claimed 77.8333, found 77.8333",
     "SavedResults": "Every printed figure that the matrix determines agrees with it.",
     "SavedResult": "very-good",
@@ -100,6 +100,12 @@ def test_a_result_shows_itself_in_every_way(name, results, tmp_path, capsys):
         ax = Figure().add_subplot()
         assert result.plot(ax) is ax and (ax.has_data() or ax.texts)
         ax.figure.savefig(tmp_path / "plot.png", dpi=20)
+
+
+@pytest.mark.parametrize("name", ["Audit", "Replication", "Audit of a table"])
+def test_a_page_of_verdicts_is_signed_and_names_no_folder(name, results, tmp_path):
+    page = wb.write_report(results[name], tmp_path).read_text(encoding="utf-8")
+    assert "Made by wekabridge " in page and str(SAMPLES) not in page
 
 
 def test_a_repr_is_what_the_command_prints():

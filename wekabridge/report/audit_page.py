@@ -80,10 +80,10 @@ def _files(audit: Audit) -> dict[str, str]:
     """Return the text of each file by its name: the page, and for a published table its LaTeX."""
     if audit.table is None:
         caveat = "A release that is named gives the result, but need not be the one that was used."
-        page = to_page(f"Audit of {_title(audit)}", _runs(audit), caveat=caveat, reword=_rewording(audit.roots))
+        page = to_page(f"Audit of {_title(audit)}", _runs(audit), caveat=caveat, reword=rewording(audit.roots))
         return {PAGE_NAME: page}
     # The table's own cells stay as they were printed, so only our texts are reworded.
-    reword = _rewording([*audit.roots, *(claim.file for claim in audit.claims if claim.file)])
+    reword = rewording([*audit.roots, *(claim.file for claim in audit.claims if claim.file)])
     title = reword(audit.roots[0].name)
     protocol = reword(f"Protocol: {protocols_text(audit)}." if audit.protocol else "No protocol was established.")
     cells, causes = _marked_cells(audit, audit.table)
@@ -96,7 +96,7 @@ def _files(audit: Audit) -> dict[str, str]:
     }
 
 
-def _rewording(paths: Iterable[Path]) -> Reword:
+def rewording(paths: Iterable[Path]) -> Reword:
     """Return a function that names options by their flags, and takes absolute folders out of a text."""
     folders = {f"{folder}{os.sep}" for folder in map(folder_of, paths) if folder != folder.parent}
     longest_first = sorted(folders, key=len, reverse=True)

@@ -9,9 +9,9 @@ from wekabridge.errors import DataError, UsageError
 from wekabridge.experiment.results import Comparison
 from wekabridge.experiment.store import open_store
 from wekabridge.experiment.study import Study
-from wekabridge.replication.audit import Audit
+from wekabridge.replication.audit import Audit, Replication
 from wekabridge.report import study_tables
-from wekabridge.report.audit_page import write_audit
+from wekabridge.report.audit_page import rewording, write_audit
 from wekabridge.report.displays import display_of, document_of, files_of, plots_of
 from wekabridge.report.document import Paragraph, Preformatted, Table, for_command_line
 from wekabridge.report.pages import PAGE_MARK, PageBlock, Picture, Section, to_page
@@ -70,7 +70,10 @@ def write_report(
 def _write_page(result: Displayed, out: Path, command: str | None) -> Path:
     """Write the page, which is named for the kind of result, and the files that go with it."""
     noun, files = display_of(result).noun, files_of(result)
-    page = to_page(noun.capitalize(), _page_blocks(result, list(files), command))
+    reword = None
+    if isinstance(result, Replication):  # like an audit, it is made to be sent on
+        reword = rewording(filter(None, [result.file, result.data, result.test]))
+    page = to_page(noun.capitalize(), _page_blocks(result, list(files), command), reword=reword)
     path = out / f"{noun.replace(' ', '-')}.html"
     with open_store(out):
         _check_replaceable(path, [out / name for name in files])
