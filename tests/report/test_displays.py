@@ -45,7 +45,9 @@ def results(data, tmp_path_factory):
         "Study": wb.run_study({"data": data, "learners": ["weka:J48", "weka:ZeroR"], "resampling": {"folds": 2}}),
         "Audit": audit,
         "Replication": audit[0],
-        "TableAudit": table,
+        "Audit of a table": table,
+        "Replication of a table": table[0],
+        "JudgedClaim of an output": audit.claims[0],
         "JudgedClaim": table.claims[0],
         "SavedResults": saved,
         "SavedResult": saved[0],
@@ -67,7 +69,9 @@ SAYS = {
     "Study": "weka:J48 is best",
     "Audit": "Replicated on WEKA",
     "Replication": "Replicated on WEKA",
-    "TableAudit": "77.8333",
+    "Audit of a table": "77.8333",
+    "Replication of a table": "claimed 77.8333, found 77.8333",
+    "JudgedClaim of an output": "Correctly Classified Instances: replicated",
     "JudgedClaim": "claimed 77.8333, found 77.8333",
     "SavedResults": "Every printed figure that the matrix determines agrees with it.",
     "SavedResult": "very-good",
@@ -82,10 +86,10 @@ SAYS = {
 }
 
 
-@pytest.mark.parametrize("name", DISPLAYS)
+@pytest.mark.parametrize("name", dict.fromkeys([*DISPLAYS, *SAYS]))
 def test_a_result_shows_itself_in_every_way(name, results, tmp_path, capsys):
     result = results[name]
-    assert display_of(result) is DISPLAYS[name]
+    assert display_of(result) is DISPLAYS[name.split()[0]]
     assert SAYS[name] in repr(result)
     page = wb.write_report(result, tmp_path).read_text(encoding="utf-8")
     for html in (result._repr_html_(), page):
@@ -96,6 +100,12 @@ def test_a_result_shows_itself_in_every_way(name, results, tmp_path, capsys):
         ax = Figure().add_subplot()
         assert result.plot(ax) is ax and (ax.has_data() or ax.texts)
         ax.figure.savefig(tmp_path / "plot.png", dpi=20)
+
+
+@pytest.mark.parametrize("name", ["Audit", "Replication", "Audit of a table"])
+def test_a_page_of_verdicts_is_signed_and_names_no_folder(name, results, tmp_path):
+    page = wb.write_report(results[name], tmp_path).read_text(encoding="utf-8")
+    assert "Made by wekabridge " in page and str(SAMPLES) not in page
 
 
 def test_a_repr_is_what_the_command_prints():
