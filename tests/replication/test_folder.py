@@ -12,6 +12,7 @@ import pytest
 from wekabridge import read_arff, read_output, replicate, run_study, write_arff, write_report
 from wekabridge.replication import trials
 from wekabridge.replication.folders import inventory, output_files
+from wekabridge.replication.outputs import judging
 
 from support.experimenter import save_experiment
 from support.explorer import explorer_buffer
@@ -168,6 +169,29 @@ def test_a_bad_file_costs_only_its_own_row(project, loans_buffer, monkeypatch):
     assert (shown.code, shown.out.splitlines()[-1]) == (1, "2 runs in 2 files: 1 replicated, 1 not-run.")
 
 
+def fail_on_the_students(monkeypatch):
+    def judge_run(run, request, sources, *others):
+        if sources.data.name == "1.arff":
+            raise KeyError("lost")
+        return judging.judge_run(run, request, sources, *others)
+
+    monkeypatch.setattr(output_files, "judge_run", judge_run)
+
+
+def test_a_programming_error_gives_no_verdict_and_the_other_files_go_on(project, tmp_path, monkeypatch):
+    fail_on_the_students(monkeypatch)
+    audit = replicate(project, out=tmp_path / "out")
+    assert rows(audit) == [("b", "2.arff", "replicated")]
+    (failed,) = [entry for entry in audit.skipped if entry.is_our_fault]
+    assert (failed.file.name, "KeyError" in failed.reason) == ("a.log", True)
+    for target in (project, project / "a.log"):
+        shown = cli("replicate", target)
+        assert (shown.code, "KeyError" in shown.out) == (1, True), shown
+    monkeypatch.undo()
+    again = replicate(project, out=tmp_path / "out")
+    assert [(done.verdict, done.is_reused) for done in again] == [("replicated", False), ("replicated", True)]
+
+
 def test_a_slow_run_is_stopped_and_is_not_said_to_differ(project, monkeypatch):
     clock = iter(range(0, 10**9, 300))
     monkeypatch.setattr(trials, "time", SimpleNamespace(monotonic=lambda: next(clock), perf_counter=time.perf_counter))
@@ -223,12 +247,15 @@ def test_a_data_table_has_its_own_learners_and_resampling(tmp_path):
     assert ([result.name for result in second.results], second.resampling.percent) == (["weka:OneR"], 50)
 
 
-def test_a_cluster_gives_the_same_verdicts(project):
+def test_a_cluster_gives_the_same_verdicts(project, monkeypatch):
     from distributed import LocalCluster
 
     local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "processes": False}
     with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
         audit = replicate(project, scheduler=cluster.scheduler_address)
+        fail_on_the_students(monkeypatch)
+        after_bug = replicate(project, scheduler=cluster.scheduler_address)
+    assert (rows(after_bug), after_bug.is_replicated) == ([("b", "2.arff", "replicated")], False)
     assert rows(audit) == [("a.log", "1.arff", "replicated"), ("b", "2.arff", "replicated")]
     assert audit[0].repeat["data"] == project / "sets/1.arff"
 

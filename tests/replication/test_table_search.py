@@ -130,5 +130,20 @@ def test_a_count_of_results_fixes_the_repeats():
     assert Protocol().under(hundred) == Protocol(Resampling(repeats=10), True)
 
 
+def test_a_single_result_of_the_experimenter_may_be_of_a_stratified_split(tmp_path):
+    figures = accuracies(split=66, split_order="stratified")
+    rows = [f"{scheme},accuracy,{figure:.2f},1" for scheme, figure in figures.items()]
+    audit = replicate(claims(tmp_path, rows, "learner,measure,claimed,results"), LOANS)
+    assert verdicts(audit) == ["replicated"] * 4
+    assert audit.protocol.resampling == Resampling("split", order="stratified")
+
+
+def test_each_label_is_a_run_and_names_its_test_set(tmp_path):
+    figures = accuracies(schemes=("J48",), test=LOANS) | {"Mine": 70, "Yours": 71}
+    audit = replicate(table(tmp_path, figures), LOANS, test=LOANS)
+    assert [[claim.learner for claim in run.claims] for run in audit] == [["J48"], ["Mine"], ["Yours"]]
+    assert str(audit[0].test) == audit[0].repeat["test"] == LOANS
+
+
 def test_the_chance_of_hits_is_that_of_a_hand_calculation():
     assert chance_of_hits([0.5, 0.5, 0.1], 2) == pytest.approx(0.25 + 0.5 * 0.1)

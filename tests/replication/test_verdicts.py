@@ -5,6 +5,9 @@ import re
 import pytest
 
 from wekabridge import compare, read_output, replicate
+from wekabridge.jvm.process import TimedOut
+from wekabridge.replication.trials import Trials
+from wekabridge.replication.verdicts import verdict_of
 
 from support.explorer import explorer_buffer
 from support.helpers import KILNS, LOANS, cli, random_arff, written
@@ -22,6 +25,45 @@ def is_accused(done):
 def count_line(seed, decimals=4):
     pooled = compare(LOANS, "weka:J48", seed=seed).results[0].scores.pooled
     return f"Correctly Classified Instances {pooled['correct']:g} {100 * pooled['accuracy']:.{decimals}f} %\n"
+
+
+@pytest.mark.parametrize(
+    ("findings", "verdict"),
+    [
+        ({"is_equal": True, "is_beyond_chance": True}, "replicated"),
+        ({"is_equal": True}, "inconclusive"),
+        ({"is_equal": True, "is_impossible": True}, "inconclusive"),
+        ({"is_equal": False}, "differs"),
+        ({"is_equal": False, "is_beyond_chance": True}, "differs"),
+        ({"is_equal": False, "is_within_spread": True, "is_equal_elsewhere": True}, "plausible"),
+        ({"is_equal": False, "is_within_spread": True, "is_impossible": True}, "impossible"),
+        ({"is_equal": False, "is_equal_elsewhere": True}, "inconclusive"),
+        ({"is_equal": False, "is_within_spread": None}, "not-run"),
+        ({"is_equal": None, "is_beyond_chance": True}, "not-run"),
+        ({"is_equal": None, "is_impossible": True}, "impossible"),
+    ],
+)
+def test_the_verdict_follows_from_the_findings(findings, verdict):
+    assert verdict_of(**findings) == verdict
+
+
+def test_a_search_that_a_timeout_cuts_short_is_not_said_to_differ(tmp_path, monkeypatch):
+    def run_once(trials, recipe):
+        if recipe.resampling.seed == 2:
+            raise TimedOut("Stopped after 60 seconds.")
+        return in_time(trials, recipe)
+
+    in_time, path = Trials.run_once, saved(tmp_path, explorer_buffer("J48", LOANS, seed=3))
+    monkeypatch.setattr(Trials, "run_once", run_once)
+    (done,) = replicate(path, LOANS, timeout=60)
+    assert (done.verdict, done.causes) == ("not-run", ["Stopped after 60 seconds."])
+
+
+def test_data_with_too_few_rows_for_any_folds_is_not_run(tmp_path):
+    data = written(tmp_path / "d.arff", "@relation r\n@attribute a numeric\n@attribute c {x,y}\n@data\n1,x\n")
+    path = saved(tmp_path, "=== Stratified cross-validation ===\n\nCorrectly Classified Instances 1 100 %\n")
+    (done,) = replicate(path, data, scheme="ZeroR")
+    assert (done.verdict, "too few rows" in done.causes[0]) == ("not-run", True)
 
 
 @pytest.mark.parametrize("release", ["3.6.14", "3.9.7"])
@@ -50,6 +92,8 @@ def test_costs_without_their_matrix_are_left_aside(tmp_path):
     (done,) = replicate(saved(tmp_path, text[text.index("=== Stratified") :]), LOANS, scheme="OneR")
     assert done.verdict == "replicated"
     assert "Total Cost" in done.notes[-1]
+    others = {claim.measure: (claim.verdict, claim.found) for claim in done.claims if claim.verdict != "replicated"}
+    assert others == {"Total Cost": ("not-run", None), "Average Cost": ("not-run", None)}
 
 
 @pytest.mark.parametrize("options", ["-decimals 0", "-decimals 1", "-decimals 2 -distribution"])

@@ -1,18 +1,28 @@
 """`Audit`: the one result of `replicate`, with a verdict on each run and on each claim."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wekabridge.evaluation.claims import Claim
-from wekabridge.legacy.output.run import Run
+from wekabridge.legacy.output.printed_costs import COST_KEYS, printed_cost
+from wekabridge.legacy.output.run import Key, Run
 from wekabridge.legacy.output.run_claims import claims as claims_of
 from wekabridge.legacy.published.table import Entry, PublishedTable
 from wekabridge.replication.recipes import Protocol
 from wekabridge.replication.verdicts import VERDICTS, Spread, Verdict, verdict_of
 from wekabridge.utils.display import Displayed, Plotted
+
+_OF_DENSITIES = ("Class complexity", "Complexity improvement", "Coverage", "Mean rel. region")
+
+
+def lacks_inputs_of(run: Run, key: Key, *, is_regression: bool) -> bool:
+    """Return whether a figure needs what the file does not give: the costs as numbers, or a regressor's densities."""
+    if key in COST_KEYS:
+        return printed_cost(run) is None
+    return is_regression and key[0].startswith(_OF_DENSITIES)
 
 
 @dataclass(frozen=True)
@@ -122,24 +132,27 @@ class Replication(Plotted):
         if self.run is None:
             return list(self.cells)
         setup, found = self.run.setup, []
-        for claim in claims_of(self.run):
-            is_equal, value = self._standing_of(claim)
+        for claim, is_equal, value in self._compared_claims(self.run):
             verdict = verdict_of(is_equal=is_equal, is_beyond_chance=self.verdict == "replicated")
             found.append(
                 JudgedClaim(claim, setup.relation, setup.scheme or "", claim.what, verdict, value, self.causes)
             )
         return found
 
-    def _standing_of(self, claim: Claim) -> tuple[bool | None, float | None]:
-        """Return whether the re-run gives a claim of a saved run, and the number that it gives, where that is known."""
-        if self.verdict == "not-run":
-            return None, None
-        for difference in self.differences:
-            if difference.what == claim.what:
-                return False, Claim.as_shown(claim.what, difference.rerun).value
-            if difference.what == f"Line {claim.line}":
-                return False, None
-        return True, claim.value
+    def _compared_claims(self, run: Run) -> Iterator[tuple[Claim, bool | None, float | None]]:
+        """Yield each claim, whether the re-run gives it, and the number that it gives. What is not known is None."""
+        rerun_texts = {difference.what: difference.rerun for difference in self.differences}
+        is_regression = run.task == "regression"
+        unchecked = {run.name_of(key) for key in run.figures if lacks_inputs_of(run, key, is_regression=is_regression)}
+        for claim in claims_of(run):
+            if claim.what in rerun_texts:
+                yield claim, False, Claim.as_shown(claim.what, rerun_texts[claim.what]).value
+            elif f"Line {claim.line}" in rerun_texts:  # a description is compared line by line
+                yield claim, False, None
+            elif self.verdict == "not-run" or claim.what in unchecked:
+                yield claim, None, None
+            else:
+                yield claim, True, claim.value
 
 
 class Audit(Plotted, list[Replication]):

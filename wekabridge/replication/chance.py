@@ -98,8 +98,8 @@ def of_figure(measure: str, value: float, step: float, rows: int, repeats: int =
     error = standard_error(measure, max(abs(value), step) if measure in _UNBOUNDED else value, rows)
     if is_about_counts(measure):
         step = max(step, 1 / (rows * repeats))
-    chances = chance_of_equal(step, error), chance_of_equal(step, error * _SHARE_OF_SEEDS)
-    return Observation(family, *chances, value, choices)
+    of_other_seed = chance_of_equal(step, error * _SHARE_OF_SEEDS)
+    return Observation(family, chance_of_equal(step, error), of_other_seed, value, choices)
 
 
 def of_matrix(counts: np.ndarray) -> Observation:

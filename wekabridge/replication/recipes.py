@@ -56,7 +56,8 @@ class Protocol:
             return Protocol(Resampling("folds", folds, seed=seed, repeats=repeats), is_mean, self.weka)
 
         percent = clues.stated("percent") or self.resampling.percent
-        if repeats > 1:  # only the Experimenter repeats a split, and it stratifies
+        # The Experimenter stratifies a split. Only it repeats one, but its tester may also count a single result.
+        if repeats > 1 or (self.resampling.order == "stratified" and clues.stated("results")):
             split = Resampling("split", percent=percent, seed=seed, repeats=repeats, order="stratified")
         elif self.resampling.order == "preserved" and clues.stated("seed") is None:
             split = Resampling("split", percent=percent, order="preserved")
@@ -92,8 +93,8 @@ class Protocol:
 def likely_protocols(clues: Clues) -> list[Protocol]:
     """Return the protocols to try, the likeliest first. The later one comes, the more evidence it needs."""
     usual = list(_usual_protocols())
-    unseeded = [protocol for protocol in usual if protocol.resampling.is_random and protocol.resampling.seed == 1]
-    return [protocol.with_seed(seed) for seed in clues.suggested("seed") for protocol in unseeded] + usual
+    with_default_seed = [one for one in usual if one.resampling.is_random and one.resampling.seed == 1]
+    return [protocol.with_seed(seed) for seed in clues.suggested("seed") for protocol in with_default_seed] + usual
 
 
 def _usual_protocols() -> Iterator[Protocol]:

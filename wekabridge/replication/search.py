@@ -136,7 +136,10 @@ class Match(Generic[AnyCheck]):
 
     @property
     def is_beyond_chance(self) -> bool:
-        """A first try that gives everything was predicted. If even its scheme was certain, nothing was searched."""
+        """Whether the match is too good to be chance.
+
+        A first try that gives everything was predicted. If even its scheme was certain, nothing was searched.
+        """
         if self.improves and self.improves.is_beyond_chance:
             return True
         if self.tries == 1 and self.is_whole:
@@ -183,7 +186,10 @@ class Search(Generic[AnyCheck]):
         self.protocols = list(distinct.values())
 
         self.best: Match[AnyCheck] | None = None
-        """The match that gives most claims. If none is promising, it is the first."""
+        """The match that gives most claims. If none is promising, it is the first.
+
+        None until one protocol has been tried to its end, even if there are `checks`.
+        """
         self.checks: list[AnyCheck] = []
         """All that were made, in their order."""
         self.failures: dict[Hashable, str] = {}
@@ -195,7 +201,8 @@ class Search(Generic[AnyCheck]):
         self._skipped: set[Hashable] = set()
         """The subjects that failed in the first match, which are not tried again."""
         self._outcomes: set[Hashable] = set()
-        self._first_tries: dict[Protocol, int] = {}
+        self._tries_after: dict[Protocol, int] = {}
+        """How many tries the search had made when it was done with each protocol, in their order."""
         self._seconds: dict[ClaimSet[AnyCheck], float] = {}
 
     @property
@@ -245,7 +252,10 @@ class Search(Generic[AnyCheck]):
                 return
 
     def _protocols_to_try(self) -> list[Protocol]:
-        """Most learners are the same in all releases, so several runs show their protocol on the first release."""
+        """Return all protocols for the first release. A later one gets only the best, unless a lone run has no match.
+
+        Most learners are the same in all releases, so several runs show their protocol on the first release.
+        """
         if self.best is None or (self._run_count == 1 and not self.best.is_promising):
             return self.protocols
         return [self.best.protocol]
@@ -259,14 +269,14 @@ class Search(Generic[AnyCheck]):
             self.best = better
 
     def _better_match(self, protocol: Protocol, best: Match[AnyCheck]) -> Match[AnyCheck] | None:
-        """Return None as soon as the protocol cannot give most of the runs, or more claims than `best` does."""
+        """Return the protocol's match, or None as soon as it cannot give most runs, and more claims than `best`."""
         self.trials.budget.check(self.share_of_budget)
-        is_other_release = replace(protocol, weka=best.protocol.weka) == best.protocol
+        is_other_release = _is_alike(protocol, best.protocol)
         claim_sets = self._quickest_first()
         if is_other_release:  # only what differed can gain by it
             differing = {subject for subject, check in best.checks.items() if not check.is_equal}
             claim_sets.sort(key=lambda claims: differing.isdisjoint(claims.subjects))
-        elif 2 * sum(len(claims.runs_ruled_out(protocol, self._skipped)) for claims in claim_sets) >= self._run_count:
+        elif self._is_ruled_out(protocol):
             return None
         checks: list[AnyCheck] = []
         untried = sum(len(claims.subjects) for claims in claim_sets) - len(self._skipped)
@@ -276,7 +286,14 @@ class Search(Generic[AnyCheck]):
             can_win = sum(check.is_equal for check in checks) + untried > best.equal_count
             if not can_win or (not is_other_release and self._has_too_many_misses(checks)):
                 return None
-        return self._match_of(protocol, checks, improves=(best.improves or best) if is_other_release else None)
+        if is_other_release:
+            return self._match_of(protocol, checks, improves=best.improves or best)
+        return self._match_of(protocol, checks)
+
+    def _is_ruled_out(self, protocol: Protocol) -> bool:
+        """Return whether arithmetic alone shows that the protocol misses at least half of the runs."""
+        misses = sum(len(claims.runs_ruled_out(protocol, self._skipped)) for claims in self.claim_sets)
+        return 2 * misses >= self._run_count
 
     def _has_too_many_misses(self, checks: Sequence[AnyCheck]) -> bool:
         hits, misses = _run_counts(checks)
@@ -290,7 +307,7 @@ class Search(Generic[AnyCheck]):
                 attempts.append(attempt)
                 self.checks += attempt.checks
                 self._outcomes.add(attempt.outcome)
-                self._first_tries.setdefault(replace(protocol, weka=None), self.tries)
+                self._tries_after[protocol] = self.tries
                 if attempt.checks and attempt.equal_count == len(attempt.checks):
                     break
         except OutOfTime:
@@ -309,7 +326,8 @@ class Search(Generic[AnyCheck]):
         tries = self.tries
         if self.best and protocol.weka != self.best.protocol.weka:
             # The releases mostly agree, so together they count as one more try for each protocol up to this one.
-            tries = min(tries, 2 * self._first_tries.get(replace(protocol, weka=None), tries))
+            on_each_release = (count for one, count in self._tries_after.items() if _is_alike(one, protocol))
+            tries = min(tries, 2 * next(on_each_release, tries))
         is_certain = all(claims.is_scheme_certain for claims in self.claim_sets)
         by_subject = {check.subject: check for check in checks}
         return Match(protocol, by_subject, self.earlier_tries + tries, is_certain, improves)
@@ -319,7 +337,7 @@ class Search(Generic[AnyCheck]):
         return len({check.run for check in self.best.checks.values()}) if self.best else 0
 
     def _quickest_first(self) -> list[ClaimSet[AnyCheck]]:
-        """Times count only by their order of magnitude, so that noise does not change the order."""
+        """Return the claim sets by their time. Only its order of magnitude counts, so that noise changes nothing."""
 
         def cost(claims: ClaimSet[AnyCheck]) -> tuple[int, int]:
             return math.floor(math.log2(1 + self._seconds.get(claims, 0))), claims.slowness
@@ -329,6 +347,11 @@ class Search(Generic[AnyCheck]):
     def _note_lack_of_time(self, what: str) -> None:
         if what not in self.lacked_time_for:
             self.lacked_time_for.append(what)
+
+
+def _is_alike(first: Protocol, second: Protocol) -> bool:
+    """Return whether two protocols differ at most in their release."""
+    return replace(first, weka=second.weka) == second
 
 
 def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:

@@ -86,7 +86,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """Its methods raise a `WekabridgeError` if something cannot run. What is in the cache costs no time."""
+    """Runs recipes, and raises a `WekabridgeError` for one that cannot run. What is in the cache costs no time."""
 
     runner: Runner
     budget: Budget = field(default_factory=Budget)
@@ -172,7 +172,7 @@ def _problem_of(recipe: Recipe) -> Problem:
 
 
 def _train_and_test(problem: Problem, learner: Learner, limits: Limits, progress: Progress) -> Trial:
-    """Unlike a comparison, a trial keeps probabilities that are not numbers, since WEKA prints a result for those."""
+    """Run a trial. Unlike a comparison, it keeps probabilities that are NaN, since WEKA prints a result for those."""
     start, data = time.perf_counter(), problem.data
     with shortages_named():
         if data.task == "regression" and not learner.can_do("regression"):

@@ -8,7 +8,8 @@ from typing import Literal, get_args
 
 Verdict = Literal["replicated", "inconclusive", "plausible", "differs", "impossible", "not-run"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-"""From the best to the worst."""
+"""From the best outcome of a search to the worst, which is to have no run."""
+_BY_GRAVITY: tuple[Verdict, ...] = ("replicated", "inconclusive", "plausible", "not-run", "differs", "impossible")
 
 _QUANTILE = 0.9925
 """Of Student's t. It is three standard deviations for ten seeds, and more for fewer."""
@@ -53,8 +54,7 @@ def verdict_of(
 
 def gravest(verdicts: Iterable[Verdict]) -> Verdict:
     """Return the verdict that stands for several. One that speaks against a figure outweighs a lack of a run."""
-    order = ["replicated", "inconclusive", "plausible", "not-run", "differs", "impossible"]
-    return max(verdicts, key=order.index)
+    return max(verdicts, key=_BY_GRAVITY.index)
 
 
 @dataclass(frozen=True)

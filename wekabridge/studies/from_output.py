@@ -33,11 +33,12 @@ def from_results(runs: list[Run], data: Sequence[FilePath], reading: dict[str, A
     relations = list(dict.fromkeys(run.setup.relation or "" for run in runs))
     paths = list(map(Path, data)) or list(map(_named_after, relations))
     found = {}
-    for path in (path for path in paths if path.is_file() and not runs[0].setup.folds):
-        rows = read_data(path, **reading)
-        with located(path):
-            check_class(rows)
-        found[relations[0] if len(relations) == len(paths) == 1 else rows.relation] = rows
+    if not runs[0].setup.folds:  # only a split needs the data, to work out its percentage
+        for path in filter(Path.is_file, paths):
+            rows = read_data(path, **reading)
+            with located(path):
+                check_class(rows)
+            found[relations[0] if len(relations) == len(paths) == 1 else rows.relation] = rows
     keys, notes = inferred_resampling(runs, found)
     notes.append("The file does not name its WEKA release. Set weka if you know it.")
     if any("-weka.filters" in relation for relation in relations):
@@ -152,7 +153,7 @@ def _guesses(runs: list[Run], reruns: list[Replication], *, has_data: bool) -> I
             cause = "It does not replicate on this data (see `replicate`)"
         yield f"{cause}, so the seed, the release and the class are guesses."
         if any(run.mode == "folds" and not run.setup.folds for run in runs):
-            yield "So are the 10 folds."
+            yield "The file does not give its number of folds, so that is a guess too."
     if reruns and reruns[0].repeat is None:
         yield "The study will not give the saved numbers. `replicate` says why no command repeats them."
 

@@ -78,7 +78,7 @@ def evaluation_text(
 
 
 def _cost_matrix(weka: Weka, cost: Sequence[Sequence[float | str]]) -> Any:
-    """A cell that is a text is an expression in a row's attributes, such as a1/1000."""
+    """Return WEKA's `CostMatrix`. A cell that is a text is an expression in a row's attributes, such as a1/1000."""
     from jpype import JString
 
     matrix = weka["weka.classifiers.CostMatrix"](len(cost))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wekabridge.errors import DataError, LearnerError, UsageError, WekabridgeError
+from wekabridge.errors import DataError, LearnerError, UsageError
 from wekabridge.experiment.cluster import check_reachable, open_cluster
 from wekabridge.experiment.predicting import Limits, Progress
 from wekabridge.experiment.runner import Runner
@@ -167,14 +167,13 @@ class _Auditor:
     def _judged(self, output: OutputFile, progress: Progress) -> list[Replication]:
         try:
             sent = output.with_contents() if self.runner.cluster else output
-            return self.runner.call(judge_file, sent, progress=progress)
+            found = self.runner.call(judge_file, sent, progress=progress)
         except (DataError, LearnerError) as error:
             return [replace(not_run(paired.run, str(error)), file=output.path) for paired in output.runs]
-        except WekabridgeError:
-            raise
-        except Exception as error:
-            self.failed.append(Skipped.after_bug(output.path, error))
+        if isinstance(found, Skipped):
+            self.failed.append(found)
             return []
+        return found
 
     def _clues(self, folder: Path) -> Clues:
         """Return the commonest releases and seeds of the output's own folder, or else of all."""

@@ -13,7 +13,7 @@ from wekabridge.experiment.runner import Runner
 from wekabridge.jvm.guard import UnsafeScheme
 from wekabridge.jvm.release import REFERENCE_VERSIONS
 from wekabridge.legacy.output.run import Run
-from wekabridge.replication.audit import Replication
+from wekabridge.replication.audit import Replication, Skipped
 from wekabridge.replication.clues import Clues, Request
 from wekabridge.replication.folders.data_summary import DataSummary, parts_of
 from wekabridge.replication.folders.pairing import Pairing, lack_of_data
@@ -76,8 +76,22 @@ def out_of_time(seconds: float | None) -> str:
     return f"Stopped after {seconds:g} seconds. Raise `timeout` to let it finish."
 
 
-def judge_file(output: OutputFile, limits: Limits, progress: Progress = silent) -> list[Replication]:
-    """Return the verdicts in the order of the file. An experiment's cheapest schemes are judged first."""
+def judge_file(output: OutputFile, limits: Limits, progress: Progress = silent) -> list[Replication] | Skipped:
+    """Return the verdicts in the order of the file, or `Skipped` after a programming error.
+
+    That is returned and not raised, since a cluster would take it for its own failure and end the audit.
+    """
+    try:
+        with shortages_named():
+            return _verdicts(output, limits, progress)
+    except WekabridgeError:
+        raise
+    except Exception as error:
+        return Skipped.after_bug(output.path, error)
+
+
+def _verdicts(output: OutputFile, limits: Limits, progress: Progress) -> list[Replication]:
+    """Judge each run that has no stored verdict. An experiment's cheapest schemes are judged first."""
     found: dict[int, Replication] = {}
     queue = sorted(enumerate(output.runs), key=lambda entry: entry[1].run.seconds or 0)
     earlier_tries: Counter[Hashable] = Counter()

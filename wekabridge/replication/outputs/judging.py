@@ -11,6 +11,7 @@ from wekabridge.evaluation.splits import Resampling
 from wekabridge.experiment.predicting import part_of
 from wekabridge.experiment.runner import Runner
 from wekabridge.jvm.guard import UnsafeScheme
+from wekabridge.jvm.process import TimedOut
 from wekabridge.jvm.release import find_release
 from wekabridge.legacy.output.consistency import find_inconsistencies
 from wekabridge.legacy.output.figures import CORRECT, second_title
@@ -72,12 +73,15 @@ def judge_run(
 
     search = Search([saved], _protocols(saved, clues), trials, earlier_tries=earlier_tries)
     search.run([request.weka] if request.weka else era_of(run).releases(clues.suggested("release")))
-    if not search.checks:
+    if not search.checks:  # no candidate gives the file's model
         search.run(saved.accept_nearest_model())
-    if search.lacked_time_for:  # a search that was cut short has not shown that the run differs
+    # A search that was cut short, by the budget or by the limit for one step, has not shown that the run differs.
+    if search.lacked_time_for:
         raise OutOfTime
+    if timeouts := [error for error in search.obstacles.values() if isinstance(error, TimedOut)]:
+        return not_run(run, str(timeouts[0]))
     if not search.checks:
-        return not_run(run, _sentence(_main_obstacle(search)))
+        return not_run(run, _why_not_run([*search.obstacles.values(), *saved.failures]))
 
     last = search.checks[-1]
     if last.is_equal and not last.rerun.compared:
@@ -97,13 +101,13 @@ def _protocols(saved: SavedRun, clues: Clues) -> list[Protocol]:
 
 
 def _replication(saved: SavedRun, search: Search[RunCheck], check: RunCheck) -> Replication:
-    run, rerun, match = saved.run, check.rerun, search.best
-    assert match is not None
+    run, rerun = saved.run, check.rerun
     is_edited = run.inconsistencies or (rerun.agreement.within_costs and find_inconsistencies(run))
-    verdict = verdict_of(is_equal=check.is_equal and not is_edited, is_beyond_chance=match.is_beyond_chance)
+    match = search.best if check.is_equal and not is_edited else None
+    verdict = verdict_of(is_equal=match is not None, is_beyond_chance=match is not None and match.is_beyond_chance)
 
     reasons, notes = [], list(_notes(saved, search, check))
-    if verdict == "differs":
+    if match is None:
         reasons = causes(saved, search, check)
     elif verdict == "inconclusive":
         reasons = [_by_chance(match.chance_of_one_try, search)]
@@ -132,10 +136,11 @@ def _replication(saved: SavedRun, search: Search[RunCheck], check: RunCheck) -> 
     )
 
 
-def _main_obstacle(search: Search[RunCheck]) -> WekabridgeError:
-    """Return the most telling one. A release that got as far as the data says more than one that lacks the scheme."""
-    errors = list(search.obstacles.values())
-    return next((error for error in errors if isinstance(error, DataError)), errors[0])
+def _why_not_run(errors: list[WekabridgeError]) -> str:
+    """Return the most telling error. A release that got as far as the data says more than one that lacks the scheme."""
+    if not errors:  # every number of folds that could be guessed is above the number of rows
+        return "The data has too few rows for cross-validation. Give the data that it was run on."
+    return _sentence(next((error for error in errors if isinstance(error, DataError)), errors[0]))
 
 
 def _sentence(error: Exception) -> str:

@@ -12,17 +12,16 @@ from wekabridge.evaluation.claims import judge
 from wekabridge.evaluation.measures import Evidence
 from wekabridge.evaluation.predictions import Predictions
 from wekabridge.legacy.output.figures import COLUMNS, UNCLASSIFIED, recomputed
-from wekabridge.legacy.output.printed_costs import COST_KEYS, cost_slack, printed_cost
+from wekabridge.legacy.output.printed_costs import COST_KEYS, cost_slack
 from wekabridge.legacy.output.run import Key, Listing, Run, Setup
 from wekabridge.legacy.output.run_claims import FIGURE, claim_of, line_claims, weka_decimals
 from wekabridge.legacy.output.sections import Lines
-from wekabridge.replication.audit import Difference
+from wekabridge.replication.audit import Difference, lacks_inputs_of
 from wekabridge.utils.rounding import rule_of, trimmed
 
 _TIMING = re.compile(r"time taken|\b(?:ms|milliseconds|seconds)\b", re.I)
 _RULE = re.compile(r"[-=]{3,}")
 _LOOK_AHEAD = 50
-_OF_DENSITIES = ("Class complexity", "Complexity improvement", "Coverage", "Mean rel. region")
 
 
 @dataclass(frozen=True)
@@ -50,10 +49,8 @@ def evaluation_agreement(saved: Run, fresh: Run, evidence: Evidence) -> Agreemen
         standing = judge(claim, printed=texts, exact=values, slack=slack)
         if standing == "equal":
             continue
-        is_undefined = not math.isfinite(figure.value + sum(values or [math.nan]))
-        lacks_costs = key in COST_KEYS and printed_cost(saved) is None and is_undefined
-        lacks_densities = evidence.task == "regression" and not values and key[0].startswith(_OF_DENSITIES)
-        if lacks_costs or lacks_densities:
+        is_undefined = not values or not math.isfinite(figure.value + sum(values))
+        if is_undefined and lacks_inputs_of(saved, key, is_regression=evidence.task == "regression"):
             found.unchecked.append(key)
         elif standing == "rounded":
             found.rounded.append(key)

@@ -74,10 +74,7 @@ def mode_of(run: Run, request: Request) -> str | None:
     """Return the test mode as `Resampling` names it. The file overrules the user."""
     if run.mode == "train-split" or (run.kind == "experiment" and not run.mode):
         return "split"
-    mode = run.mode or request.mode
-    if run.kind == "listing" and mode == "test" and request.test is None:
-        return "split"
-    return mode
+    return run.mode or request.mode
 
 
 def folds_of(run: Run, request: Request) -> int | None:

@@ -19,9 +19,14 @@ class Era:
     likeliest: str
 
     def has(self, version: str) -> bool:
+        """Return whether the era's name covers a release, as "3.7" covers 3.7.13."""
+        if self is ANY_ERA:
+            return True
         if self.name.endswith("later"):
             return version >= self.name.split()[0]
-        return self is ANY_ERA or (version if self.name.startswith("3.8") else version[:3]) in self.name
+        if self.name.startswith("3.8"):  # this name lists whole versions
+            return version in self.name
+        return version[:3] in self.name
 
     def releases(self, suggested: Sequence[str] = ()) -> list[str]:
         """Return all releases to try, the likeliest first."""

@@ -1,6 +1,5 @@
 """`SavedRun`: one run of a saved output as a set of claims. Its subclasses compare each kind of run."""
 
-import copy
 import itertools
 import re
 from abc import abstractmethod
@@ -106,9 +105,19 @@ class SavedRun(ClaimSet[RunCheck]):
         self.folds = folds_of(run, request)
         """None if nothing says how many there were."""
         # Each candidate has the percentage of its split. Here one is stated only to keep the search from varying it.
-        mode = mode_of(run, request)
-        stated = Clues.certain("the file", {"mode": mode, "folds": self.folds, "percent": 66, "repeats": 1})
-        self.clues = stated + Clues.certain("the file", {"is_mean_of_folds": False}) + request.clues
+        stated = Clues.certain(
+            "the file",
+            {
+                "mode": mode_of(run, request),
+                "folds": self.folds,
+                "percent": 66,
+                "repeats": 1,
+                "is_mean_of_folds": False,
+            },
+        )
+        self.clues = stated + request.clues
+        self.failures: list[WekabridgeError] = []
+        """What stopped single candidates, whether or not others of their release could run."""
 
         self._leads: dict[str | None, Iterator[_Lead]] = {}
         self._with_other_model: list[_Lead] = []
@@ -129,11 +138,8 @@ class SavedRun(ClaimSet[RunCheck]):
     def attempts(
         self, protocol: Protocol, skipped: Collection[Hashable], *, is_complete: bool
     ) -> Iterator[Attempt[RunCheck]]:
-        if protocol.weka not in self._leads:
-            (self._leads[protocol.weka],) = itertools.tee(self._new_leads(protocol.weka), 1)
         failures, lead_count = [], 0
-        # A copy of a tee starts at the first lead again, and the later ones are made only when they are needed.
-        for lead in copy.copy(self._leads[protocol.weka]):
+        for lead in self._leads_of(protocol.weka):
             lead_count += 1
             try:
                 yield from self._attempts_of(lead, protocol)
@@ -142,6 +148,7 @@ class SavedRun(ClaimSet[RunCheck]):
             except WekabridgeError as error:  # it may run on another reading of the data
                 lead.is_open = False
                 failures.append(error)
+        self.failures += failures
         if failures and len(failures) == lead_count:
             raise self._obstacle(failures[0])
 
@@ -185,6 +192,13 @@ class SavedRun(ClaimSet[RunCheck]):
             check = RunCheck(self.run, self.run, self.run, recipe, is_equal, rerun.observations, lead.candidate, rerun)
             yield Attempt([check], rerun.outcome)
 
+    def _leads_of(self, release: str | None) -> Iterator[_Lead]:
+        """Return the release's leads from the first. Each is made once, and only when it is needed."""
+        if release not in self._leads:
+            self._leads[release] = self._new_leads(release)
+        self._leads[release], leads = itertools.tee(self._leads[release])
+        return leads
+
     def _new_leads(self, release: str | None) -> Iterator[_Lead]:
         """Yield a lead for each candidate whose model can be trained. Raise `Obstacle` if there is none."""
         failures, has_lead = [], False
@@ -209,7 +223,7 @@ class SavedRun(ClaimSet[RunCheck]):
             raise self._obstacle(failures[0])
 
     def _lead_of(self, candidate: Candidate, release: str | None) -> _Lead:
-        """Compare the model of all the data first. No seed affects it, so a candidate with another needs no runs."""
+        """Return the candidate's lead, which is closed if its model of all the data differs. No seed affects that."""
         models = self._models(candidate.recipe)
         if models.differences and models.have_same_words:
             for recipe in in_other_time_zones(candidate.recipe):
@@ -223,7 +237,7 @@ class SavedRun(ClaimSet[RunCheck]):
 
     @property
     def _may_show_split_model(self) -> bool:
-        """Before 3.8, the command line shows the model of a split's training part, which depends on the seed."""
+        """Whether the model may be that of a split's training part, as the command line shows it before 3.8."""
         return self.run.mode in ("split", "train-split") and not self.run.setup.is_model_delimited
 
     def _models(self, recipe: Recipe, rows: np.ndarray | None = None) -> ModelTexts:

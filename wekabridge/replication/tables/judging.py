@@ -19,8 +19,9 @@ from wekabridge.replication.search import NOT_RUN_IN_TIME, Match, Search
 from wekabridge.replication.study import check_out, write_study
 from wekabridge.replication.tables.causes import add_causes
 from wekabridge.replication.tables.cells import FigureCase
-from wekabridge.replication.tables.claims import FigureCheck, LearnerClaims, claim_sets, run_of
+from wekabridge.replication.tables.claims import FigureCheck, LearnerClaims, claim_sets
 from wekabridge.replication.tables.data_files import paired
+from wekabridge.replication.tables.impossible import labelled_run
 from wekabridge.replication.tables.reruns import Reruns
 from wekabridge.replication.tables.seeds import compare_with_seeds
 from wekabridge.replication.tables.values import Value, value_of
@@ -97,7 +98,8 @@ def _search(audit: Audit, cases: Sequence[FigureCase], reruns: Reruns) -> None:
                 "If something should be, give the prepared data, `filters` or `drop`."
             )
 
-    audit.tries, audit.chance = search.tries, match.chance if match.equal_count else None
+    audit.tries = search.tries
+    audit.chance = match.chance if match.equal_count else None
     if protocols := {case.protocol for case in cases if case.verdict == "replicated"}:
         audit.tries = (match.improves or match).tries
         audit.protocol = protocols.pop() if len(protocols) == 1 else match.protocol
@@ -119,10 +121,12 @@ def _match_by_counts(
     ]
     pooled = [one for one in search.protocols if one.resampling.repeats == 1 and not one.is_mean_of_folds]
     protocols = [usual.protocol, *(replace(one, weka=usual.protocol.weka) for one in pooled)]
+    # For each protocol, how many of the precise figures are a whole number of its test rows.
     counts = {one: sum(claims.may_give(entry, one) for claims, entry in precise) for one in protocols}
     fitting = max(counts, key=counts.__getitem__)
     gained, lacking = counts[fitting] - counts[usual.protocol], len(precise) - counts[usual.protocol]
-    if not gained or 2 * gained < lacking or (gained == 1 and len(precise) > 1):
+    may_be_luck = gained == 1 and len(precise) > 1
+    if not gained or may_be_luck or 2 * gained < lacking:
         return usual
     match = search.complete_match(fitting)
     return match if len(match.checks) == len(usual.checks) else usual
@@ -200,8 +204,8 @@ def _runs_of(cases: Sequence[FigureCase], file: Path, request: Request) -> Itera
     """Yield a run for the figures of each evaluation, with the gravest of their verdicts."""
     groups: dict[Hashable, list[FigureCase]] = defaultdict(list)
     for case in cases:
-        groups[run_of(case.entry)].append(case)
-    has_test_file = request.test is None or path_of(request.test) is not None
+        groups[labelled_run(case.entry)].append(case)
+    test = None if path_of(request.test) is None else Path(request.test)
     for group in groups.values():
         recipe = next((case.recipe for case in group if case.found is not None), None)
         run = Replication(
@@ -214,6 +218,7 @@ def _runs_of(cases: Sequence[FigureCase], file: Path, request: Request) -> Itera
         )
         if recipe:
             seed = recipe.resampling.seed if recipe.resampling.is_random else None
-            repeat = recipe.arguments() if has_test_file else None
-            run = replace(run, weka_version=recipe.release.version, seed=seed, repeat=repeat)
+            run = replace(run, weka_version=recipe.release.version, seed=seed, repeat=recipe.arguments())
+            if recipe.resampling.method == "test":  # a study cannot name a test set that is a frame
+                run = replace(run, test=test, repeat=run.repeat if test else None)
         yield run
