@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from wekabridge import compare, replicate
+from wekabridge import compare, replicate, run_study
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.replication.chance import chance_of_hits
 from wekabridge.replication.clues import Clues
@@ -108,6 +108,21 @@ def test_filters_apply_to_the_data(tmp_path):
     filters = ("unsupervised.attribute.Discretize -B 3",)
     audit = replicate(table(tmp_path, accuracies(filters=filters)), LOANS, filters=filters)
     assert verdicts(audit) == ["replicated"] * 4
+
+
+def test_the_filters_are_those_of_the_release_so_that_the_study_repeats_the_table(tmp_path):
+    filters = ("supervised.instance.Resample",)
+    figures = accuracies(filters=filters, weka="3.6.14")
+    assert figures != accuracies(filters=filters)
+    audit = replicate(table(tmp_path, figures), LOANS, filters=filters, out=tmp_path / "out")
+    assert (verdicts(audit), audit.protocol.weka) == (["replicated"] * 4, "3.6.14")
+    repeated = run_study(audit.study, tmp_path / "results").scores["accuracy"]
+    assert (100 * repeated).tolist() == pytest.approx(list(figures.values()))
+
+
+def test_a_seed_does_not_rule_out_a_split_in_file_order(tmp_path):
+    audit = replicate(table(tmp_path, accuracies(split=70, split_order="preserved")), LOANS, seed=1)
+    assert (verdicts(audit), audit.protocol.resampling.order) == (["replicated"] * 4, "preserved")
 
 
 def test_a_scheme_that_names_a_file_is_not_run(tmp_path):

@@ -59,7 +59,7 @@ class Protocol:
         # The Experimenter stratifies a split. Only it repeats one, but its tester may also count a single result.
         if repeats > 1 or (self.resampling.order == "stratified" and clues.stated("results")):
             split = Resampling("split", percent=percent, seed=seed, repeats=repeats, order="stratified")
-        elif self.resampling.order == "preserved" and clues.stated("seed") is None:
+        elif self.resampling.order == "preserved":  # it uses no seed, so a stated one does not rule it out
             split = Resampling("split", percent=percent, order="preserved")
         else:
             split = Resampling("split", percent=percent, seed=seed)

@@ -26,7 +26,7 @@ class ScriptLink:
 
     @property
     def seed(self) -> int | None:
-        """None for a split in file order, which the search finds only if it has no seed to keep to."""
+        """The command's seed, or WEKA's default. A split in file order uses none."""
         command = self.command
         if command.seed is None and command.kind == "classifier" and not command.preserves_order:
             return _DEFAULT_SEED

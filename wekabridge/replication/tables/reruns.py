@@ -29,7 +29,7 @@ class Reruns:
     trials: Trials
 
     def recipe(self, entry: Entry, scheme: str, protocol: Protocol) -> Recipe:
-        data = self.data(entry)
+        data = self.data(entry, weka=protocol.weka)
         learner = self.trials.once(("learner", scheme, protocol.weka), lambda: self._learner(scheme, protocol.weka))
         return Recipe(data, learner, protocol)
 
@@ -39,16 +39,21 @@ class Reruns:
             return value_of(entry, [fold for trial in trials for fold in trial.by_fold])
         return value_of(entry, [trial.pooled for trial in trials])
 
-    def data(self, entry: Entry, more_filters: Sequence[str] = ()) -> PreparedData:
-        """Return the entry's data after the user's filters, those that the table names, and `more_filters`."""
+    def data(self, entry: Entry, more_filters: Sequence[str] = (), weka: str | None = None) -> PreparedData:
+        """Return the entry's data after the user's filters, those that the table names, and `more_filters`.
+
+        The filters are those of the release `weka`, as in a study that names it. By default it is the user's release.
+        """
         if entry.data not in self.sources:
             raise LearnerError("No data was given for it. Name the file with `data`.")
         source, named = self.sources[entry.data], entry.claim.origin.filters
-        key = "data", source if isinstance(source, str) else id(source), named, tuple(more_filters)
-        return self.trials.once(key, lambda: self._load(source, named, more_filters))
+        if weka is None or not (self.request.filters or named or more_filters):
+            weka = self.request.weka
+        key = "data", source if isinstance(source, str) else id(source), named, tuple(more_filters), weka
+        return self.trials.once(key, lambda: self._load(source, named, more_filters, weka))
 
-    def _load(self, source: Any, named: Sequence[str], more_filters: Sequence[str]) -> PreparedData:
-        request, release = self.request, self.trials.release(self.request.weka)
+    def _load(self, source: Any, named: Sequence[str], more_filters: Sequence[str], weka: str | None) -> PreparedData:
+        request, release = self.request, self.trials.release(weka)
         guarded = [guarded_scheme(step, release, FILTER) for text in named for step in _separated(text, release)]
         steps = [
             *filter_schemes(request.filters, release),
