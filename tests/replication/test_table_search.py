@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from wekabridge import compare, replicate
+from wekabridge import compare, replicate, run_study
 from wekabridge.evaluation.splits import Resampling
 from wekabridge.replication.chance import chance_of_hits
 from wekabridge.replication.clues import Clues
@@ -110,6 +110,21 @@ def test_filters_apply_to_the_data(tmp_path):
     assert verdicts(audit) == ["replicated"] * 4
 
 
+def test_the_filters_are_those_of_the_release_so_that_the_study_repeats_the_table(tmp_path):
+    filters = ("supervised.instance.Resample",)
+    figures = accuracies(filters=filters, weka="3.6.14")
+    assert figures != accuracies(filters=filters)
+    audit = replicate(table(tmp_path, figures), LOANS, filters=filters, out=tmp_path / "out")
+    assert (verdicts(audit), audit.protocol.weka) == (["replicated"] * 4, "3.6.14")
+    repeated = run_study(audit.study, tmp_path / "results").scores["accuracy"]
+    assert (100 * repeated).tolist() == pytest.approx(list(figures.values()))
+
+
+def test_a_seed_does_not_rule_out_a_split_in_file_order(tmp_path):
+    audit = replicate(table(tmp_path, accuracies(split=70, split_order="preserved")), LOANS, seed=1)
+    assert (verdicts(audit), audit.protocol.resampling.order) == (["replicated"] * 4, "preserved")
+
+
 def test_a_scheme_that_names_a_file_is_not_run(tmp_path):
     row = f"Mine,accuracy,70.00,weka.classifiers.misc.SerializedClassifier -model {tmp_path / 'mine.model'}"
     (claim,) = replicate(claims(tmp_path, [row], "learner,measure,claimed,scheme"), LOANS).claims
@@ -128,6 +143,21 @@ def test_a_count_of_results_fixes_the_repeats():
     fifty, hundred = (Clues.certain("the table", {"results": count}) for count in (50, 100))
     assert Protocol(Resampling(folds=5)).under(fifty) == Protocol(Resampling(folds=5, repeats=10), True)
     assert Protocol().under(hundred) == Protocol(Resampling(repeats=10), True)
+
+
+def test_a_single_result_of_the_experimenter_may_be_of_a_stratified_split(tmp_path):
+    figures = accuracies(split=66, split_order="stratified")
+    rows = [f"{scheme},accuracy,{figure:.2f},1" for scheme, figure in figures.items()]
+    audit = replicate(claims(tmp_path, rows, "learner,measure,claimed,results"), LOANS)
+    assert verdicts(audit) == ["replicated"] * 4
+    assert audit.protocol.resampling == Resampling("split", order="stratified")
+
+
+def test_each_label_is_a_run_and_names_its_test_set(tmp_path):
+    figures = accuracies(schemes=("J48",), test=LOANS) | {"Mine": 70, "Yours": 71}
+    audit = replicate(table(tmp_path, figures), LOANS, test=LOANS)
+    assert [[claim.learner for claim in run.claims] for run in audit] == [["J48"], ["Mine"], ["Yours"]]
+    assert str(audit[0].test) == audit[0].repeat["test"] == LOANS
 
 
 def test_the_chance_of_hits_is_that_of_a_hand_calculation():
