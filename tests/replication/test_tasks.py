@@ -45,6 +45,7 @@ def test_a_buffer_replicates_and_a_changed_digit_does_not(task, buffers, tmp_pat
     lines[claim.line - 1] = lines[claim.line - 1].replace(claim.text, f"7{claim.text}", 1)
     (done,) = replicate(written(tmp_path / "b.txt", "\n".join(lines)), data, weka="3.9.7", seed=2)
     assert (done.verdict, [difference.line for difference in done.differences]) == ("differs", [claim.line])
+    assert [one.claim.text for one in done.claims if one.verdict == "differs"] == [f"7{claim.text}"]
 
 
 @pytest.mark.parametrize("has_headers", [True, False])

@@ -74,6 +74,7 @@ def test_costs_that_are_rounded_or_expressions(release, cost, tmp_path):
     text = explorer_buffer("OneR", LOANS, release=release, cost=cost)
     (result,), (done,) = read_output(saved(tmp_path, text)), replicate(saved(tmp_path, text), LOANS)
     assert (result.inconsistencies, done.verdict) == ([], "replicated"), done
+    assert {claim.verdict for claim in done.claims} == {"replicated"}
     printed = float(re.search(r"Total Cost +(\S+)", text)[1])
     assert result.scores.pooled["total_cost"] == pytest.approx(printed, abs=1e-9, nan_ok=True)
 

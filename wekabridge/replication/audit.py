@@ -1,14 +1,16 @@
 """`Audit`: the one result of `replicate`, with a verdict on each run and on each claim."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wekabridge.evaluation.claims import Claim
-from wekabridge.legacy.output.printed_costs import COST_KEYS, printed_cost
+from wekabridge.evaluation.claims import Claim, judge
+from wekabridge.legacy.output.printed_costs import COST_KEYS, printed_cells, printed_cost
 from wekabridge.legacy.output.run import Key, Run
+from wekabridge.legacy.output.run_claims import FIGURE
 from wekabridge.legacy.output.run_claims import claims as claims_of
 from wekabridge.legacy.published.table import Entry, PublishedTable
 from wekabridge.replication.recipes import Protocol
@@ -142,17 +144,31 @@ class Replication(Plotted):
     def _compared_claims(self, run: Run) -> Iterator[tuple[Claim, bool | None, float | None]]:
         """Yield each claim, whether the re-run gives it, and the number that it gives. What is not known is None."""
         rerun_texts = {difference.what: difference.rerun for difference in self.differences}
-        is_regression = run.task == "regression"
-        unchecked = {run.name_of(key) for key in run.figures if lacks_inputs_of(run, key, is_regression=is_regression)}
+        by_line = {one.line: _figures_beside(one) for one in self.differences if one.what == f"Line {one.line}"}
+        unchecked = {run.name_of(key) for key in run.figures if _is_unchecked(run, key)}
         for claim in claims_of(run):
             if claim.what in rerun_texts:
                 yield claim, False, Claim.as_shown(claim.what, rerun_texts[claim.what]).value
-            elif f"Line {claim.line}" in rerun_texts:  # a description is compared line by line
-                yield claim, False, None
+            elif claim.line in by_line:  # a description is compared line by line
+                text = next(by_line[claim.line], None)
+                is_equal = text is not None and judge(claim, printed=[text]) == "equal"
+                yield claim, is_equal, None if text is None else float(text)
             elif self.verdict == "not-run" or claim.what in unchecked:
                 yield claim, None, None
             else:
                 yield claim, True, claim.value
+
+
+def _is_unchecked(run: Run, key: Key) -> bool:
+    is_computed_by_weka = key in COST_KEYS and printed_cells(run) is not None and math.isfinite(run.value(*key))
+    return lacks_inputs_of(run, key, is_regression=run.task == "regression") and not is_computed_by_weka
+
+
+def _figures_beside(difference: Difference) -> Iterator[str]:
+    """Yield the re-run's figure for each figure of a saved line, if the two lines have as many."""
+    saved, rerun = FIGURE.findall(difference.saved), FIGURE.findall(difference.rerun)
+    if len(saved) == len(rerun):
+        yield from rerun
 
 
 class Audit(Plotted, list[Replication]):

@@ -337,16 +337,16 @@ class Search(Generic[AnyCheck]):
         return len({check.run for check in self.best.checks.values()}) if self.best else 0
 
     def _quickest_first(self) -> list[ClaimSet[AnyCheck]]:
-        """Return the claim sets by their time. Only its order of magnitude counts, so that noise changes nothing."""
-
-        def cost(claims: ClaimSet[AnyCheck]) -> tuple[int, int]:
-            return math.floor(math.log2(1 + self._seconds.get(claims, 0))), claims.slowness
-
-        return sorted(self.claim_sets, key=cost)
+        return sorted(self.claim_sets, key=lambda claims: cost_of(self._seconds.get(claims, 0), claims.slowness))
 
     def _note_lack_of_time(self, what: str) -> None:
         if what not in self.lacked_time_for:
             self.lacked_time_for.append(what)
+
+
+def cost_of(seconds: float, slowness: int) -> tuple[int, int]:
+    """Return a key that sorts the cheapest runs first. Only a time's order of magnitude counts, and not its noise."""
+    return math.floor(math.log2(1 + seconds)), slowness
 
 
 def _is_alike(first: Protocol, second: Protocol) -> bool:

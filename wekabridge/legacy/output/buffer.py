@@ -7,7 +7,7 @@ from dataclasses import replace
 from wekabridge.errors import DataError
 from wekabridge.legacy.output import autoweka, descriptions, listing, printed_costs, sections
 from wekabridge.legacy.output.figures import CORRECT, CORRELATION, SUMMARY, TOTAL, second_title
-from wekabridge.legacy.output.run import Mode, Run, Setup, Task
+from wekabridge.legacy.output.run import Mode, OutputReader, Run, Setup, Task
 
 _COMMENT_MARK = re.compile(r"^(?:[>%#]++|//)\s*+|^\*\*|\*\*$")
 _HEADING = re.compile(r"={2,}+\s*+([^=]+?)\s*+={2,}")
@@ -28,6 +28,12 @@ _MODES: dict[str, Mode] = {
     "cross-validation": "folds",
 }
 _TESTER = re.compile(r"Tester\s*:\s*weka\.|Analysing\s*:\s+\w+$")
+_SIGN = re.compile(
+    r"^\W{0,20}(?:=== \w[^\n]* ===|Scheme\s*:\s*weka|inst#)|<-- classified as"
+    r"|^\W{0,20}Correctly Classified Instances\s++[\d.,]++\s++[\d.,]++\s++%[ \t]*+$"
+    r"|^\W{0,20}(?:Correlation coefficient|Total Number of Instances)[ \t]++[-\d.,]++[ \t]*+$",
+    re.M,
+)
 
 
 def read_buffer(text: str) -> list[Run]:
@@ -341,3 +347,6 @@ def _titles_from(title: str) -> list[str]:
 
 def _mode(text: str) -> Mode | None:
     return next((mode for words, mode in _MODES.items() if words in text), None)
+
+
+READER = OutputReader(_SIGN, read_buffer)

@@ -1,8 +1,7 @@
 """Telling the kind of a WEKA output from its content."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -10,44 +9,15 @@ from wekabridge.data.arff.tokens import ARFF_START
 from wekabridge.data.costs import labelled_matrix
 from wekabridge.errors import DataError
 from wekabridge.legacy.output.buffer import read_buffer
-from wekabridge.legacy.output.run import Run
+from wekabridge.legacy.output.run import OutputReader, Run
 from wekabridge.legacy.setups.experiment import is_setup
 from wekabridge.utils.files import JAVA_OBJECT, FilePath, located, read_bytes, read_text
 from wekabridge.utils.text import without_colour_codes
 
+READERS = ("buffer", "tables")
+"""The modules of this package that have a `READER`. The first whose sign is found reads the file."""
+
 _COST_FILE = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(\d+)[ \t]++\1[ \t]*+\n(?:%[^\n]*+|[-\d.\s])++")
-_RESULT_TABLE = re.compile(r"""^\W{0,20}(?:Key_Dataset\W|(?:Instance_number\W++)?True Positives\W)""", re.M)
-_BUFFER = re.compile(
-    r"^\W{0,20}(?:=== \w[^\n]* ===|Scheme\s*:\s*weka|inst#)|<-- classified as"
-    r"|^\W{0,20}Correctly Classified Instances\s++[\d.,]++\s++[\d.,]++\s++%[ \t]*+$"
-    r"|^\W{0,20}(?:Correlation coefficient|Total Number of Instances)[ \t]++[-\d.,]++[ \t]*+$",
-    re.M,
-)
-
-
-@dataclass(frozen=True)
-class OutputReader:
-    sign: re.Pattern[str]
-    """Found in every text of its kind, and in no data set or published table."""
-    read: Callable[[str], list[Run]]
-    """It returns at least one run, or raises `DataError`."""
-
-
-def _read_result_table(text: str) -> list[Run]:
-    """Read an Experimenter's results or a curve. The imports are here, since a buffer needs no reader of data."""
-    from wekabridge.data.read_options import ReadOptions
-    from wekabridge.data.tables.delimited import text_dataset
-    from wekabridge.legacy.output.tables import runs_in_table
-
-    labels = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
-    return runs_in_table(text_dataset(text, "", ReadOptions(known_nominal=labels)))
-
-
-READERS = (
-    OutputReader(_RESULT_TABLE, _read_result_table),
-    OutputReader(_BUFFER, read_buffer),
-)
-"""The first whose sign is found reads the file."""
 
 
 def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
@@ -65,7 +35,7 @@ def read_runs(path: FilePath, encoding: str | None = None) -> list[Run]:
 
 def is_output(text: str) -> bool:
     """Return whether a text has the sign of some kind of output. A fragment may have none, and still be read."""
-    return any(reader.sign.search(text) for reader in READERS)
+    return _reader_of(text) is not None
 
 
 def runs_in(text: str) -> list[Run]:
@@ -74,12 +44,17 @@ def runs_in(text: str) -> list[Run]:
         raise DataError("this is an experiment's set-up, which holds no results. `convert` turns it into a study file.")
     if _COST_FILE.fullmatch(text):
         raise DataError("this is a cost matrix, which holds no results. Give it as `cost`.")
-    if ARFF_START.match(text):
-        return _read_result_table(text)
-    for reader in READERS:
-        if reader.sign.search(text):
-            return reader.read(text)
-    return _read_fragment(text)
+    reader = _reader_named("tables") if ARFF_START.match(text) else _reader_of(text)
+    return reader.read(text) if reader else _read_fragment(text)
+
+
+def _reader_of(text: str) -> OutputReader | None:
+    return next((reader for reader in map(_reader_named, READERS) if reader.sign.search(text)), None)
+
+
+def _reader_named(module: str) -> OutputReader:
+    """Import a reader only when its turn comes, so that a buffer is read without the readers of data."""
+    return import_module(f"{__package__}.{module}").READER
 
 
 def _read_fragment(text: str) -> list[Run]:

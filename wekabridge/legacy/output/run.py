@@ -1,6 +1,8 @@
 """`Run`: one evaluation as WEKA wrote it, with nothing added."""
 
 import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -155,3 +157,13 @@ class Run:
         if label is None:
             return f"Weighted Avg. {title}" if (title, 0) in self.figures else title
         return f"{title} of {self.labels[label] if self.labels and label < len(self.labels) else label + 1}"
+
+
+@dataclass(frozen=True)
+class OutputReader:
+    """How one kind of output is recognised and read."""
+
+    sign: re.Pattern[str]
+    """Found in every text of its kind, and in no data set or published table."""
+    read: Callable[[str], list[Run]]
+    """It returns at least one run, or raises `DataError`."""

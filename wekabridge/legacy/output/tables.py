@@ -1,17 +1,23 @@
 """What WEKA saves as a table: visualised predictions, threshold curves and the Experimenter's results."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from wekabridge.data.dataset import Dataset
+from wekabridge.data.read_options import ReadOptions
+from wekabridge.data.tables.delimited import text_dataset
 from wekabridge.errors import DataError
 from wekabridge.evaluation.confusion import ratio
 from wekabridge.evaluation.curves import Ranking
 from wekabridge.evaluation.predictions import Predictions
-from wekabridge.legacy.output.run import Listing, Run, Setup
+from wekabridge.legacy.output.run import Listing, OutputReader, Run, Setup
 from wekabridge.utils.text import quoted
 
 _CURVE = ["True Positives", "False Negatives", "False Positives", "True Negatives"]
+_SIGN = re.compile(r"^\W{0,20}(?:Key_Dataset|(?:Instance_number\W++)?" + r"\W++".join(_CURVE) + r")\W", re.M)
+_TEXT_COLUMNS = frozenset(["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"])
 _COUNTS = {"correct": "Number_correct", "unclassified": "Number_unclassified"}
 _RESULTS = {
     "correlation": "Correlation_coefficient",
@@ -201,3 +207,10 @@ def _pooled(by_fold: dict[str, np.ndarray], averaged: int, is_regression: bool) 
             mean = ratio(np.nan_to_num(by_fold[name]) ** power @ classified, classified.sum())
             pooled[name] = mean ** (1 / power)
     return pooled
+
+
+def _read(text: str) -> list[Run]:
+    return runs_in_table(text_dataset(text, "", ReadOptions(known_nominal=_TEXT_COLUMNS)))
+
+
+READER = OutputReader(_SIGN, _read)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from wekabridge.legacy.published.table import PublishedTable
 from wekabridge.replication.audit import Audit, Misprint
 from wekabridge.replication.tables.cells import FigureCase
-from wekabridge.replication.tables.explaining import Explainer, FoundCause
+from wekabridge.replication.tables.explaining import CauseSearch, FoundCause
 from wekabridge.replication.tables.hypotheses import TRAINING_ROWS
 from wekabridge.replication.tables.impossible import contradicted, other_row_count, unattainable
 from wekabridge.replication.tables.misprints import misprints_in
@@ -22,13 +22,13 @@ def add_causes(audit: Audit, table: PublishedTable, cases: Sequence[FigureCase],
     for case, text in typos.items():
         case.causes.append(text)
 
-    explainer = Explainer(reruns, is_protocol_known=audit.protocol is not None)
-    found = explainer.causes_of([case for case in unequal if case not in typos])
+    search = CauseSearch(reruns, is_protocol_known=audit.protocol is not None)
+    found = search.causes_of([case for case in unequal if case not in typos])
     for case, causes in found.items():
         case.causes += [cause.text for cause in causes]
         if case.is_within_spread is None and any(cause.is_firm for cause in causes):
             case.is_within_spread = False  # the time for other seeds ran out, but the cause settles it
-    if left_out := explainer.lacked_time_for:
+    if left_out := search.lacked_time_for:
         audit.not_tried.append(f"as causes, {join_names(left_out, len(left_out))}")
 
     _mark_unattainable(table, cases, [case for case in unequal if not _may_be_of_other_rows(found.get(case, []))])

@@ -33,6 +33,11 @@ def run_of(entry: Entry) -> Hashable:
     return entry.data, entry.schemes, entry.condition, replace(entry.claim.origin, learner=None)
 
 
+def slowness_of(scheme: str) -> int:
+    algorithm = algorithm_named(scheme.split()[0].rpartition(".")[2])
+    return algorithm.slowness if algorithm else _SLOWNESS_OF_UNKNOWN
+
+
 def claim_sets(entries: Sequence[Entry], reruns: Reruns) -> list["LearnerClaims"]:
     origins = [entry.claim.origin for entry in entries]
     has_several_modes = len({(origin.mode, origin.folds, origin.percent) for origin in origins}) > 1
@@ -70,8 +75,7 @@ class LearnerClaims(ClaimSet[FigureCheck]):
     def __init__(self, clues: dict[Entry, Clues], reruns: Reruns) -> None:
         self.clues, self.reruns, self.subjects = clues, reruns, list(clues)
         self.name, self.schemes = self.subjects[0].learner, self.subjects[0].schemes
-        algorithm = algorithm_named(self.schemes[0].split()[0].rpartition(".")[2])
-        self.slowness = algorithm.slowness if algorithm else _SLOWNESS_OF_UNKNOWN
+        self.slowness = slowness_of(self.schemes[0])
 
     def effect_of(self, protocol: Protocol) -> Hashable:
         return tuple(self._under(clues, protocol) for clues in dict.fromkeys(self.clues.values()))

@@ -10,7 +10,9 @@ from wekabridge.errors import WekabridgeError
 from wekabridge.legacy.published.vocabulary import CONDITIONS, SAMPLING, folded, words
 from wekabridge.replication.chance import RISK_OF_CAUSE
 from wekabridge.replication.recipes import Protocol, Recipe
+from wekabridge.replication.search import cost_of
 from wekabridge.replication.tables.cells import FigureCase
+from wekabridge.replication.tables.claims import slowness_of
 from wekabridge.replication.tables.hypotheses import TRAINING_ROWS, Hypothesis, hypotheses
 from wekabridge.replication.tables.impossible import labelled_run
 from wekabridge.replication.tables.reruns import Reruns
@@ -49,6 +51,10 @@ class _Gap:
         return self.case.direction * (value - self.rerun) / error
 
     @property
+    def cost(self) -> tuple[int, int]:
+        return cost_of(self.seconds, slowness_of(self.recipe.learner.given))
+
+    @property
     def lead(self) -> float:
         return self.lead_of(self.case.claimed)
 
@@ -62,7 +68,7 @@ class _Gap:
 
 
 @dataclass(eq=False)
-class Explainer:
+class CauseSearch:
     reruns: Reruns
     is_protocol_known: bool
     lacked_time_for: list[str] = field(default_factory=list)
@@ -95,7 +101,7 @@ class Explainer:
             return None
 
     def _try(self, hypothesis: Hypothesis, position: int, group: Sequence[_Gap]) -> None:
-        gaps = sorted((gap for gap in group if not gap.is_explained), key=lambda gap: gap.seconds)
+        gaps = sorted((gap for gap in group if not gap.is_explained), key=lambda gap: gap.cost)
         if not hypothesis.flatters:
             gaps = [gap for gap in gaps if gap.case.found is not None]
         elif not any(gap.lead > 0 and gap.recipe.resampling.method != "train" for gap in gaps):
