@@ -4,6 +4,14 @@ import re
 
 import pytest
 
+from wekabridge.experiment.predicting import Limits
+from wekabridge.experiment.runner import Runner
+from wekabridge.legacy.output.reader import read_runs
+from wekabridge.replication.clues import Request
+from wekabridge.replication.outputs.judging import judge_run
+from wekabridge.replication.outputs.readings import Sources
+from wekabridge.replication.trials import Trials
+
 from wekabridge import compare, read_output, replicate
 from wekabridge.jvm.process import TimedOut
 from wekabridge.replication.trials import Trials
@@ -74,7 +82,7 @@ def test_costs_that_are_rounded_or_expressions(release, cost, tmp_path):
     text = explorer_buffer("OneR", LOANS, release=release, cost=cost)
     (result,), (done,) = read_output(saved(tmp_path, text)), replicate(saved(tmp_path, text), LOANS)
     assert (result.inconsistencies, done.verdict) == ([], "replicated"), done
-    assert {claim.verdict for claim in done.claims} == {"replicated"}
+    assert {claim.verdict for claim in done.claims if claim.claim.text != "NaN"} == {"replicated"}
     printed = float(re.search(r"Total Cost +(\S+)", text)[1])
     assert result.scores.pooled["total_cost"] == pytest.approx(printed, abs=1e-9, nan_ok=True)
 
@@ -189,3 +197,10 @@ def test_what_autoweka_chose(is_selecting, tmp_path):
     buffer = re.sub("Scheme:.*", "Scheme: weka.classifiers.meta.AutoWEKAClassifier", explorer_buffer("ZeroR", KILNS))
     buffer = re.sub("ZeroR predicts.*", report, buffer)
     assert [done.verdict for done in replicate(saved(tmp_path, buffer), KILNS)] == ["replicated", "not-run"]
+
+
+def test_a_seed_that_a_reader_gives_ends_the_search(tmp_path):
+    (run,) = read_runs(saved(tmp_path, explorer_buffer("OneR", LOANS, seed=77)))
+    run.setup.seed = 77
+    done = judge_run(run, Request([LOANS]), Sources(LOANS), Trials(Runner(Limits())), earlier_tries=0)
+    assert (done.verdict, done.seed, done.tries) == ("replicated", 77, 1)

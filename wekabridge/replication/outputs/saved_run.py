@@ -109,6 +109,7 @@ class SavedRun(ClaimSet[RunCheck]):
             "the file",
             {
                 "mode": mode_of(run, request),
+                "seed": run.setup.seed,
                 "folds": self.folds,
                 "percent": 66,
                 "repeats": 1,
