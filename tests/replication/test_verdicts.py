@@ -4,16 +4,14 @@ import re
 
 import pytest
 
+from wekabridge import compare, read_output, replicate
 from wekabridge.experiment.predicting import Limits
 from wekabridge.experiment.runner import Runner
+from wekabridge.jvm.process import TimedOut
 from wekabridge.legacy.output.reader import read_runs
 from wekabridge.replication.clues import Request
 from wekabridge.replication.outputs.judging import judge_run
 from wekabridge.replication.outputs.readings import Sources
-from wekabridge.replication.trials import Trials
-
-from wekabridge import compare, read_output, replicate
-from wekabridge.jvm.process import TimedOut
 from wekabridge.replication.trials import Trials
 from wekabridge.replication.verdicts import verdict_of
 

@@ -98,11 +98,13 @@ def _empty_column(length: int) -> Any:
 
 
 def attributes_of(frame: pd.DataFrame, declared: Mapping[str, Attribute]) -> tuple[Attribute, ...]:
-    """Return `attribute_of` for each column. One of floats is known by its type, which is quicker than fetching it."""
+    """Return `attribute_of` for each column. Floats and labels are known by their type, without fetching them."""
     found = []
     for position, (name, dtype) in enumerate(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)):
         known = declared.get(name)
-        if dtype.kind != "f":
+        if isinstance(dtype, pd.CategoricalDtype):
+            found.append(_nominal(name, dtype, known))
+        elif dtype.kind != "f":
             found.append(attribute_of(frame.iloc[:, position], known))
         elif known and known.kind == "numeric" and known.name == name:
             found.append(known)
@@ -113,9 +115,9 @@ def attributes_of(frame: pd.DataFrame, declared: Mapping[str, Attribute]) -> tup
 
 def attribute_of(column: pd.Series, declared: Attribute | None) -> Attribute:
     """Describe a column as it is now, keeping what its header declared beyond that."""
-    found = Attribute(str(column.name), weight=declared.weight if declared else 1.0)
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return replace(found, kind="nominal", labels=tuple(map(label_text, column.dtype.categories)))
+        return _nominal(column.name, column.dtype, declared)
+    found = Attribute(str(column.name), weight=declared.weight if declared else 1.0)
     if types.is_datetime64_any_dtype(column.dtype):
         if declared and declared.date_pattern:
             return declared
@@ -124,6 +126,11 @@ def attribute_of(column: pd.Series, declared: Attribute | None) -> Attribute:
     if types.is_numeric_dtype(column.dtype):
         return found
     return declared if declared and declared.kind == "relational" else replace(found, kind="string")
+
+
+def _nominal(name: object, dtype: pd.CategoricalDtype, declared: Attribute | None) -> Attribute:
+    labels = tuple(map(label_text, dtype.categories.tolist()))
+    return Attribute(str(name), kind="nominal", labels=labels, weight=declared.weight if declared else 1.0)
 
 
 def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[Any]]:
@@ -136,7 +143,7 @@ def encode_column(attribute: Attribute, column: pd.Series) -> tuple[Any, list[An
         return moments_of(np.where(np.isnat(times), np.nan, times.astype(np.int64)), attribute.time_zone), []
     pool: list[Any] = []
     if attribute.kind == "nominal":
-        codes = column.cat.codes.to_numpy()
+        codes = column.array.codes
     elif attribute.kind == "string":
         pool = list(dict.fromkeys(text for text in column if isinstance(text, str)))
         positions = {text: position for position, text in enumerate(pool)}

@@ -1,4 +1,7 @@
-"""`replicate`: one output on its data, a published table, or an audit of files and folders."""
+"""`replicate`: one output on its data, a published table, or an audit of files and folders.
+
+Each of the three is imported only when it is used, which shortens a quick command.
+"""
 
 import os
 from collections.abc import Sequence
@@ -14,11 +17,10 @@ from wekabridge.legacy.published.reader import is_table, read_table
 from wekabridge.legacy.scripts.reader import MAX_BYTES, is_script
 from wekabridge.replication.audit import Audit
 from wekabridge.replication.clues import Request
-from wekabridge.replication.folders.auditing import audit_files
-from wekabridge.replication.outputs.judging import judge_output
-from wekabridge.replication.tables.judging import DEFAULT_BUDGET, judge_table
 from wekabridge.replication.trials import Budget, Trials
 from wekabridge.utils.files import FilePath, path_of, read_text
+
+DEFAULT_BUDGET = 120.0
 
 
 def replicate(
@@ -136,13 +138,21 @@ def replicate(
     is_one_pair = len(outputs) == len(sources) == 1 and not any(map(_is_folder, [*outputs, *sources]))
     if is_one_pair and out is None and scheduler is None and not _holds_script(outputs[0], reading):
         return _audit_output(outputs[0], request, runner)
-    if any(path_of(source) is None for source in [*outputs, *sources, *_listed(test)]):
+    return _audit_files(outputs, request, runner, scheduler)
+
+
+def _audit_files(outputs: list[Any], request: Request, runner: Runner, scheduler: str | None) -> Audit:
+    from wekabridge.replication.folders.auditing import audit_files
+
+    if any(path_of(source) is None for source in [*outputs, *request.data, *_listed(request.test)]):
         raise UsageError("A frame or an open file serves for one output, without `out` or `scheduler`. Give paths.")
-    request = replace(request, data=list(map(Path, sources)), test=_path(test))
-    return audit_files(list(map(Path, outputs)), request, runner.limits, scheduler, progress)
+    request = replace(request, data=list(map(Path, request.data)), test=_path(request.test))
+    return audit_files(list(map(Path, outputs)), request, runner.limits, scheduler, runner.progress)
 
 
 def _audit_table(file: Path, number: int | None, request: Request, runner: Runner, seconds: float) -> Audit:
+    from wekabridge.replication.tables.judging import judge_table
+
     if not 0 < seconds < 1e6:
         raise UsageError(f"`budget` is a number of seconds from above 0 to a million, not {seconds:g}.")
     table = read_table(file, number, request.reading.get("encoding"))
@@ -150,6 +160,8 @@ def _audit_table(file: Path, number: int | None, request: Request, runner: Runne
 
 
 def _audit_output(output: Any, request: Request, runner: Runner) -> Audit:
+    from wekabridge.replication.outputs.judging import judge_output
+
     file, data, test = _path(output), _path(request.data[0]), _path(request.test)
     runs = [replace(run, file=file or Path(), data=data, test=test) for run in judge_output(output, request, runner)]
     audit = Audit(runs, filter(None, [file, data, test]))

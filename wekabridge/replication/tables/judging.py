@@ -31,7 +31,6 @@ from wekabridge.utils.files import path_of
 from wekabridge.utils.rounding import fixed
 from wekabridge.utils.text import join_names, quoted
 
-DEFAULT_BUDGET = 120.0
 _SHARE_OF_BUDGET = 0.6
 """For the search. The rest is for the spread over seeds, and for the causes."""
 
